@@ -1,0 +1,1 @@
+"""Table reading, generators and benchmark sets."""

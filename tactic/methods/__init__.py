@@ -1,0 +1,1 @@
+"""Causal discovery methods: each maps (table, knowledge, rng) to a Discovery."""

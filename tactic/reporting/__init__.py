@@ -1,0 +1,1 @@
+"""Pictures, graph files and the HTML report."""
