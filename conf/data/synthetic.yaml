@@ -1,0 +1,7 @@
+_target_: tactic.data.synthetic.Synthetic
+graph: ${graph}
+mechanism: ${mechanism}
+noise: ${noise}
+d: 10
+n: 200
+variant: raw  # or standardised, or internally_standardised

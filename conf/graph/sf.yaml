@@ -1,0 +1,2 @@
+_target_: tactic.graphs.random.ScaleFree
+edges_per_node: 3

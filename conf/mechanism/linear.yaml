@@ -1,0 +1,2 @@
+_target_: tactic.data.mechanisms.linear.Linear
+weight: [1.0, 3.0]

@@ -1,0 +1,2 @@
+_target_: tactic.data.noise.Uniform
+half_width: 1.0

@@ -1,0 +1,47 @@
+"""Dispatch to a command. Nothing heavy is imported until one is chosen."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from tactic.errors import InputError
+
+COMMANDS = {
+    "discover": "find the causal graph behind a table",
+    "run": "run a method on a benchmark instance, or sweep over many",
+    "pretrain": "train a network on simulations",
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    command, *arguments = list(sys.argv[1:] if argv is None else argv) or [""]
+    if command in ("-h", "--help"):
+        print(_usage())
+        return 0
+    if command == "--version":
+        from importlib.metadata import version
+
+        print(f"tactic {version('tactic-scl')}")
+        return 0
+    if not command:
+        print(_usage(), file=sys.stderr)
+        return 2
+    try:
+        if command not in COMMANDS:
+            raise InputError(f"unknown command {command!r}; choose from {', '.join(COMMANDS)}")
+        return import_module(f"tactic.cli.{command}").main(arguments)
+    except InputError as error:
+        print(f"tactic: error: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("tactic: interrupted", file=sys.stderr)
+        return 130
+
+
+def _usage() -> str:
+    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    return (
+        "usage: tactic [--help] [--version] COMMAND [arguments]\n\n"
+        f"commands:\n{commands}\n\n"
+        "`tactic COMMAND --help` describes one command."
+    )

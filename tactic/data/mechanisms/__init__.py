@@ -1,0 +1,1 @@
+"""Families of random functions from a node's parents to the node."""

@@ -1,0 +1,26 @@
+"""Random Fourier features: approximate draws from a Gaussian process, joint in all parents."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.arrays import Floats
+
+
+@dataclass(frozen=True)
+class RandomFourier:
+    """The kernel is squared-exponential, with both scales drawn uniformly from their ranges."""
+
+    length_scale: tuple[float, float] = (7.0, 10.0)
+    output_scale: tuple[float, float] = (10.0, 20.0)
+    features: int = 100
+    revision: ClassVar[int] = 1
+
+    def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
+        length, size = rng.uniform(*self.length_scale), rng.uniform(*self.output_scale)
+        frequencies = rng.normal(0, 1 / length, (parents.shape[1], self.features))
+        phases = rng.uniform(0, 2 * np.pi, self.features)
+        amplitudes = size * np.sqrt(2 / self.features) * rng.normal(size=self.features)
+        # The cosines are most of the cost, and NumPy vectorises them only in single precision.
+        return np.cos(parents @ frequencies + phases, dtype=np.float32) @ amplitudes

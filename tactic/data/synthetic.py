@@ -1,0 +1,60 @@
+"""Additive-noise models: each node is a random function of its parents, plus a bias and noise."""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats
+from tactic.data.instance import Instance
+from tactic.data.mechanisms.mechanism import Mechanism
+from tactic.data.noise import Noise
+from tactic.data.table import Table, standardise
+from tactic.errors import InputError
+from tactic.graphs.dag import topological_order
+from tactic.graphs.random import GraphSampler
+
+Variant = Literal["raw", "standardised", "internally_standardised"]
+"""Standardising internally rescales each node before its children see it (Ormaniec et al., 2025)."""
+
+BIAS = (-3.0, 3.0)
+NOISE_SCALE = (0.2, 2.0)
+
+
+@dataclass(frozen=True)
+class Synthetic:
+    graph: GraphSampler
+    mechanism: Mechanism
+    noise: Noise
+    d: int = 10
+    n: int = 200
+    variant: Variant = "raw"
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        if self.d < 2:
+            raise InputError(f"data.d must be at least 2, not {self.d}")
+        check_rows(self.n)
+
+    def __call__(self, rng: np.random.Generator) -> Instance:
+        truth = self.graph(self.d, rng)
+        values = simulate(truth, self.mechanism, self.noise, self.n, rng, self.variant)
+        return Instance(Table.unnamed(values), truth)
+
+
+def check_rows(n: int) -> None:
+    if n < 10:
+        raise InputError(f"data.n must be at least 10, not {n}")
+
+
+def simulate(
+    dag: Bools, mechanism: Mechanism, noise: Noise, n: int, rng: np.random.Generator, variant: Variant = "raw"
+) -> Floats:
+    """(n, d) rows of one random model on `dag`. The variants of one `rng` share every random draw."""
+    values = np.zeros((n, len(dag)))
+    for node in topological_order(dag):
+        signal = mechanism(values[:, dag[:, node]], rng)
+        values[:, node] = signal + rng.uniform(*BIAS) + rng.uniform(*NOISE_SCALE) * noise(n, rng)
+        if variant == "internally_standardised":
+            values[:, [node]] = standardise(values[:, [node]])
+    return standardise(values) if variant == "standardised" else values
