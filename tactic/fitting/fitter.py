@@ -14,6 +14,10 @@ class FittedNode(Protocol):
         """(n,): observed less fitted."""
 
     @property
+    def rss(self) -> float:
+        """The residual sum of squares, which a fitter may know without the residuals."""
+
+    @property
     def scale(self) -> float:
         """The estimated standard deviation of the noise."""
 

@@ -1,0 +1,3 @@
+_target_: tactic.learning.pair.Pair
+width: 64
+depth: 5
