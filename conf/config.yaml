@@ -21,7 +21,7 @@ split: test  # or validation: the stream of instances that `seed` indexes
 init: shipped  # the shipped checkpoint of the backbone where there is one; or scratch, or a file
 
 # tactic discover
-missing: drop
+missing: auto  # or drop, impute, error
 bootstrap: 0
 
 # tactic run

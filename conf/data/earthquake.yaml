@@ -1,0 +1,9 @@
+defaults:
+  - /mechanism@mechanism: chebyshev
+  - /noise@noise: gaussian
+  - _self_
+
+_target_: tactic.data.benchmarks.ExpertNetwork
+name: earthquake
+n: 200
+variant: raw  # or standardised, or internally_standardised

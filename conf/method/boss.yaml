@@ -1,0 +1,2 @@
+_target_: tactic.methods.baselines.boss.BOSS
+penalty: 1.0

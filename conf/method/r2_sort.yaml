@@ -1,0 +1,2 @@
+_target_: tactic.methods.baselines.sort_regress.SortRegress
+by: r2

@@ -1,0 +1,4 @@
+_target_: tactic.methods.baselines.resit.RESIT
+alpha: 0.01
+splines: 10
+max_rows: 1000

@@ -1,0 +1,5 @@
+_target_: tactic.methods.baselines.score.SCORE
+stein_ridge: 0.001
+alpha: 0.05
+splines: 10
+max_rows: 2000

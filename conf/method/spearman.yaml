@@ -1,0 +1,2 @@
+_target_: tactic.methods.baselines.controls.Spearman
+threshold: 0.5

@@ -1,0 +1,1 @@
+"""Other people's methods, and controls. Each gets the data as given."""

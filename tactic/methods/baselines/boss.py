@@ -1,0 +1,38 @@
+"""Best order score search (Andrews et al., 2023), by causal-learn."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.data.table import Table
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.baselines.contract import (
+    check_at_least,
+    discovery_of,
+    refuse_knowledge,
+    require_independent_columns,
+    seeded_globals,
+)
+from tactic.methods.baselines.endpoints import from_causal_learn
+from tactic.methods.discovery import Discovery
+
+
+@dataclass(frozen=True)
+class BOSS:
+    """A linear Gaussian likelihood, less `penalty` times log n for each edge: 1 is twice the BIC's."""
+
+    penalty: float = 1.0
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        check_at_least(0, penalty=self.penalty)
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        from causallearn.search.PermutationBased.BOSS import boss
+
+        refuse_knowledge("BOSS", knowledge)
+        require_independent_columns("BOSS", table)
+        with seeded_globals(rng):
+            found = boss(table.values, parameters={"lambda_value": self.penalty}, verbose=False)
+        return discovery_of(from_causal_learn(found))

@@ -1,0 +1,71 @@
+"""What it takes for a baseline to be a method."""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats
+from tactic.data.table import Table
+from tactic.errors import InputError
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.discovery import Discovery
+
+
+def discovery_of(graph: Bools, warnings: tuple[str, ...] = ()) -> Discovery:
+    """A graph without grades is scored as a matrix of 0 and 1, as in the paper."""
+    return Discovery(graph.astype(np.float64), graph, warnings=warnings)
+
+
+def refuse_knowledge(name: str, knowledge: Knowledge) -> None:
+    if not knowledge.is_empty:
+        raise InputError(f"{name} cannot obey background knowledge: leave it out, or use the default method")
+
+
+def require_more_rows_than_columns(name: str, table: Table) -> None:
+    if table.n <= table.d + 1:
+        raise InputError(f"{name} needs at least {table.d + 2} rows for {table.d} columns, and has {table.n}")
+
+
+def require_independent_columns(name: str, table: Table) -> None:
+    """Partial correlations and Gaussian likelihoods have no value on a singular covariance matrix."""
+    require_more_rows_than_columns(name, table)
+    centred = table.values - table.values.mean(axis=0)
+    unexplained = np.abs(np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r").diagonal())
+    if unexplained.min() < 1e-10:
+        column = table.names[int(np.argmax(unexplained < 1e-10))]
+        raise InputError(f"{name} cannot use column {column!r}: it is a linear function of earlier columns")
+
+
+def check_level(alpha: float) -> None:
+    if not 0 < alpha < 1:
+        raise InputError(f"alpha must lie between 0 and 1, not {alpha}")
+
+
+def check_at_least(least: float, **settings: float) -> None:
+    for name, value in settings.items():
+        if value < least:
+            raise InputError(f"{name} must be at least {least}, not {value}")
+
+
+def at_most_rows(limit: int, table: Table, rng: np.random.Generator) -> tuple[Floats, tuple[str, ...]]:
+    """The rows for a method that builds n x n matrices, and a warning if they are only a sample."""
+    if table.n <= limit:
+        return table.values, ()
+    warning = f"The kernels used a random {limit} of the {table.n} rows; method.max_rows sets the limit."
+    return table.values[rng.choice(table.n, limit, replace=False)], (warning,)
+
+
+@contextmanager
+def seeded_globals(rng: np.random.Generator) -> Iterator[int]:
+    """For a library that draws from the global generators: seed them, and put them back afterwards."""
+    seed = int(rng.integers(2**31))
+    python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+    try:
+        yield seed
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)  # noqa: NPY002

@@ -1,0 +1,24 @@
+"""DirectLiNGAM (Shimizu et al., 2011), by the lingam package."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.data.table import Table
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, require_independent_columns
+from tactic.methods.discovery import Discovery
+
+
+@dataclass(frozen=True)
+class DirectLiNGAM:
+    revision: ClassVar[int] = 1
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        import lingam
+
+        refuse_knowledge("DirectLiNGAM", knowledge)
+        require_independent_columns("DirectLiNGAM", table)
+        child_by_parent = lingam.DirectLiNGAM().fit(table.values).adjacency_matrix_
+        return discovery_of(child_by_parent.T != 0)
