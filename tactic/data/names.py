@@ -1,0 +1,67 @@
+"""Column names: how they are cleaned, looked up, quoted in messages and kept as text in a CSV."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+
+from tactic.errors import InputError
+
+# Characters that XML forbids, that a terminal obeys, or that reorder the text around them.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\u2028-\u202e\u2066-\u2069\ufffe\uffff]")
+_FORMULA = re.compile(r"(?!-?\d+(\.\d+)?$)'*\s*[=+\-@]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def tidy(name: str) -> str:
+    """One spelling for names that look alike: composed accents, single spaces, none at the ends."""
+    visible = printable(name).replace("\ufeff", "").replace("\u200b", "")
+    return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def quoted(text: str) -> str:
+    text = printable(text)
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def listed(items: Iterable[str], most: int = 8) -> str:
+    shown = list(items)
+    more = f" and {len(shown) - most} more" if len(shown) > most else ""
+    return ", ".join(shown[:most]) + more
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def spreadsheet_text(name: str) -> str:
+    """`name`, behind an apostrophe if a spreadsheet would otherwise run it as a formula."""
+    return f"'{name}" if _FORMULA.match(name) else name
+
+
+class NameIndex:
+    """Finds columns by name, however the name's spaces and accents were typed."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        self._places = {tidy(spreadsheet_text(name)): place for place, name in enumerate(names)}
+        self._names = {tidy(name): place for place, name in enumerate(names)}
+        self._places |= self._names
+
+    def __contains__(self, name: str) -> bool:
+        return tidy(name) in self._places
+
+    def place(self, name: str, where: str) -> int:
+        """The position of `name`. `where` says who asked, for the message if there is no such column."""
+        if name in self:
+            return self._places[tidy(name)]
+        folded = {known.casefold(): known for known in self._names}
+        close = difflib.get_close_matches(tidy(name).casefold(), folded, n=1)
+        hint = (
+            f"did you mean {quoted(folded[close[0]])}?"
+            if close
+            else f"the columns are {listed(map(quoted, self._names), 12)}"
+        )
+        raise InputError(f"{where}: there is no column {quoted(name)}; {hint}")
