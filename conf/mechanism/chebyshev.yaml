@@ -1,4 +1,5 @@
 _target_: tactic.data.mechanisms.chebyshev.Chebyshev
 degree: 4
-strength: 1.0
+strength: 1.2
 interaction: 0.5
+noise_scale: [0.2, 2.5]

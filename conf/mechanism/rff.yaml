@@ -2,3 +2,4 @@ _target_: tactic.data.mechanisms.rff.RandomFourier
 length_scale: [7.0, 10.0]
 output_scale: [10.0, 20.0]
 features: 100
+noise_scale: [0.2, 2.0]

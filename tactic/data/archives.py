@@ -29,7 +29,7 @@ class Archive:
             return [np.load(io.BytesIO(archive.read(member)), allow_pickle=False) for member in members]
 
     def fetch(self) -> Path:
-        """The checked file: from the folder TACTIC_DATA_DIR if that is set, else from the cache or the web."""
+        """The checked file: from TACTIC_DATA_DIR if that is set, else from the cache or the web."""
         if folder := os.environ.get("TACTIC_DATA_DIR"):
             return self._supplied(Path(folder) / self.name)
         import pooch
@@ -48,8 +48,8 @@ class Archive:
             digest = hashlib.sha256(path.read_bytes()).hexdigest()
         except OSError as error:
             raise UnavailableError(
-                f"cannot read {self.name} in TACTIC_DATA_DIR ({error.strerror}): put it there from {self.url}, "
-                "or unset the variable to download it"
+                f"cannot read {self.name} in TACTIC_DATA_DIR ({error.strerror}): "
+                f"put it there from {self.url}, or unset the variable to download it"
             ) from error
         if digest != self.sha256:
             raise UnavailableError(

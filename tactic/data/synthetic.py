@@ -18,7 +18,6 @@ Variant = Literal["raw", "standardised", "internally_standardised"]
 """Standardising internally rescales each node before its children see it (Ormaniec et al., 2025)."""
 
 BIAS = (-3.0, 3.0)
-NOISE_SCALE = (0.2, 2.0)
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def simulate(
     values = np.zeros((n, len(dag)))
     for node in topological_order(dag):
         signal = mechanism(values[:, dag[:, node]], rng)
-        values[:, node] = signal + rng.uniform(*BIAS) + rng.uniform(*NOISE_SCALE) * noise(n, rng)
+        values[:, node] = signal + rng.uniform(*BIAS) + rng.uniform(*mechanism.noise_scale) * noise(n, rng)
         if variant == "internally_standardised":
             values[:, [node]] = standardise(values[:, [node]])
     return standardise(values) if variant == "standardised" else values

@@ -1,7 +1,6 @@
 """Sums of Chebyshev polynomials of the parents, after Froehlich and Koeppl (2024)."""
 
 from dataclasses import dataclass
-from math import factorial
 from typing import ClassVar
 
 import numpy as np
@@ -9,34 +8,42 @@ from numpy.polynomial.chebyshev import chebvander
 
 from tactic.arrays import Floats
 from tactic.data.table import standardise
+from tactic.errors import InputError
 
 
 @dataclass(frozen=True)
 class Chebyshev:
-    """One polynomial per parent, each with standard deviation `strength`.
+    """One equally strong polynomial per parent; their sum has standard deviation `strength`.
 
-    With probability `interaction`, a node also depends on the products of pairs of its parents.
+    With probability `interaction`, one more term holds the products of pairs of parents.
     """
 
     degree: int = 4
-    strength: float = 1.0
+    strength: float = 1.2
     interaction: float = 0.5
+    noise_scale: tuple[float, float] = (0.2, 2.5)
     revision: ClassVar[int] = 1
 
+    def __post_init__(self) -> None:
+        if self.degree < 1:
+            raise InputError(f"mechanism.degree must be at least 1, not {self.degree}")
+
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
-        count = parents.shape[1]
+        rows, count = parents.shape
+        if count == 0:
+            return np.zeros(rows)
         centred = parents - parents.mean(axis=0)
         inputs = centred / np.maximum(np.abs(centred).max(axis=0), np.finfo(float).tiny)
-        basis = chebvander(inputs, self.degree)[..., 1:]
-        signal = standardise(np.einsum("npk,pk->np", basis, self._coefficients(count, rng))).sum(axis=1)
+        terms = np.einsum(
+            "npk,pk->np", chebvander(inputs, self.degree)[..., 1:], self._coefficients(count, rng)
+        )
         if count > 1 and rng.random() < self.interaction:
             weights = np.triu(rng.uniform(-1, 1, (count, count)), 1)
-            signal += standardise((inputs @ weights * inputs).sum(axis=1, keepdims=True))[:, 0]
-        return self.strength * signal
+            terms = np.column_stack([terms, (inputs @ weights * inputs).sum(axis=1)])
+        return self.strength * standardise(standardise(terms).sum(axis=1, keepdims=True))[:, 0]
 
     def _coefficients(self, count: int, rng: np.random.Generator) -> Floats:
-        """(count, degree): a random, non-empty choice among T1 .. T`degree`, damped by k!."""
+        """(count, degree): each parent uses a random, non-empty choice among T1 .. T`degree`."""
         ranks = rng.random((count, self.degree)).argsort(axis=1)
         used = ranks < rng.integers(1, self.degree + 1, (count, 1))
-        damping = np.array([factorial(k + 1) for k in range(self.degree)])
-        return used * rng.uniform(-1, 1, (count, self.degree)) / damping
+        return used * rng.uniform(-1, 1, (count, self.degree))

@@ -13,6 +13,7 @@ class Linear:
     """Each weight has a random sign, and a size drawn uniformly from the range `weight`."""
 
     weight: tuple[float, float] = (1.0, 3.0)
+    noise_scale: tuple[float, float] = (0.2, 2.0)
     revision: ClassVar[int] = 1
 
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:

@@ -6,6 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Floats
+from tactic.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,12 @@ class RandomFourier:
     length_scale: tuple[float, float] = (7.0, 10.0)
     output_scale: tuple[float, float] = (10.0, 20.0)
     features: int = 100
+    noise_scale: tuple[float, float] = (0.2, 2.0)
     revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        if self.features < 1 or min(self.length_scale) <= 0:
+            raise InputError("mechanism.features and mechanism.length_scale must be positive")
 
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
         length, size = rng.uniform(*self.length_scale), rng.uniform(*self.output_scale)

@@ -24,7 +24,7 @@ from tactic.methods.discovery import Discovery
 
 @dataclass(frozen=True)
 class NoGAM:
-    """`ridge`, `gamma` and `folds` set the cross-validated regressions, with kernel exp(-gamma distance^2)."""
+    """`ridge`, `gamma` and `folds` set the cross-validated kernel regressions."""
 
     stein_ridge: float = 0.001
     ridge: float = 0.01
