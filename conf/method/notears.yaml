@@ -1,0 +1,4 @@
+_target_: tactic.methods.notears.Notears
+l1: 0.1
+threshold: 0.3
+time_limit: 120  # seconds, or null

@@ -1,0 +1,10 @@
+# The paper's method.
+_target_: tactic.methods.tactic.Tactic
+seed_method: ${seed_method}
+fitter: ${fitter}
+ad: ${ad}
+refine: ${refine}
+generate: ${generate}
+backbone: ${backbone}
+train: ${train}
+init: ${init}

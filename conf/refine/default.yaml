@@ -1,0 +1,8 @@
+_target_: tactic.search.refinement.Refinement
+steps: 2000  # of each chain
+graphs: 200  # the paper's K, shared between the chains
+chains: 1
+sparsity: 1.0  # the paper's lambda
+acceptance: metropolis  # metropolis | ratio
+temperature: 1.0
+selection: last  # last | thinned | best

@@ -1,0 +1,2 @@
+_target_: tactic.methods.seeds.EdgeListFile
+path: ???  # a CSV file of source,target rows

@@ -1,0 +1,2 @@
+_target_: tactic.methods.baselines.ges.GES
+penalty: 0.5

@@ -1,0 +1,93 @@
+"""Training data generation (section 4.2, stage 3): forward sampling from fitted mechanisms."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import ClassVar, Literal
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats, Ints
+from tactic.data.table import two_valued
+from tactic.errors import InputError
+from tactic.fitting.fitter import Fits, FittedNode
+
+Noise = Literal["standard", "fitted", "residuals"]
+Shape = tuple[int, int]
+
+
+def _standard(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+    """The paper's N(0, 1), on the scale of the standardised column."""
+    return column.std() * rng.standard_normal(shape)
+
+
+def _fitted(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+    return fitted.scale * rng.standard_normal(shape)
+
+
+def _residuals(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+    return rng.choice(fitted.residuals, shape)
+
+
+NOISES: dict[Noise, Callable[[FittedNode, Floats, Shape, np.random.Generator], Floats]] = {
+    "standard": _standard,
+    "fitted": _fitted,
+    "residuals": _residuals,
+}
+
+
+@dataclass(frozen=True)
+class Generation:
+    """A generated data set has as many rows as the table, up to `max_rows`."""
+
+    noise: Noise = "standard"
+    max_rows: int = 1000
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        if self.max_rows < 10:
+            raise InputError(f"generate.max_rows must be at least 10, not {self.max_rows}")
+
+
+def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.random.Generator) -> Floats:
+    """One data set for each of the (K, d, d) DAGs: (K, rows, d), in the units of `fits.data`.
+
+    Parents are clamped to their observed range, beyond which a fitted curve says nothing. A two-valued
+    column takes its upper value with the fitted probability, whatever the noise.
+    """
+    data, draw_noise, fit = fits.data, NOISES[noise], cache(fits.fit)
+    low, high, binary = data.min(axis=0), data.max(axis=0), two_valued(data)
+    columns = np.empty((len(graphs), data.shape[1], rows))
+    for (_, node, parents), members in sorted(_batches(graphs).items()):
+        fitted, shape, inputs = fit(node, parents), (len(members), rows), list(parents)
+        values = columns[np.ix_(members, inputs)].transpose(0, 2, 1).reshape(len(members) * rows, len(inputs))
+        mean = fitted.predict(values.clip(low[None, inputs], high[None, inputs])).reshape(shape)
+        if binary[node]:
+            upper = rng.uniform(low[node], high[node], shape) < mean
+            columns[members, node] = np.where(upper, high[node], low[node])
+        else:
+            columns[members, node] = mean + draw_noise(fitted, data[:, node], shape, rng)
+    return np.ascontiguousarray(columns.transpose(0, 2, 1))
+
+
+def _batches(graphs: Bools) -> dict[tuple[int, int, tuple[int, ...]], list[int]]:
+    """The graphs that share each (depth, node, parents). In sorted order, parents precede children."""
+    graphs = graphs.astype(bool)
+    members = defaultdict(list)
+    for index, (graph, depths) in enumerate(zip(graphs, _depths(graphs).tolist(), strict=True)):
+        for node, column in enumerate(graph.T):
+            members[depths[node], node, tuple(column.nonzero()[0].tolist())].append(index)
+    return members
+
+
+def _depths(graphs: Bools) -> Ints:
+    """(K, d): the number of edges on the longest path into each node."""
+    depths = np.zeros(graphs.shape[:2], dtype=int)
+    deeper = np.ones(graphs.shape[:2], dtype=bool)
+    for _ in range(graphs.shape[1]):
+        deeper = (graphs & deeper[:, :, None]).any(axis=1)
+        if not deeper.any():
+            return depths
+        depths += deeper
+    raise ValueError("cannot sample from a graph with a cycle")

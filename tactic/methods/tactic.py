@@ -1,0 +1,73 @@
+"""TACTIC as the paper gives it (section 4.2, figure 3)."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.data.table import Table
+from tactic.fitting.fitter import Fitter
+from tactic.fitting.sampling import Generation, sample_datasets
+from tactic.graphs.knowledge import Knowledge
+from tactic.learning.backbone import Backbone
+from tactic.learning.training import Training, train
+from tactic.methods.discovery import Discovery, Method
+from tactic.methods.seeds import seed_graph
+from tactic.methods.tactic_network import edge_probabilities, init_files, row_warnings, starting_network
+from tactic.progress import Stopwatch
+from tactic.search.refinement import Refinement
+from tactic.search.score import Alignment
+
+THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Tactic:
+    seed_method: Method
+    fitter: Fitter
+    ad: Alignment
+    refine: Refinement
+    generate: Generation
+    backbone: Backbone
+    train: Training
+    init: str = "shipped"
+    """`shipped`, `scratch`, `scm-v0`, a checkpoint of ours, or a folder with one of AVICI's."""
+    revision: ClassVar[int] = 1
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        # A stream for each stage, so that changing a later stage leaves the earlier ones as they were.
+        seed_rng, refine_rng, generate_rng, train_rng = rng.spawn(4)
+        clock, rows = Stopwatch(), min(table.n, self.generate.max_rows)
+        with clock.stage("compile"):
+            backbone, network, init_warnings = starting_network(self.backbone, self.init, train_rng)
+
+        with clock.stage("seed"):
+            seed, seed_warnings = seed_graph(self.seed_method, table, knowledge, seed_rng)
+        with clock.stage("refine"):
+            fits = self.fitter(table.values)
+            refined = self.refine(seed, self.ad(fits), knowledge, refine_rng)
+        with clock.stage("generate"):
+            datasets = sample_datasets(fits, refined.graphs, rows, self.generate.noise, generate_rng)
+            inputs = backbone.encode(datasets)
+        network, losses = train(backbone, network, inputs, refined.graphs, self.train, train_rng, clock)
+        probabilities = knowledge.impose(edge_probabilities(backbone, network, table, rows, train_rng, clock))
+
+        return Discovery(
+            probabilities,
+            knowledge.choose_dag(probabilities, THRESHOLD),
+            THRESHOLD,
+            stages={
+                "seed": seed.astype(float),
+                "best": refined.best.astype(float),
+                "frequency": refined.graphs.mean(axis=0),
+            },
+            traces={"score": refined.scores, "edges": refined.edges, "loss": losses},
+            diagnostics=refined.diagnostics,
+            seconds=clock.seconds,
+            warnings=(*init_warnings, *seed_warnings, *row_warnings(table, rows)),
+            generated=datasets[np.arange(rows) * len(datasets) // rows, np.arange(rows)],
+        )
+
+    def input_files(self) -> list[Path]:
+        return init_files(self.backbone, self.init)

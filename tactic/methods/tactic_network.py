@@ -1,0 +1,83 @@
+"""Where TACTIC's network starts, and how it reads the table."""
+
+from pathlib import Path
+
+import jax
+import numpy as np
+from scipy.special import expit
+
+from tactic.arrays import Floats
+from tactic.data.table import Table
+from tactic.errors import InputError
+from tactic.learning.avici import Avici
+from tactic.learning.avici_import import HUB_MODEL, import_avici, published_files
+from tactic.learning.backbone import Backbone, Network
+from tactic.learning.checkpoint import load_checkpoint, shipped_checkpoint
+from tactic.learning.runtime import keep_compiled_programs
+from tactic.learning.training import predict
+from tactic.progress import Stopwatch
+
+MAX_PARTS = 20
+
+
+def starting_network(
+    backbone: Backbone, init: str, rng: np.random.Generator
+) -> tuple[Backbone, Network, tuple[str, ...]]:
+    """The backbone and weights that `init` names, and warnings. A checkpoint brings its own size."""
+    keep_compiled_programs()
+    key = jax.random.key(rng.integers(2**31))
+    if init == "scratch":
+        return backbone, backbone.build(key), ()
+    if init == "shipped":
+        if (shipped := shipped_checkpoint(backbone)) is not None:
+            return *load_checkpoint(shipped), ()
+        warning = (
+            "No checkpoint is shipped for this backbone with these settings, so it trained from scratch."
+        )
+        return backbone, backbone.build(key), (warning,)
+    if _is_published(init):
+        if not isinstance(backbone, Avici):
+            raise InputError(
+                f"init={init} is read as AVICI's own checkpoint format, which needs backbone=avici"
+            )
+        loaded, network = import_avici(init, like=backbone)
+    else:
+        loaded, network = load_checkpoint(Path(init))
+        if type(loaded) is not type(backbone):
+            raise InputError(
+                f"init={init} holds the backbone {type(loaded).__name__}, not {type(backbone).__name__}"
+            )
+    return loaded, network, () if loaded == backbone else (f"The checkpoint set the backbone to {loaded}.",)
+
+
+def init_files(backbone: Backbone, init: str) -> list[Path]:
+    """The weights that `init` stands for without being their path."""
+    if init == "shipped" and (shipped := shipped_checkpoint(backbone)) is not None:
+        return [shipped]
+    return published_files(init) if init == HUB_MODEL else []
+
+
+def _is_published(init: str) -> bool:
+    return init == HUB_MODEL or Path(init).is_dir()
+
+
+def edge_probabilities(
+    backbone: Backbone, network: Network, table: Table, rows: int, rng: np.random.Generator, clock: Stopwatch
+) -> Floats:
+    """(d, d). A longer table is read in random parts of `rows` rows, whose logits are averaged."""
+    if table.n <= rows:
+        return expit(predict(backbone, network, table.values, clock))
+    parts = np.resize(rng.permutation(table.n), (_part_count(table, rows), rows))
+    return expit(np.mean([predict(backbone, network, table.values[part], clock) for part in parts], axis=0))
+
+
+def row_warnings(table: Table, rows: int) -> tuple[str, ...]:
+    if table.n <= rows:
+        return ()
+    parts = _part_count(table, rows)
+    read = min(table.n, parts * rows)
+    return (f"The network read {read} of the {table.n} rows, in {parts} random parts of {rows}.",)
+
+
+def _part_count(table: Table, rows: int) -> int:
+    return min(-(-table.n // rows), MAX_PARTS)

@@ -1,0 +1,47 @@
+"""The joint score of section 4.1: alignment of distribution (AD) less a price on edges."""
+
+from collections.abc import Callable
+from typing import Protocol, TypeAlias
+
+from tactic.arrays import Bools
+from tactic.fitting.fitter import Fits
+from tactic.graphs.dag import parents_of
+
+NodeAlignment: TypeAlias = Callable[[int, tuple[int, ...]], float]
+"""(node, sorted parents) -> that node's term of the AD, on the scale of a log-likelihood summed over rows."""
+
+
+class Alignment(Protocol):
+    """An AD variant: a frozen dataclass of settings."""
+
+    def __call__(self, fits: Fits) -> NodeAlignment: ...
+
+
+class JointScore:
+    """Equation 5. It is a sum over nodes, and each node's term is computed once for each parent set."""
+
+    def __init__(self, node_alignment: NodeAlignment, d: int, sparsity: float) -> None:
+        self._node_alignment, self._d, self._sparsity = node_alignment, d, sparsity
+        self._known: dict[tuple[int, tuple[int, ...]], float] = {}
+
+    def __call__(self, graph: Bools) -> float:
+        return self.alignment(graph) - self._sparsity * edge_count(graph)
+
+    def alignment(self, graph: Bools) -> float:
+        """Equation 3: the mean of the nodes' terms."""
+        return sum(self._aligned(node, parents_of(graph, node)) for node in range(self._d)) / self._d
+
+    def share(self, node: int, parents: tuple[int, ...]) -> float:
+        """What one node adds to the score."""
+        return self._aligned(node, parents) / self._d - self._sparsity * len(parents)
+
+    def _aligned(self, node: int, parents: tuple[int, ...]) -> float:
+        value = self._known.get((node, parents))
+        if value is None:
+            value = self._known[node, parents] = self._node_alignment(node, parents)
+        return value
+
+
+def edge_count(graph: Bools) -> int:
+    """Equation 4, the sparsity term."""
+    return int(graph.sum())

@@ -1,0 +1,40 @@
+"""The AD of appendix A.2, based on the normalised Wasserstein distance (NWD)."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.fitting.fitter import Fits
+from tactic.search.score import NodeAlignment
+
+
+@dataclass(frozen=True)
+class Wasserstein:
+    """NWD, scaled so that perfect fits beat the empty graph by `weight` times the rows, as with R²."""
+
+    weight: float = 0.5
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        if not 0 < self.weight < math.inf:
+            raise InputError(f"ad.weight must be a positive number, not {self.weight}")
+
+    def __call__(self, fits: Fits) -> NodeAlignment:
+        def unscaled(node: int, parents: tuple[int, ...]) -> float:
+            observed = fits.data[:, node]
+            return nwd(observed, observed - fits.fit(node, parents).residuals)
+
+        n, d = fits.data.shape
+        factor = self.weight * n / (1 - sum(unscaled(node, ()) for node in range(d)) / d)
+        return lambda node, parents: factor * unscaled(node, parents)
+
+
+def nwd(observed: Floats, fitted: Floats) -> float:
+    """1 less the 1-Wasserstein distance between two samples of one size, over their joint range."""
+    first, second = np.sort(observed), np.sort(fitted)
+    extent = max(first[-1], second[-1]) - min(first[0], second[0])
+    return float(1 - np.abs(first - second).mean() / extent)
