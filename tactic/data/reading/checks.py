@@ -23,9 +23,10 @@ def check_finite(values: Floats, names: Sequence[str], rows: Ints) -> None:
     for place in np.flatnonzero((low < -_EXTREME) | (high > _EXTREME)):
         row = np.argmax(np.abs(values[:, place]) > _EXTREME)
         value = values[row, place]
+        problem = "infinite" if np.isinf(value) else "too large"
         raise InputError(
-            f"row {rows[row]}, column {quoted(names[place])}: {value} is {'infinite' if np.isinf(value) else 'too large'}"
-            f"; correct it, or count it as missing with --missing-values={value}"
+            f"row {rows[row]}, column {quoted(names[place])}: {value} is {problem}; correct it, or "
+            f"count it as missing with --missing-values={value}"
         )
     for place in np.flatnonzero((high > low) & (high - low < 1 / _EXTREME)):
         raise InputError(
@@ -73,8 +74,8 @@ def _few_rows(table: Table) -> list[str]:
     if table.n >= ROWS_PER_COLUMN * table.d:
         return []
     return [
-        f"{table.n} rows are few for {table.d} columns (under {ROWS_PER_COLUMN} a column), so expect missed and "
-        "false edges. bootstrap=20 shows which edges hold."
+        f"{table.n} rows are few for {table.d} columns (under {ROWS_PER_COLUMN} a column), so expect "
+        "missed and false edges. bootstrap=20 shows which edges hold."
     ]
 
 
@@ -88,6 +89,6 @@ def _time_series(table: Table) -> list[str]:
         return []
     return [
         f"The rows look like a time series: each resembles the one before in "
-        f"{listed(quoted(table.names[place]) for place in drifting)}. Rows are taken to be independent, so trends "
-        "can show as false edges. If the table is only sorted, this does no harm."
+        f"{listed(quoted(table.names[place]) for place in drifting)}. Rows are taken to be "
+        "independent, so trends can show as false edges. If the table is only sorted, this does no harm."
     ]

@@ -121,8 +121,8 @@ def _days(name: str, cells: Cells, rows: Ints) -> Numbers:
     dates = pd.to_datetime(cells.texts(), format="ISO8601", errors="coerce", utc=True)
     for row in np.flatnonzero(dates.isna() & ~cells.matches(MISSING_NUMBER)):
         raise InputError(
-            f"row {rows[row]}, column {quoted(name)}: to be used as a number, the date {quoted(cells[row])} "
-            "must be written year first, as in 2024-01-31"
+            f"row {rows[row]}, column {quoted(name)}: to be used as a number, the date "
+            f"{quoted(cells[row])} must be written year first, as in 2024-01-31"
         )
     return Numbers(
         {"": np.asarray((dates - pd.Timestamp(0, tz="UTC")).total_seconds()) / 86_400}, "days since 1970"
@@ -140,8 +140,8 @@ def _read_numbers(
         row = int(np.argmax(column.content.matches("[.,]")))
         if mark != "." or "," in column.content[row]:
             remarks.notes.append(
-                f"In {quoted(name)}, {quoted(column.content[row])} is read as {numbers.readings[mark][row]:g} "
-                "(--decimal changes that)."
+                f"In {quoted(name)}, {quoted(column.content[row])} is read as "
+                f"{numbers.readings[mark][row]:g} (--decimal changes that)."
             )
     return numbers.readings[mark]
 

@@ -23,14 +23,16 @@ SPACES = " \u00a0\u202f\u2009'\u2019"
 MINUSES = "\u2212\u2013"
 
 _DAY = r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.]([0-9]{4}|[0-9]{2})"
-_MONTH = r"[0-9]{4}[-/][0-9]{2}|([0-9]{1,2}[ -])?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[ ,-]+[0-9]+"
+_MONTH_NAME = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = rf"[0-9]{{4}}[-/][0-9]{{2}}|([0-9]{{1,2}}[ -])?{_MONTH_NAME}[ ,-]+[0-9]+"
 DATE = rf"(?i)^({_DAY}|{_MONTH}|[0-9]{{1,2}}:[0-9]{{2}})([ T,:].*)?$"
 
 
 def number_pattern(decimal: str) -> str:
     """An unsigned number whose decimal mark is `decimal`; the other mark may group thousands."""
     group = f"[{',' if decimal == '.' else '.'}{SPACES}]"
-    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}})"
+    lakhs = f"[1-9][0-9]?(?:{group}[0-9]{{2}})+{group}[0-9]{{3}}"
+    whole = f"(?:[0-9]+|[1-9][0-9]{{0,2}}(?:{group}[0-9]{{3}})+|{lakhs})"
     return f"(?:{whole}(?:[{decimal}][0-9]*)?|[{decimal}][0-9]+)(?:[eED][+-]?[0-9]+)?"
 
 

@@ -1,0 +1,81 @@
+"""`tactic.discover`."""
+
+import logging
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Literal
+
+from tactic.api.request import Request
+from tactic.api.result import Result
+from tactic.data.reading.options import ReadOptions
+from tactic.progress import showing_progress
+
+_log = logging.getLogger("tactic")
+
+
+def discover(
+    data: Any,
+    *,
+    knowledge: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+    truth: str | os.PathLike[str] | None = None,
+    columns: Iterable[str] = (),
+    exclude: Iterable[str] = (),
+    missing_values: Iterable[str | float] = (),
+    header: int | Literal["none"] | None = None,
+    delimiter: str | None = None,
+    decimal: str | None = None,
+    encoding: str | None = None,
+    sheet: str | int | None = None,
+    overrides: Sequence[str] = (),
+    **settings: Any,
+) -> Result:
+    """Find the causal graph behind a table. `data` is never changed.
+
+    Args:
+        data: A DataFrame, an array of shape (rows, columns), or the path of a table.
+        knowledge: `required` and `forbidden` edges and `tiers`, as a dict or a YAML file.
+        truth: A `source,target` file to score the result against.
+        columns: The columns to use, even those that look like identifiers.
+        exclude: The columns to leave out.
+        missing_values: More marks for a missing cell, such as -999.
+        header, delimiter, decimal, encoding, sheet: How to read a file, where it does not show that itself.
+            `header` counts rows from 1.
+        overrides: Settings as on the command line, such as `["refine.chains=8"]`.
+        settings: Settings by keyword, such as `effort="fast"`, `seed=1`, `missing="impute"`, `bootstrap=20`.
+
+    Raises:
+        InputError: The table, the knowledge or a setting cannot be used. The message names the cause.
+    """
+    options = ReadOptions(
+        _texts(columns), _texts(exclude), header, delimiter, decimal, encoding, sheet, _texts(missing_values)
+    )
+    assignments = [*_texts(overrides), *(_assignment(key, value) for key, value in settings.items())]
+    request = Request.check(data, options, assignments, knowledge, truth)
+    for note in request.notes:
+        _log.info(note)
+    for warning in request.warnings:
+        _log.warning(warning)
+    with showing_progress():
+        findings = request.run()
+    for warning in findings.discovery.warnings:
+        _log.warning(warning)
+    return Result(findings)
+
+
+def _texts(items: Any) -> tuple[str, ...]:
+    if items is None:
+        return ()
+    return (
+        tuple(map(str, items))
+        if isinstance(items, Iterable) and not isinstance(items, str)
+        else (str(items),)
+    )
+
+
+def _assignment(key: str, value: object) -> str:
+    """Text goes in quotes, because Hydra's grammar gives a meaning to much of what a path may hold."""
+    if isinstance(value, str | os.PathLike):
+        from hydra.core.override_parser.types import Quote, QuotedString
+
+        return f"{key}={QuotedString(os.fspath(value), Quote.single).with_quotes()}"
+    return f"{key}={'null' if value is None else value}"

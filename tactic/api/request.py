@@ -1,0 +1,141 @@
+"""One discovery from a user's table: everything is checked first, and only then is the method run."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from tactic.api.redundancy import Redundancy, find_redundancy, run_on_kept
+from tactic.arrays import Bools, Floats
+from tactic.data.edge_list import read_edge_list
+from tactic.data.knowledge_file import read_knowledge
+from tactic.data.names import listed, quoted
+from tactic.data.reading.options import ReadOptions
+from tactic.data.reading.reader import Reading, read_table
+from tactic.data.streams import method_rng
+from tactic.data.table import Table
+from tactic.errors import InputError
+from tactic.graphs.knowledge import Knowledge
+from tactic.harness.config import build_method, compose, resolved
+from tactic.methods.discovery import Method
+from tactic.progress import Stopwatch, track
+from tactic.reporting.findings import ALWAYS, Findings, cutoffs
+from tactic.reporting.provenance import provenance
+
+MAX_BOOTSTRAP = 1000
+_SETTINGS = ("method", "seed", "split", "missing", "bootstrap")
+_BENCHMARK_ONLY = ("data", "mechanism", "graph", "noise", "store", "study", "out", "timeout", "wandb")
+
+
+@dataclass(frozen=True, eq=False)
+class Request:
+    reading: Reading
+    knowledge: Knowledge
+    redundancy: Redundancy
+    truth: Bools | None
+    method: Method
+    config: dict[str, Any]
+    """The resolved settings that affect the result."""
+
+    @classmethod
+    def check(
+        cls,
+        data: Any,
+        options: ReadOptions,
+        overrides: Sequence[str],
+        knowledge: str | os.PathLike[str] | Mapping[str, Any] | None = None,
+        truth: str | os.PathLike[str] | None = None,
+    ) -> Self:
+        config, method = _configure(overrides)
+        options = replace(options, missing=config["missing"])
+        reading = read_table(data, options)
+        table = reading.table
+        known = (
+            Knowledge.none(table.d)
+            if knowledge is None
+            else read_knowledge(knowledge, table.names, reading.left_out)
+        )
+        redundancy = find_redundancy(table, known)
+        _check_redundancy(table, known, redundancy)
+        if not isinstance(truth, str | os.PathLike | None):
+            raise InputError(f"truth must be the path of a source,target file, not a {type(truth).__name__}")
+        true_graph = None if truth is None else read_edge_list(Path(truth), table.names)
+        given = {name: value for name, value in vars(options).items() if value and name != "missing"}
+        return cls(reading, known, redundancy, true_graph, method, config | {"reading": given})
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        if self.knowledge.is_empty:
+            return self.reading.notes
+        required, forbidden = self.knowledge.required.sum(), self.knowledge.forbidden.sum()
+        return (
+            *self.reading.notes,
+            f"Edges fixed by your knowledge: {required} required, {forbidden} forbidden.",
+        )
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return (*self.reading.warnings, *self.redundancy.warnings)
+
+    def run(self) -> Findings:
+        table, rng = self.reading.table, method_rng(self.config["split"], self.config["seed"])
+        resampling = rng.spawn(1)[0] if self.config["bootstrap"] else None
+        found = run_on_kept(self.method, table, self.knowledge, self.redundancy.kept, rng)
+        if not np.isfinite(found.scores).all():
+            raise InputError(
+                "the method could not score this table; look for extreme values, or try another method"
+            )
+        stopwatch, replicates = Stopwatch(), None
+        if resampling is not None:
+            with stopwatch.stage("bootstrap"):
+                streams = track(resampling.spawn(self.config["bootstrap"]), "bootstrap")
+                replicates = np.stack([self._replicate(stream) for stream in streams])
+        return Findings.of(
+            table,
+            replace(found, seconds={**found.seconds, **stopwatch.seconds}),
+            self.knowledge,
+            run={"config": self.config, **provenance()},
+            truth=self.truth,
+            replicates=replicates,
+            source=self.reading.source,
+            levels=self.reading.levels,
+            notes=self.notes,
+            table_warnings=self.warnings,
+        )
+
+    def _replicate(self, rng: np.random.Generator) -> Floats:
+        """The cutoffs from rows drawn with replacement, which may leave a rare column constant."""
+        whole = self.reading.table
+        table = Table(whole.values[rng.integers(whole.n, size=whole.n)], whole.names)
+        kept = np.intersect1d(find_redundancy(table, self.knowledge).kept, self.redundancy.kept)
+        if len(kept) < 2:
+            return np.where(self.knowledge.required, ALWAYS, 0.0)
+        return cutoffs(run_on_kept(self.method, table, self.knowledge, kept, rng), self.knowledge)
+
+
+def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method]:
+    for override in overrides:
+        if (key := override.lstrip("+~").partition("=")[0].partition(".")[0]) in _BENCHMARK_ONLY:
+            raise InputError(
+                f"{key} is a setting of `tactic run`, and has no effect on the discovery of a table"
+            )
+    cfg = compose(overrides)
+    config = {key: resolved(cfg, key) for key in _SETTINGS}
+    if type(config["bootstrap"]) is not int or not 0 <= config["bootstrap"] <= MAX_BOOTSTRAP:
+        raise InputError(
+            f"bootstrap must be a whole number from 0 to {MAX_BOOTSTRAP}, not {config['bootstrap']!r}"
+        )
+    method_rng(config["split"], config["seed"])  # refuses a bad seed before the table is read
+    return config | {"overrides": list(overrides)}, build_method(cfg)
+
+
+def _check_redundancy(table: Table, knowledge: Knowledge, redundancy: Redundancy) -> None:
+    reasons = {column: f"{quoted(table.names[column])} {why}" for column, why in redundancy.set_aside.items()}
+    if len(redundancy.kept) < 2:
+        raise InputError(f"a graph needs two columns that vary on their own, but {listed(reasons.values())}")
+    for column, reason in reasons.items():
+        if knowledge.required[column].any() or knowledge.required[:, column].any():
+            raise InputError(f"{reason}, so it cannot have the edge that your knowledge requires")
