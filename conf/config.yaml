@@ -1,20 +1,21 @@
-# Later entries win, so a method may choose its own backbone, and scale and effort may resize anything.
+# Order matters: a group may read or override the choices of others only in one direction. `train` reads
+# the backbone, a method may choose its backbone, and `scale` and `effort` may resize anything.
 defaults:
   - _self_
   - data: synthetic
   - mechanism: rff
   - graph: er
   - noise: gaussian
-  - optional backbone: avici
-  - optional seed_method: notears
-  - optional ad: likelihood
-  - optional fitter: gam
-  - optional refine: default
-  - optional generate: default
-  - optional train: default
-  - optional method: tactic
-  - optional scale: cpu
-  - optional effort: default
+  - seed_method: notears
+  - ad: likelihood
+  - fitter: gam
+  - refine: default
+  - generate: default
+  - train: default
+  - backbone: avici
+  - method: tactic
+  - scale: cpu
+  - effort: default
 
 seed: 0
 split: test  # or validation: the stream of instances that `seed` indexes
@@ -27,8 +28,9 @@ bootstrap: 0
 # tactic run
 store: store  # the folder of finished jobs
 study: default  # groups jobs in W&B
-out: null  # a folder for one job's output files
+out: null  # a folder for the output files of a single job
 timeout: null  # seconds that one job may take
+jobs_per_task: 1  # with submitit: jobs that one Slurm task runs in turn
 wandb:
   mode: offline  # or online, or disabled
   project: tactic
