@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import hydra
+from hydra.core.global_hydra import GlobalHydra
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
@@ -22,9 +23,25 @@ def config_folder() -> Path:
     return package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
 
 
-def compose(overrides: Sequence[str]) -> DictConfig:
-    with explaining_hydra(), hydra.initialize_config_dir(str(config_folder()), version_base="1.3"):
-        return hydra.compose("config", list(overrides))
+def compose(overrides: Sequence[str], with_hydra: bool = False) -> DictConfig:
+    """`with_hydra` keeps Hydra's own node, which holds the launcher and the chosen options."""
+    with hydra_session():
+        return hydra.compose("config", list(overrides), return_hydra_config=with_hydra)
+
+
+@contextmanager
+def hydra_session() -> Iterator[None]:
+    """Point Hydra at `conf/`, and afterwards back at the caller's own application, if there is one."""
+    state = GlobalHydra.instance()
+    theirs, state.hydra = state.hydra, None
+    try:
+        with (
+            explaining_hydra(),
+            hydra.initialize_config_dir(str(config_folder()), "tactic", version_base="1.3"),
+        ):
+            yield
+    finally:
+        GlobalHydra.instance().hydra = theirs
 
 
 def build_method(cfg: DictConfig) -> Method:
@@ -53,6 +70,12 @@ def explaining_hydra() -> Iterator[None]:
         yield
     except MissingConfigException as error:
         group, _, option = (error.missing_cfg_file or "").rpartition("/")
+        if (
+            group == "hydra/launcher"
+            and option.startswith("submitit_")
+            and "submitit_local" not in (error.options or ())
+        ):
+            raise InputError(f"{option} needs the slurm extra: install tactic-scl[slurm]") from error
         choices = f"; choose from {', '.join(error.options)}" if error.options else ""
         raise InputError(f"{group or 'the configuration'} has no option {option!r}{choices}") from error
     except OverrideParseException as error:

@@ -1,0 +1,78 @@
+"""What `tactic run` prints."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from statistics import fmean, stdev
+
+from tactic.harness.execution import Outcome
+from tactic.harness.record import Record
+
+RATES = {"AUROC": "auroc", "AUPRC": "auprc", "F1": "f1", "accuracy": "accuracy"}
+OFF_DIAGONAL = {"AUROC off-diag.": "auroc_offdiag", "AUPRC off-diag.": "auprc_offdiag"}
+COUNTS = {"true edges": "true_edges", "false edges": "false_edges", "SHD": "shd", "SID": "sid"}
+
+
+def describe_job(outcome: Outcome) -> str:
+    record, columns = outcome.record, RATES | OFF_DIAGONAL
+    size = record.instance
+    stages = [*record.stage_metrics.items(), ("result", record.metrics)]
+    rows = [[name, *(_percent(metrics, key) for key in columns.values())] for name, metrics in stages]
+    counts = [f"{title} {record.metrics[key]:g}" for title, key in COUNTS.items() if key in record.metrics]
+    return "\n".join(
+        [
+            f"{outcome.job.label}: {size['d']} variables, {size['n']} rows, {size['edges']} edges",
+            "",
+            _table(["stage", *columns], rows),
+            "",
+            f"Chosen graph: {', '.join(counts)}",
+            f"Seconds: {', '.join(f'{stage} {seconds:g}' for stage, seconds in record.seconds.items())}",
+            *(f"Warning: {warning}" for warning in record.warnings),
+            f"{'Read from' if outcome.reused else 'Stored in'} {outcome.job.store} as {record.key}",
+        ]
+    )
+
+
+def describe_sweep(outcomes: Sequence[Outcome]) -> str:
+    """Means over seeds for each other setting, then every job that did not finish."""
+    groups: dict[str, list[Record]] = defaultdict(list)
+    unfinished = []
+    for outcome in outcomes:
+        if outcome.record.status == "finished":
+            setting = " ".join(text for text in outcome.job.swept if not text.startswith("seed="))
+            groups[setting or "all"].append(outcome.record)
+        else:
+            unfinished.append(f"  {outcome.record.status}: {outcome.job.label}: {outcome.record.cause}")
+    rows = [
+        [
+            setting,
+            str(len(records)),
+            *(_spread(records, key, 100) for key in RATES.values()),
+            _spread(records, "shd", 1),
+        ]
+        for setting, records in groups.items()
+    ]
+    reused = sum(outcome.reused for outcome in outcomes)
+    tally = (
+        f"{len(outcomes)} jobs: {len(outcomes) - reused - len(unfinished)} finished now, "
+        f"{reused} already stored, {len(unfinished)} not finished"
+    )
+    table = [_table(["mean (sd)", "jobs", *RATES, "SHD"], rows), ""] if rows else []
+    return "\n".join([*table, tally, *unfinished])
+
+
+def _percent(metrics: Mapping[str, float], key: str) -> str:
+    return f"{100 * metrics[key]:.2f}" if key in metrics else "-"
+
+
+def _spread(records: Sequence[Record], key: str, factor: float) -> str:
+    values = [factor * record.metrics[key] for record in records if key in record.metrics]
+    if not values:
+        return "-"
+    return f"{fmean(values):.1f}" + (f" ({stdev(values):.1f})" if len(values) > 1 else "")
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
+    return "\n".join(
+        "  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]) for row in [header, *rows]
+    )

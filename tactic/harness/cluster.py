@@ -1,0 +1,115 @@
+"""Hand jobs to submitit: to Slurm, or to its local imitation. The tasks write to the store themselves."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import submitit
+
+from tactic.errors import InputError, UnavailableError
+from tactic.harness.execution import Outcome
+from tactic.harness.job import Job
+from tactic.harness.record import Record
+from tactic.harness.store import Store
+from tactic.harness.sweep import run_jobs
+from tactic.harness.worker import Share, divide_machine, usable_cores
+
+ARRAY_LIMIT = 1000
+"""Slurm's default MaxArraySize refuses more."""
+POLL_SECONDS = 0.2
+COMMON = (
+    "name",
+    "timeout_min",
+    "cpus_per_task",
+    "gpus_per_node",
+    "tasks_per_node",
+    "mem_gb",
+    "nodes",
+    "stderr_to_stdout",
+)
+
+
+class _Task(submitit.helpers.Checkpointable):
+    """A task that Slurm pre-empts is queued again, and then skips the jobs that it has finished."""
+
+    def __call__(self, jobs: Sequence[Job], share: Share | None) -> list[Outcome]:
+        shares = [share] if share else divide_machine(1, usable_cores())
+        return [replace(outcome, discovery=None) for outcome in run_jobs(jobs, shares)]
+
+
+@dataclass(frozen=True)
+class Submitit:
+    cluster: Literal["local", "slurm"]
+    settings: dict[str, Any]
+    """The settings of Hydra's submitit launcher."""
+    jobs_per_task: int
+
+    def __call__(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
+        size = self.jobs_per_task
+        batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
+        executor = self._executor(Store(jobs[0].store))
+        return _on_slurm(executor, batches) if self.cluster == "slurm" else self._locally(executor, batches)
+
+    def _executor(self, store: Store) -> Any:
+        settings = {key: value for key, value in self.settings.items() if value is not None}
+        folder = settings.pop("submitit_folder", None) or store.scratch("submitit") / "%j"
+        requeues = settings.pop("max_num_timeout", 0)
+        try:
+            executor = submitit.AutoExecutor(
+                folder, self.cluster, **{f"{self.cluster}_max_num_timeout": requeues}
+            )
+        except RuntimeError as error:
+            raise UnavailableError(f"cannot submit to {self.cluster}: {error}") from error
+        executor.update_parameters(**{k if k in COMMON else f"slurm_{k}": v for k, v in settings.items()})
+        return executor
+
+    def _locally(self, executor: Any, batches: list[Sequence[Job]]) -> Iterator[Outcome]:
+        """submitit would start every local task at once, so they are fed to it as cores come free."""
+        cores = usable_cores()
+        slots = len(cores) // (self.settings.get("cpus_per_task") or 1)
+        free = divide_machine(max(min(slots, len(batches)), 1), cores)
+        running: list[tuple[Any, Sequence[Job], Share]] = []
+        while batches or running:
+            while batches and free:
+                batch, share = batches.pop(0), free.pop()
+                running.append((executor.submit(_Task(), batch, share), batch, share))
+            time.sleep(POLL_SECONDS)
+            for entry in [entry for entry in running if entry[0].done()]:
+                running.remove(entry)
+                free.append(entry[2])
+                yield from _collect(*entry[:2])
+
+
+def _on_slurm(executor: Any, batches: list[Sequence[Job]]) -> Iterator[Outcome]:
+    tasks = []
+    try:
+        for start in range(0, len(batches), ARRAY_LIMIT):
+            part = batches[start : start + ARRAY_LIMIT]
+            tasks += executor.map_array(_Task(), part, [None] * len(part))
+    except submitit.core.utils.FailedJobError as error:
+        raise InputError(f"Slurm refused the jobs: {error}") from error
+    batch_of = {task.job_id: batch for task, batch in zip(tasks, batches, strict=True)}
+    for task in submitit.helpers.as_completed(tasks, poll_frequency=2):
+        yield from _collect(task, batch_of[task.job_id])
+
+
+def _collect(task: Any, batch: Sequence[Job]) -> list[Outcome]:
+    try:
+        return task.results()[0]
+    except (submitit.core.utils.UncompletedJobError, submitit.core.utils.FailedJobError) as error:
+        late = "timed-out" in str(error) or task.state == "TIMEOUT"
+        cause = f"submitit task {task.job_id} {'ran out of time' if late else 'died'}; its log says more"
+        return [
+            _salvaged(job, Record.unfinished(job, "timed_out" if late else "failed", cause)) for job in batch
+        ]
+
+
+def _salvaged(job: Job, failure: Record) -> Outcome:
+    """A task that died may have finished some of its jobs first."""
+    store = Store(job.store)
+    with store.lock(job.key):
+        if record := store.result(job):
+            return Outcome(job, record)
+        store.save(job, failure)
+    return Outcome(job, failure)

@@ -1,0 +1,141 @@
+"""From a command line to its jobs. Every job is composed and checked before the first one runs."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Override, OverrideType
+from omegaconf import DictConfig, OmegaConf
+
+from tactic.data.streams import instance_rng
+from tactic.errors import InputError
+from tactic.harness.config import compose, hydra_session, resolved
+from tactic.harness.identity import Identity, digest
+from tactic.harness.job import Job, Tracking
+from tactic.harness.parts import checked
+
+SIZE_GROUPS = ("scale", "effort")
+"""These act through other groups, so a job's settings do not show whether it uses them."""
+
+
+def plan(arguments: Sequence[str], multirun: bool = False) -> tuple[list[Job], DictConfig]:
+    """The distinct jobs of these overrides, and the config of the first with Hydra's own settings."""
+    with hydra_session():
+        parser = OverridesParser.create(GlobalHydra.instance().config_loader())
+        overrides = parser.parse_overrides(list(arguments))
+        sweeps = [override for override in overrides if override.is_sweep_override()]
+        _check_sweeps(sweeps, multirun)
+        [combinations] = BasicSweeper.split_arguments(overrides, None) or [[]]
+        if not combinations:
+            raise InputError("the sweep is empty: a range or a glob matches nothing")
+        planner = _Planner(parser, {sweep.get_key_element() for sweep in sweeps}, combinations[0])
+        jobs: dict[tuple[Path, str], Job] = {}
+        for job in map(planner.job, combinations):
+            jobs.setdefault((job.store, job.key), job)
+        return list(jobs.values()), planner.first
+
+
+def _check_sweeps(sweeps: list[Override], multirun: bool) -> None:
+    for sweep in sweeps:
+        if not multirun:
+            raise InputError(f"{sweep.input_line} lists several values: add -m to sweep over them")
+        if not sweep.is_discrete_sweep() or sweep.is_hydra_override():
+            raise InputError(f"cannot sweep over {sweep.input_line}")
+
+
+class _Planner:
+    """Composing takes a good part of a second, so jobs that differ only in plain values share one config."""
+
+    def __init__(self, parser: OverridesParser, swept_keys: set[str], first: list[str]) -> None:
+        self.parser, self.swept_keys = parser, swept_keys
+        self.first = compose(first, with_hydra=True)
+        self.configs: dict[tuple[str, ...], DictConfig] = {}
+        self.identities: dict[str, Identity] = {}
+        self.parsed: dict[str, Override] = {}
+
+    def job(self, overrides: list[str]) -> Job:
+        swept = tuple(text for text in overrides if text.partition("=")[0] in self.swept_keys)
+        cfg = self._config(overrides, swept)
+        method, data, seed, split = (resolved(cfg, key) for key in ("method", "data", "seed", "split"))
+        instance_rng(split, seed)
+        timeout = checked(cfg.timeout, float | None, "timeout")
+        if timeout is not None and not 0 < timeout < 1e9:
+            raise InputError(f"timeout must be a positive number of seconds, or null, not {timeout}")
+        return Job(
+            method,
+            data,
+            seed,
+            split,
+            self._identity(method, "method"),
+            self._identity(data, "data"),
+            _choices(cfg, method, data),
+            swept,
+            folder_setting(cfg, "store"),
+            timeout,
+            _tracking(cfg),
+        )
+
+    def _config(self, overrides: list[str], swept: tuple[str, ...]) -> DictConfig:
+        values = [text for text in swept if self._sets_value(text)]
+        rest = tuple(text for text in overrides if text not in values)
+        if rest not in self.configs:
+            self.configs[rest] = compose(overrides, with_hydra=True) if self.configs else self.first
+        for text in values:
+            OmegaConf.update(self.configs[rest], self.parsed[text].key_or_group, self.parsed[text].value())
+        return self.configs[rest]
+
+    def _sets_value(self, text: str) -> bool:
+        if text not in self.parsed:
+            self.parsed[text] = self.parser.parse_override(text)
+        override = self.parsed[text]
+        return (
+            override.type is OverrideType.CHANGE
+            and override.get_key_element() not in self.first.hydra.runtime.choices
+            and not isinstance(override.value(), dict | list)
+        )
+
+    def _identity(self, settings: dict[str, Any], where: str) -> Identity:
+        name = digest(repr(settings))
+        if name not in self.identities:
+            self.identities[name] = Identity.of(settings, where)
+        return self.identities[name]
+
+
+def folder_setting(cfg: DictConfig, key: str) -> Path:
+    value = resolved(cfg, key)
+    # Hydra reads a name such as 2026 as a number.
+    name = str(value) if type(value) is int else value
+    return checked(name, Path, key).expanduser().absolute()
+
+
+def _tracking(cfg: DictConfig) -> Tracking:
+    kinds, given = Tracking.__annotations__, resolved(cfg, "wandb")
+    mode, project, entity = (
+        checked(given[key], kinds[key], f"wandb.{key}") for key in ("mode", "project", "entity")
+    )
+    return Tracking(str(cfg.study), mode, project, entity)
+
+
+def _choices(cfg: DictConfig, method: dict[str, Any], data: dict[str, Any]) -> dict[str, str]:
+    targets = {*_targets(method), *_targets(data)}
+    choices = {}
+    for place, option in reversed(list(cfg.hydra.runtime.choices.items())):
+        group, _, package = place.partition("@")
+        node = OmegaConf.select(cfg, package or group) if "/" not in group else None
+        if isinstance(node, DictConfig) and node.get("_target_") in targets:
+            # A data set that names its own mechanism has the last word over the group.
+            choices[group] = option if package else choices.get(group, option)
+    if "backbone" in choices:
+        choices |= {group: cfg.hydra.runtime.choices[group] for group in SIZE_GROUPS}
+    return choices
+
+
+def _targets(settings: Any) -> Iterator[str]:
+    if isinstance(settings, dict):
+        if "_target_" in settings:
+            yield settings["_target_"]
+        for value in settings.values():
+            yield from _targets(value)

@@ -1,0 +1,170 @@
+"""The stored form of a job's outcome: one small JSON document. docs/experiments.md describes it."""
+
+import dataclasses
+import json
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats
+from tactic.data.instance import Instance
+from tactic.data.sortability import sortabilities
+from tactic.errors import InputError
+from tactic.evaluation.metrics import evaluate, evaluate_scores
+from tactic.harness.environment import device, versions
+from tactic.harness.job import Job
+from tactic.methods.discovery import Discovery
+
+FORMAT_VERSION = 1
+TRACE_POINTS, TRACE_CHAINS = 50, 4
+Status = Literal["finished", "failed", "timed_out", "unavailable"]
+
+
+@dataclass(frozen=True)
+class Record:
+    """Every field is plain data. Those after `cause` are empty unless the job finished."""
+
+    key: str
+    status: Status
+    choices: dict[str, str]
+    settings: dict[str, Any]
+    cause: str | None = None
+    instance: dict[str, float] = field(default_factory=dict)
+    metrics: dict[str, float] = field(default_factory=dict)
+    stage_metrics: dict[str, dict[str, float]] = field(default_factory=dict)
+    diagnostics: dict[str, float | None] = field(default_factory=dict)
+    seconds: dict[str, float] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    environment: dict[str, str] = field(default_factory=dict)
+    names: list[str] = field(default_factory=list)
+    truth: list[str] = field(default_factory=list)
+    graph: list[str] = field(default_factory=list)
+    threshold: float | None = None
+    scores: list[list[float]] = field(default_factory=list)
+    stages: dict[str, list[list[float]]] = field(default_factory=dict)
+    traces: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @classmethod
+    def unfinished(cls, job: Job, status: Status, cause: str) -> Self:
+        return cls(job.settings_key, status, job.choices, _settings(job), cause)
+
+    @classmethod
+    def finished(cls, job: Job, instance: Instance, found: Discovery, seconds: float) -> Self:
+        """Metrics come from the rounded scores, so that they can be computed again from the record."""
+        scores, truth = _rounded_scores(found.scores), instance.truth
+        stages = {name: _rounded_scores(stage) for name, stage in found.stages.items()}
+        size = {"d": instance.table.d, "n": instance.table.n, "edges": int(truth.sum())}
+        return cls(
+            job.key,
+            "finished",
+            job.choices,
+            _settings(job),
+            instance=size | _rounded_values(sortabilities(instance), 4),
+            metrics=_rounded_values(evaluate(np.array(scores), found.graph, truth), 6),
+            stage_metrics={
+                name: _rounded_values(evaluate_scores(np.array(stage), truth), 6)
+                for name, stage in stages.items()
+            },
+            diagnostics=_rounded_values(dict(found.diagnostics), 6),
+            seconds=_rounded_values({**found.seconds, "total": seconds}, 3),
+            warnings=list(found.warnings),
+            environment=versions() | {"device": device()},
+            names=list(instance.table.names),
+            truth=_rows(truth),
+            graph=_rows(found.graph),
+            threshold=float(found.threshold),
+            scores=scores,
+            stages=stages,
+            traces={name: _thinned(trace) for name, trace in found.traces.items() if np.size(trace)},
+        )
+
+    @classmethod
+    def parse(cls, content: bytes, source: object) -> Self:
+        try:
+            fields = json.loads(content)
+            version = fields.pop("format_version")
+            if version <= FORMAT_VERSION:
+                return cls(**fields)
+        except (ValueError, KeyError, TypeError, AttributeError) as error:
+            raise InputError(
+                f"{source} is not a TACTIC record: delete it, and its job will run again"
+            ) from error
+        raise InputError(f"{source} has record format {version}: upgrade TACTIC to read it")
+
+    def encode(self) -> bytes:
+        """One line for each field, so that `head` and `git diff` show something useful."""
+        fields = {"format_version": FORMAT_VERSION} | dataclasses.asdict(self)
+        lines = [
+            f'"{name}":{json.dumps(value, separators=(",", ":"))}'
+            for name, value in fields.items()
+            if value not in (None, {}, [])
+        ]
+        return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
+
+    def figures(self) -> dict[str, Any]:
+        """Every number that describes the outcome, under one flat name."""
+        groups = {f"stage.{name}": metrics for name, metrics in self.stage_metrics.items()}
+        more = {**groups, "seconds": self.seconds, "diagnostic": self.diagnostics}
+        dotted = {
+            f"{group}.{name}": value for group, values in more.items() for name, value in values.items()
+        }
+        return {**self.instance, **self.metrics, **dotted}
+
+    def discovery(self) -> Discovery:
+        """What the method found, less its traces and generated rows, which a record thins or leaves out."""
+        assert self.threshold is not None
+        return Discovery(
+            np.array(self.scores, dtype=np.float64),
+            graph_of(self.graph),
+            self.threshold,
+            stages={name: np.array(stage, dtype=np.float64) for name, stage in self.stages.items()},
+            diagnostics={name: value for name, value in self.diagnostics.items() if value is not None},
+            seconds={name: value for name, value in self.seconds.items() if name != "total"},
+            warnings=tuple(self.warnings),
+        )
+
+
+def graph_of(rows: list[str]) -> Bools:
+    return np.array([[cell == "1" for cell in row] for row in rows])
+
+
+def _rows(graph: Bools) -> list[str]:
+    return ["".join("1" if cell else "0" for cell in row) for row in graph]
+
+
+def _settings(job: Job) -> dict[str, Any]:
+    return {
+        "method": job.method_identity.shown,
+        "data": job.data_identity.shown,
+        "seed": job.seed,
+        "split": job.split,
+    }
+
+
+def _rounded(value: float, digits: int) -> Any:
+    """To significant digits. JSON has no NaN or infinity, so those become None."""
+    if not np.isfinite(value):
+        return None
+    rounded = float(f"{value:.{digits}g}")
+    return int(rounded) if rounded.is_integer() and abs(rounded) < 1e15 else rounded
+
+
+def _rounded_values(values: dict[str, float], digits: int) -> dict[str, Any]:
+    return {name: _rounded(float(value), digits) for name, value in values.items()}
+
+
+def _rounded_scores(scores: Floats) -> list[list[float]]:
+    """Four digits of the distance to the nearer of 0 and 1, so that confident scores keep their order."""
+    if not np.isfinite(scores).all():
+        raise FloatingPointError("the method gave scores that are not finite")
+    return [
+        [_rounded(p, 4) if p <= 0.5 else _rounded(1 - _rounded(1 - p, 4), 15) for p in row]
+        for row in np.asarray(scores, dtype=np.float64).tolist()
+    ]
+
+
+def _thinned(trace: Floats) -> dict[str, Any]:
+    chains = np.atleast_2d(trace)[:TRACE_CHAINS]
+    steps = np.unique(np.linspace(0, chains.shape[1] - 1, TRACE_POINTS).round().astype(int))
+    return {"steps": steps.tolist(), "chains": [[_rounded(x, 5) for x in chain[steps]] for chain in chains]}

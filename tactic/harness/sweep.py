@@ -1,0 +1,89 @@
+"""See jobs through on this machine: skip the finished, record every outcome, and go on after a failure."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from queue import SimpleQueue
+
+from filelock import Timeout
+from joblib import Parallel, delayed
+
+from tactic.harness.execution import Outcome, execute
+from tactic.harness.job import Job
+from tactic.harness.record import Record
+from tactic.harness.store import Store
+from tactic.harness.tracking import log_run, owes_run, promise_run
+from tactic.harness.worker import Runner, Share, Worker, WorkerDied
+
+LOGGING_SECONDS = 300
+
+
+def run_job(job: Job, runner: Runner, wait: bool = True) -> Outcome:
+    """Raises filelock's Timeout if another sweep is running the job and `wait` is false."""
+    store = Store(job.store)
+    with store.lock(job.key).acquire(blocking=wait):
+        if record := store.result(job):
+            outcome = Outcome(job, record, reused=True)
+        else:
+            outcome = _attempt(job, runner)
+            promise_run(job)
+            store.save(job, outcome.record)
+        if owes_run(job):
+            _log(job, outcome.record, runner)
+        return outcome
+
+
+def run_jobs(jobs: Sequence[Job], shares: Sequence[Share]) -> Iterator[Outcome]:
+    """Outcomes as they come, from one worker process for each share of the machine."""
+    workers = [Worker(share) for share in shares]
+    idle: SimpleQueue[Worker] = SimpleQueue()
+    for worker in workers:
+        idle.put(worker)
+
+    def supervise(job: Job, wait: bool) -> Outcome | Job:
+        worker = idle.get()
+        try:
+            return run_job(job, worker, wait)
+        except Timeout:
+            return job
+        finally:
+            idle.put(worker)
+
+    # The threads only wait for their workers. Jobs that another sweep holds are left until the end.
+    threads = Parallel(len(workers), backend="threading", batch_size=1, return_as="generator_unordered")
+    interrupted = True
+    try:
+        held = []
+        for answer in threads(delayed(supervise)(job, wait=False) for job in jobs):
+            if isinstance(answer, Job):
+                held.append(answer)
+            else:
+                yield answer
+        yield from threads(delayed(supervise)(job, wait=True) for job in held)
+        interrupted = False
+    finally:
+        for worker in workers:
+            worker.close(kill=interrupted)
+
+
+def _attempt(job: Job, runner: Runner) -> Outcome:
+    try:
+        return runner.call(job.timeout, execute, job)
+    except TimeoutError:
+        return Outcome(job, Record.unfinished(job, "timed_out", f"it was stopped after {job.timeout:g} s"))
+    except WorkerDied as error:
+        return Outcome(
+            job, Record.unfinished(job, "failed", f"its process died, perhaps out of memory: {error}")
+        )
+
+
+def _log(job: Job, record: Record, runner: Runner) -> None:
+    try:
+        cause = runner.call(LOGGING_SECONDS, log_run, job, record)
+    except (TimeoutError, WorkerDied) as error:
+        cause = type(error).__name__
+    if cause:
+        print(
+            f"tactic: warning: W&B failed for {job.label} ({cause}). "
+            "The record is stored, and the same command will log it.",
+            file=sys.stderr,
+        )
