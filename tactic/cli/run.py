@@ -13,7 +13,6 @@ from omegaconf import DictConfig, OmegaConf
 from tactic.cli.summary import describe_job, describe_sweep
 from tactic.errors import InputError
 from tactic.harness.config import config_folder, resolved
-from tactic.harness.environment import versions
 from tactic.harness.execution import Outcome
 from tactic.harness.job import Job
 from tactic.harness.launchers import choose_launcher, launch
@@ -56,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     ]
     parser = argparse.ArgumentParser(
         prog="tactic run",
-        description="Run a method on a benchmark instance, and score it. Finished jobs are stored, not repeated.",
+        description="Score a method on a benchmark instance. Finished jobs are stored, not repeated.",
         epilog="\n".join([EXAMPLES, "groups:", *groups]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -77,8 +76,6 @@ def _output_folder(cfg: DictConfig, multirun: bool) -> Path | None:
     from tactic.reporting.outputs import check_output_folder
 
     out = folder_setting(cfg, "out")
-    if folder_setting(cfg, "store").is_relative_to(out):
-        raise InputError("the store cannot lie inside out=, which is replaced as a whole")
     check_output_folder(out)
     return out
 
@@ -114,8 +111,7 @@ def _write_files(outcome: Outcome, out: Path) -> None:
 
     job, record = outcome.job, outcome.record
     instance = job.instance()
-    then = {name: record.environment.get(name, now) for name, now in versions().items()}
-    run = {"config": _config(job), "versions": then, "device": record.environment["device"]}
+    run = {"config": _config(job), **record.environment}
     found = outcome.discovery or record.discovery()
     write_outputs(Findings.of(instance.table, found, truth=instance.truth, run=run, source=job.label), out)
 

@@ -12,9 +12,9 @@ from tactic.data.instance import Instance
 from tactic.data.sortability import sortabilities
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
-from tactic.harness.environment import device, versions
 from tactic.harness.job import Job
 from tactic.methods.discovery import Discovery
+from tactic.reporting.provenance import provenance
 
 FORMAT_VERSION = 1
 TRACE_POINTS, TRACE_CHAINS = 50, 4
@@ -36,7 +36,7 @@ class Record:
     diagnostics: dict[str, float | None] = field(default_factory=dict)
     seconds: dict[str, float] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
-    environment: dict[str, str] = field(default_factory=dict)
+    environment: dict[str, Any] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
     truth: list[str] = field(default_factory=list)
     graph: list[str] = field(default_factory=list)
@@ -69,7 +69,7 @@ class Record:
             diagnostics=_rounded_values(dict(found.diagnostics), 6),
             seconds=_rounded_values({**found.seconds, "total": seconds}, 3),
             warnings=list(found.warnings),
-            environment=versions() | {"device": device()},
+            environment=provenance(),
             names=list(instance.table.names),
             truth=_rows(truth),
             graph=_rows(found.graph),

@@ -73,7 +73,7 @@ class Worker:
         self._closed = False
 
     def call(self, timeout: float | None, function: Callable[..., Result], *arguments: Any) -> Result:
-        """Raises CancelledError once the worker is closed: the sweep is ending, and the job is not at fault."""
+        """Raises CancelledError once closed: the sweep is ending, and the job is not at fault."""
         try:
             return self._started().submit(function, *arguments).result(timeout)
         except (TimeoutError, BrokenExecutor, ShutdownExecutorError) as error:

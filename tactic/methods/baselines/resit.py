@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import ClassVar, Self
+from unittest.mock import patch
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from tactic.methods.baselines.contract import (
     refuse_knowledge,
     require_more_rows_than_columns,
 )
+from tactic.methods.baselines.hsic import hsic_test
 from tactic.methods.baselines.splines import affordable_splines, spline_basis
 from tactic.methods.discovery import Discovery
 
@@ -40,9 +42,10 @@ class RESIT:
         refuse_knowledge("RESIT", knowledge)
         require_more_rows_than_columns("RESIT", table)
         values, warnings = at_most_rows(self.max_rows, table, rng)
-        child_by_parent = (
-            lingam.RESIT(_Smoother(self.splines), alpha=self.alpha).fit(values).adjacency_matrix_
-        )
+        # lingam offers no way to pass the test in, and spends nine tenths of its time in its own.
+        with patch("lingam.resit.hsic_test_gamma", hsic_test):
+            model = lingam.RESIT(_Smoother(self.splines), alpha=self.alpha).fit(values)
+        child_by_parent = model.adjacency_matrix_
         return discovery_of(child_by_parent.T != 0, warnings)
 
 
