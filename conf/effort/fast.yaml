@@ -1,1 +1,3 @@
-name: fast
+# The pretrained prior alone.
+defaults: [default, _self_]
+until: prior

@@ -47,3 +47,8 @@ def standardise(values: Floats) -> Floats:
     centred = values - values.mean(axis=-2, keepdims=True, dtype=np.float64)
     spread = centred.std(axis=-2, keepdims=True)
     return centred / np.where(spread > 0, spread, np.inf)
+
+
+def leaning_right(z: Floats) -> Floats:
+    """Negate the standardised columns of (n, d) that are skewed to the left."""
+    return z * np.where((z * z * z).mean(axis=0) < -1e-7, -1.0, 1.0)

@@ -31,4 +31,6 @@ class Pair:
         return inputs
 
     def optimiser(self, learning_rate: optax.Schedule) -> optax.GradientTransformation:
-        return optax.chain(optax.clip_by_global_norm(1.0), optax.adamw(learning_rate, b2=0.98, weight_decay=0.02))
+        return optax.chain(
+            optax.clip_by_global_norm(1.0), optax.adamw(learning_rate, b2=0.98, weight_decay=0.02)
+        )

@@ -1,6 +1,6 @@
 """What the pair backbone sees of a data set: statistics of each ordered pair of columns.
 
-All are free of units and row order, and follow the columns when those are permuted. Shipped weights
+All are free of units, signs and row order, and follow the columns when those are permuted. Shipped weights
 depend on every one of them, so a change here needs new weights and a new backbone name.
 """
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.data.ranks import legendre, normal_scores, quantiles
-from tactic.data.table import standardise
+from tactic.data.table import leaning_right, standardise
 
 N_STATISTICS = 117
 CHUNK_CELLS = 2_000_000
@@ -17,7 +17,8 @@ CHUNK_CELLS = 2_000_000
 def pair_statistics(values: Floats) -> Floats:
     """(n, d) -> (d, d, N_STATISTICS) float32. Cell (i, j) treats i as the cause; the diagonal is 0."""
     n, d = values.shape
-    z, places = standardise(values), quantiles(values)
+    z = leaning_right(standardise(values))
+    places = quantiles(z)
     gaussian, polynomials = normal_scores(places), legendre(places, 4)
     basis = smooth_basis(z, polynomials)
 
@@ -169,7 +170,9 @@ def _bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
         skew = np.einsum("ijn,ijn->ij", e, bell)[..., None] / n
         peak = bell.mean(axis=-1, keepdims=True) - 0.707
         dependence = [squash(1.6 * size @ probes), squash(3 * np.tanh(2 * e) @ probes - 2.2 * e @ probes)]
-        parts.append(np.concatenate([-np.log(variance), 8 * width, 8 * skew, 12 * peak, *dependence], axis=-1))
+        parts.append(
+            np.concatenate([-np.log(variance), 8 * width, 8 * skew, 12 * peak, *dependence], axis=-1)
+        )
     return np.concatenate(parts)
 
 

@@ -1,0 +1,38 @@
+"""The functions of the parents from which a Bayesian mechanism is built."""
+
+import numpy as np
+
+from tactic.arrays import Floats
+
+CURVE_WEIGHTS = np.array([1.0, 0.6, 0.45, 0.4, 0.3, 0.25])
+"""Prior standard deviations of a parent's curves: the rougher, the smaller."""
+N_CURVES = len(CURVE_WEIGHTS)
+
+
+def tamed(z: Floats) -> Floats:
+    """`z` itself for ordinary values, but bounded, so that powers of an outlier stay finite."""
+    return z / np.sqrt(np.sqrt(1 + np.square(np.square(z / 5))))
+
+
+class Curves:
+    """Two powers and four rank polynomials of one standardised column, orthogonal to it and each other."""
+
+    def __init__(self, column: Floats) -> None:
+        self._values, counts = np.unique(column, return_counts=True)
+        self._places = (2 * np.cumsum(counts) - counts) / len(column) - 1
+        raw = self._raw(column)
+        gram = raw @ raw.T / len(column)
+        # The ridge sends to zero the curves that a column of few values cannot tell apart.
+        ridge = np.diag([1e-12] * 2 + [1e-3] * N_CURVES)
+        self._mixing = CURVE_WEIGHTS[:, None] * np.linalg.inv(np.linalg.cholesky(gram + ridge))[2:]
+        self.observed: Floats = self._mixing @ raw
+
+    def __call__(self, z: Floats) -> Floats:
+        """(rows,) -> (N_CURVES, rows)."""
+        return self._mixing @ self._raw(z)
+
+    def _raw(self, z: Floats) -> Floats:
+        t, u = tamed(z), np.interp(z, self._values, self._places)
+        square = u * u
+        polynomials = [2 * u, 3.4 * square, u * (6.6 * square - 4), square * (13 * square - 11.2)]
+        return np.stack([np.ones(len(z)), z, t * t, t * t * t, *polynomials])

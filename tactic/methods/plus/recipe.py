@@ -1,0 +1,84 @@
+"""How the networks of TACTIC+ are made: each is trained on what the ones before it say about simulations."""
+
+import hashlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from tactic.arrays import Floats
+from tactic.data.instance import Instance
+from tactic.errors import InputError
+from tactic.graphs.knowledge import Knowledge
+from tactic.learning.checkpoint import save_checkpoint
+from tactic.learning.combiner import Combiner
+from tactic.learning.pair import Pair
+from tactic.learning.pretraining import pretrain
+from tactic.learning.shards import Examples, make_examples
+from tactic.learning.training import Training
+from tactic.methods.plus.canonical import canonical
+from tactic.methods.plus.curriculum import curriculum
+from tactic.methods.plus.method import TacticPlus
+from tactic.methods.plus.stages import Networks, Stages
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The simulations, size and training of one network."""
+
+    tables: int
+    sizes: dict[int, int]
+    """How often each number of columns occurs, relative to the others."""
+    width: int
+    depth: int
+    training: Training
+
+    def __post_init__(self) -> None:
+        if self.tables < 4 or not self.sizes or min(self.sizes) < 2 or min(self.sizes.values()) < 0:
+            raise InputError("pretraining needs at least 4 tables, each of at least 2 columns")
+
+
+@dataclass(frozen=True)
+class Recipe:
+    prior: Lesson
+    combiner: Lesson
+    blend: Lesson
+
+    def follow(self, method: TacticPlus, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
+        """Write each checkpoint into `out`, and yield it with its loss curve.
+
+        Work in progress is kept under `out/work`, named by all that it depends on. So a repeated call
+        goes on where the last one stopped, and changed settings redo just what they affect.
+        """
+        networks, history = Networks(out), repr(seed)
+        for part, stage in (("prior", None), ("combiner", method.search), ("blend", method.adaptation)):
+            lesson: Lesson = getattr(self, part)
+            history += repr(stage)
+            folder = out / "work" / f"{part}-{_digest(history)}"
+            examples = self.examples(part, method, seed, networks, folder)
+            history += repr(lesson)
+            inputs = next(iter(examples.values()))[0].shape[-1]
+            size = lesson.width, lesson.depth
+            backbone = Pair(*size) if part == "prior" else Combiner(*size, inputs)
+            network, losses = pretrain(backbone, examples, lesson.training, seed, folder / _digest(history))
+            save_checkpoint(networks.path(part), backbone, network)
+            yield networks.path(part), losses
+
+    def examples(
+        self, part: str, method: TacticPlus, seed: int, networks: Networks, folder: Path
+    ) -> Examples:
+        def encode(instance: Instance, rng: np.random.Generator) -> Floats:
+            form, knowledge = (
+                canonical(instance.table.values, instance.table.n, rng),
+                Knowledge.none(instance.table.d),
+            )
+            stages = Stages(form.values, knowledge, networks, method.search, method.adaptation, rng)
+            return form.restore_pairs(getattr(stages, f"{part}_inputs"))
+
+        lesson: Lesson = getattr(self, part)
+        return make_examples(folder, curriculum(part, lesson.tables, lesson.sizes, seed), encode)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:12]

@@ -1,0 +1,130 @@
+"""How much better than Gaussian noise of even spread some other noise explains a node's residuals."""
+
+import functools
+
+import numba
+import numpy as np
+from scipy import special
+
+from tactic.arrays import Floats
+from tactic.data.table import two_valued
+
+# Standardised residuals are counted in bins that are even in their signed square root: fine where
+# heavy-tailed noise piles up, and reaching to nine standard deviations.
+BINS, REACH = 128, 3.0
+
+
+@functools.cache
+def _noise_shapes() -> Floats:
+    """(BINS, shapes): log-densities of flat, peaked, heavy-tailed, skewed and two-humped noise."""
+    roots = np.linspace(-REACH, REACH, BINS + 1)
+    edges = roots * np.abs(roots)
+    cdfs = []
+    for power in (0.7, 1, 1.4, 3, 5, 9, 20):
+        width = np.sqrt(special.gamma(1 / power) / special.gamma(3 / power))
+        cdfs.append(np.sign(edges) * special.gammainc(1 / power, np.abs(edges / width) ** power) / 2)
+    cdfs += [
+        special.stdtr(df, edges / s) for df, s in [(1.2, 0.1), (1.5, 0.25), (2, 0.4), (3, 0.6), (6, 0.82)]
+    ]
+    for offset in (0.8, 0.92):
+        width = np.sqrt(1 - offset**2)
+        cdfs.append((special.ndtr((edges - offset) / width) + special.ndtr((edges + offset) / width)) / 2)
+    masses = [np.diff(cdf) for cdf in cdfs]
+
+    # Fitted residuals blur a sharp edge, so the skewed shapes come blurred, each to two degrees.
+    levels = (np.arange(400) + 0.5) / 400
+    skewed = [special.gammaincinv(k, levels) for k in (1, 2, 4, 12)]
+    skewed += [np.exp(s * special.ndtri(levels)) for s in (0.5, 0.8, 1.2)]
+    skewed += [special.betaincinv(a, b, levels) for a, b in [(1, 2), (0.6, 1.5)]]
+    for points in skewed:
+        for blur in (0.08, 0.25):
+            centres = (points - points.mean()) / points.std() * np.sqrt(1 - blur**2)
+            widths = np.maximum(blur, np.gradient(centres))
+            mass = np.diff(special.ndtr((edges[:, None] - centres[None]) / widths[None]).mean(axis=1))
+            masses += [mass, mass[::-1]]
+    stray = 2e-3 * np.diff(special.stdtr(2, edges))
+    return np.log((0.998 * np.stack(masses, axis=1) + stray[:, None]) / np.diff(edges)[:, None]).astype("f4")
+
+
+@numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
+def _count(residuals: Floats, scales: Floats, counts: Floats) -> None:
+    bins = np.empty(residuals.shape[1], np.int32)
+    for row in range(len(residuals)):
+        inverse = np.float32(1 / scales[row])
+        for i in range(len(bins)):
+            value = residuals[row, i] * inverse
+            root = np.copysign(np.sqrt(abs(value)), value) * np.float32(BINS / REACH / 2) + np.float32(
+                BINS / 2
+            )
+            bins[i] = min(max(root, np.float32(0)), np.float32(BINS - 1))
+        for i in range(len(bins)):
+            counts[row, bins[i]] += 1
+
+
+def _root_mean_square(rows: Floats) -> Floats:
+    return np.sqrt(np.einsum("tn,tn->t", rows, rows) / rows.shape[1] + np.float32(1e-6))
+
+
+def _shape_credit(residuals: Floats, scales: Floats) -> Floats:
+    """The log Bayes factor of (half Gaussian, half any other shape) against Gaussian noise."""
+    counts = np.zeros((len(residuals), BINS), dtype=np.float32)
+    _count(residuals, scales, counts)
+    fits = counts @ _noise_shapes()
+    best = fits.max(axis=1, keepdims=True)
+    other = best[:, 0] + np.log(np.exp(np.maximum(fits - best, -30)).mean(axis=1))
+    gaussian = -residuals.shape[1] * (np.log(2 * np.pi) + 1) / 2
+    return np.logaddexp(0, other.astype(np.float64) - gaussian) - np.log(2)
+
+
+class NoiseCredit:
+    """For one standardised column, in nats. Fitted values and residuals are (T, n) float32."""
+
+    def __init__(self, column: Floats) -> None:
+        self.column = column.astype(np.float32)[None]
+        self.binary = bool(two_valued(column[:, None])[0])
+        # Tied values are spread over the gap between them, or a density would take them for spikes.
+        values, index, counts = np.unique(column, return_inverse=True, return_counts=True)
+        gaps = np.where(counts > 1, np.gradient(values), 0)[index]
+        evenly = np.empty(len(column))
+        evenly[np.argsort(column, kind="stable")] = np.arange(len(column)) * (np.sqrt(5) - 1) / 2 % 1 - 0.5
+        self.spread_out = (column + gaps * evenly).astype(np.float32)[None]
+
+    def even(self, fitted: Floats) -> Floats:
+        """(T,): for noise of any shape whose spread does not depend on the parents."""
+        if self.binary:
+            return self._bernoulli(fitted)
+        residuals = self.spread_out - fitted
+        return _shape_credit(residuals, _root_mean_square(residuals))
+
+    def uneven(self, fitted: Floats, even: Floats, drivers: Floats, members: Floats) -> Floats:
+        """(T,): as `even`, but the spread may follow one parent.
+
+        `drivers` is (parents, 2, n): two orthonormal functions of each. `members` is (T, parents), 0 or 1.
+        """
+        count, _, n = drivers.shape
+        if self.binary or not count:
+            return even
+        residuals = self.spread_out - fitted
+        size = np.sqrt(np.abs(residuals))
+        size /= size.mean(axis=1, keepdims=True) + np.float32(1e-6)
+        slopes = (size @ drivers.reshape(-1, n).T / n).reshape(-1, count, 2)
+        strength = (slopes**2).sum(axis=2) * members
+        # Below this, which is about a chi-square of 8, the credit cannot pay for its two parameters.
+        rows = np.flatnonzero(n * strength.max(axis=1) > 1.4)
+        best = strength[rows].argmax(axis=1)
+        spread = np.square(np.maximum(1 + (slopes[rows, best, None] @ drivers[best])[:, 0], 0.35))
+        evened = residuals[rows] / spread
+        scales = _root_mean_square(evened)
+        gain = n * np.log(_root_mean_square(residuals[rows]) / scales) - np.log(spread).sum(axis=1)
+        price = np.log(n / 10 + 1) + np.log(members[rows].sum(axis=1)) + 1
+        credit = even.copy()
+        credit[rows] = np.logaddexp(even[rows], gain + _shape_credit(evened, scales) - price)
+        return credit
+
+    def _bernoulli(self, fitted: Floats) -> Floats:
+        """Least squares on a two-valued column is linear discriminant analysis, which gives log-odds."""
+        low, high, n = self.column.min(), self.column.max(), fitted.shape[1]
+        variance = _root_mean_square(self.column - fitted)[:, None] ** 2
+        odds = np.log(-low / high) + (fitted - (1 - variance) * (low + high) / 2) * (high - low) / variance
+        margin = np.clip(np.where(self.column > 0, odds, -odds), -6, 12)
+        return -np.log1p(np.exp(-margin)).sum(axis=1) + n / 2 * np.log(variance[:, 0].astype(np.float64))
