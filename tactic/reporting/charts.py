@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.data.table import two_valued
 from tactic.reporting.findings import Edge, Findings
 from tactic.reporting.labels import shortened
 
@@ -74,23 +73,22 @@ def _round_ticks(low: float, high: float) -> dict[float, str]:
 def _column_axis(findings: Findings, column: int, values: Floats) -> Axis:
     """Over the bulk of `values`, so that one outlier does not flatten the chart."""
     observed = findings.sample.values[:, column]
-    if two_valued(observed[:, None])[0]:
+    if findings.binary[column]:
         low, high = float(observed.min()), float(observed.max())
         words = findings.levels.get(findings.names[column], (f"{low:g}", f"{high:g}"))
         return Axis.over(low, high, {low: shortened(words[0], 9), high: shortened(words[1], 9)})
-    low, high = np.quantile(values, [0.005, 0.995])
+    low, high = np.quantile(values[:: 1 + len(values) // 2000], [0.005, 0.995])
     return Axis.over(low, high) if high > low else Axis.over(values.min(), values.max())
 
 
 def effect_chart(findings: Findings, edge: Edge, most_dots: int) -> Chart:
     effect, cause = edge.effect, findings.sample.values[:, edge.source]
-    outcome = findings.sample.values[:, edge.target]
     x, y = _column_axis(findings, edge.source, cause), _column_axis(findings, edge.target, effect.adjusted)
     chart = Chart(x, y, findings.names[edge.source], findings.names[edge.target])
     rng = np.random.default_rng(0)
     rows = rng.permutation(len(cause))[:most_dots]
     # Two-valued columns are shaken a little, or all their rows would fall on two lines.
-    shake = two_valued(np.column_stack([cause, outcome])) * [x.high - x.low, y.high - y.low]
+    shake = findings.binary[[edge.source, edge.target]] * [x.high - x.low, y.high - y.low]
     shaken = np.column_stack([cause[rows], effect.adjusted[rows]]) + shake * rng.uniform(
         -0.07, 0.07, (len(rows), 2)
     )
@@ -111,7 +109,7 @@ def distribution_charts(findings: Findings) -> list[Chart]:
             findings, column, np.concatenate([observed, made[:: max(1, len(made) // len(observed))]])
         )
         edges = np.linspace(x.low, x.high, _BINS + 1)
-        if len(np.unique(observed)) > 2 and not (observed % 1).any():
+        if not findings.binary[column] and not (observed % 1).any():
             # Bins of whole numbers, or counts would alternate between full bins and empty ones.
             edges = np.arange(np.floor(x.low) - 0.5, x.high + 1, np.ceil((x.high - x.low) / _BINS))
         shares = [np.histogram(values, edges)[0] / len(values) for values in (observed, made)]

@@ -1,13 +1,17 @@
 """The sign, strength and shape of each cause's effect, from a smooth additive regression on all of them."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
 from tactic.arrays import Floats
 from tactic.data.table import standardise
 
+Sign: TypeAlias = Literal["positive", "negative", "mixed", "none"]
+
+_FAINT = 0.01
+"""Below this strength an effect has no sign."""
 _BUMPS = 7
 _PENALTIES = (1e8, 30.0, 3.0, 0.3, 0.03)
 _GRID_POINTS = 41
@@ -17,7 +21,7 @@ _TAIL = 0.01
 
 @dataclass(frozen=True, eq=False)
 class Effect:
-    sign: Literal["positive", "negative", "mixed", "none"]
+    sign: Sign
     strength: float
     """The standard deviation of the cause's term, over that of the target."""
     slope: float
@@ -80,7 +84,7 @@ class Effects:
         for cause, basis, own in zip(causes, bases, np.split(weights, np.cumsum(sizes)[:-1]), strict=True):
             term = basis.design @ own
             effects[cause] = Effect(
-                sign=_sign(basis.at(basis.quantiles) @ own),
+                sign=_sign(basis.at(basis.quantiles) @ own) if term.std() >= _FAINT else "none",
                 strength=float(term.std()),
                 slope=float(np.mean(term * basis.design[:, 0]) * spread / basis.spread),
                 grid=basis.grid,
@@ -104,10 +108,8 @@ def _ridge(design: Floats, outcome: Floats, penalised: np.ndarray) -> Floats:
     return min(fits, key=lambda fit: fit[0])[1]
 
 
-def _sign(curve: Floats) -> Literal["positive", "negative", "mixed", "none"]:
+def _sign(curve: Floats) -> Sign:
     """Positive if the curve rises at least three times as far as it falls."""
     steps = np.diff(curve)
     rise, fall = steps[steps > 0].sum(), -steps[steps < 0].sum()
-    if rise + fall < 1e-9:
-        return "none"
     return "positive" if rise >= 3 * fall else "negative" if fall >= 3 * rise else "mixed"

@@ -73,6 +73,10 @@ class Findings:
         return (*self.table_warnings, *self.discovery.warnings)
 
     @cached_property
+    def binary(self) -> Bools:
+        return self.sample.binary
+
+    @cached_property
     def cutoffs(self) -> Floats:
         return cutoffs(self.discovery, self.knowledge)
 
@@ -149,6 +153,7 @@ def checked_threshold(threshold: object) -> float:
 
 
 def _sample(values: Floats) -> Floats:
-    if len(values) <= SAMPLE_ROWS:
-        return np.array(values)
-    return values[np.sort(np.random.default_rng(0).choice(len(values), SAMPLE_ROWS, replace=False))]
+    """A copy, stored column by column, which is how it is read."""
+    if len(values) > SAMPLE_ROWS:
+        values = values[np.sort(np.random.default_rng(0).choice(len(values), SAMPLE_ROWS, replace=False))]
+    return np.array(values, order="F")

@@ -83,7 +83,8 @@ def _method_name(run: Any) -> str:
 def _slider_range(findings: Findings) -> tuple[Bools, float]:
     """The edges in the page, and the lowest threshold at which they are all the edges there are."""
     weaker = np.sort(findings.cutoffs[~findings.graph])[::-1]
-    first_omitted = weaker[_MOST_WEAKER_EDGES] if len(weaker) > _MOST_WEAKER_EDGES else 0.0
+    most = min(_MOST_WEAKER_EDGES, 20 + 3 * len(findings.names))
+    first_omitted = weaker[most] if len(weaker) > most else 0.0
     floor = min(max(LOWEST_THRESHOLD, np.ceil(first_omitted * 100) / 100), findings.threshold)
     return findings.cutoffs > floor, float(floor)
 

@@ -74,8 +74,12 @@ def _block(rows: list[list[str]]) -> Grid:
 
 def _regular_rest(content: bytes, start: int, delimiter: str, width: int) -> list[Grid]:
     """The rows from byte `start` on, read by Arrow if each is one line of `width` fields; else nothing."""
+    if delimiter == " " and content.find(b'"', start) < 0:
+        content, start = _single_spaced(content[start:]), 0
+    elif delimiter == " ":
+        return []
     spaced_quotes = content.find(b'"', start) >= 0 and content.find(b' "', start) >= 0
-    if start == len(content) or delimiter == " " or spaced_quotes:
+    if start == len(content) or spaced_quotes:
         return []
     names = [str(place) for place in range(width)]
     try:
@@ -93,6 +97,13 @@ def _regular_rest(content: bytes, start: int, delimiter: str, width: int) -> lis
         Grid([Cells(array) for array in batch.columns], fields=np.full(batch.num_rows, width))
         for batch in table.to_batches()
     ]
+
+
+def _single_spaced(content: bytes) -> bytes:
+    content = content.replace(b"\t", b" ")
+    while b"  " in content:
+        content = content.replace(b"    ", b" ").replace(b"  ", b" ")
+    return content.replace(b"\n ", b"\n").replace(b" \n", b"\n").strip(b" ")
 
 
 def _ragged_rest(rows: Iterator[list[str]]) -> Iterator[Grid]:

@@ -16,9 +16,9 @@ _MARKS = (
     (codecs.BOM_UTF8, "utf-8"),
 )
 _WINDOWS_PAGES = [f"cp{page}" for page in (*range(1250, 1259), 874, 932, 949, 950)] + ["gb18030"]
-# Western text has no long runs of accented letters, and no symbols in the middle of a word.
-_NOT_WESTERN = re.compile(
-    r"[^\x00-\x7f\xa0]{4}|[A-Za-z][\xa1-\xa9\xac\xaf\xb3\xb9\xbc-\xbf\ufffd][a-z]|[\ufffd\u0192\u2020\u2021]"
+# Text in the Latin alphabet has no long runs of accented letters, and no symbols in the middle of a word.
+_NOT_LATIN = re.compile(
+    r"[^\x00-\x7f\xa0]{4}|[A-Za-z][\xa1-\xa9\xac\xaf\xb3\xb9\xbc-\xbf][a-z]|[\ufffd\u0192\u2020\u2021]"
 )
 _SAMPLE_BYTES = 1 << 16
 
@@ -80,11 +80,12 @@ def _find_encoding(content: bytes) -> str:
 
 
 def _windows_page(sample: bytes) -> str:
-    """Detectors are erratic on the few words of a header, so Western text is recognised first."""
+    """Detectors are erratic on the few words of a header, so Latin text is recognised first."""
     fields = dict.fromkeys(field for field in re.split(rb"[,;\t\r\n]", sample) if not field.isascii())
     words = b" ".join(fields)
-    if not _NOT_WESTERN.search(words.decode("cp1252", "replace")):
-        return "cp1252"
+    for page in ("cp1252", "cp1250"):
+        if not _NOT_LATIN.search(words.decode(page, "replace")):
+            return page
     from charset_normalizer import from_bytes
 
     best = from_bytes(words, cp_isolation=_WINDOWS_PAGES).best()
