@@ -24,12 +24,14 @@ class Notears:
 
     l1: float = 0.1
     threshold: float = 0.3
+    tolerance: float = 5e-9
+    """An inner solve ends when a step lowers its value by less than this share. SciPy's is 2.2e-9."""
     time_limit: float | None = 120.0
     """Seconds, after which the weights reached so far are used, with a warning."""
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        for name in ("l1", "threshold"):
+        for name in ("l1", "threshold", "tolerance"):
             if not 0 <= getattr(self, name) < math.inf:
                 raise InputError(
                     f"NOTEARS's {name} must be 0 or a positive number, not {getattr(self, name)}"
@@ -50,6 +52,7 @@ class Notears:
         """The (d, d) weights, 0 where no edge is `allowed`, and whether they were found in time."""
         settings = {
             "l1": self.l1,
+            "tolerance": self.tolerance,
             "time_limit": self.time_limit,
             "revision": self.revision,
             "allowed": allowed.tolist(),
@@ -71,7 +74,7 @@ class Notears:
         deadline = time.monotonic() + (self.time_limit or math.inf)
         x, h = np.zeros(2 * d * d), math.inf
         while h > ACYCLIC_ENOUGH and problem.rho < MAX_RHO and time.monotonic() < deadline:
-            new_x, new_h = minimise(problem, x, deadline)
+            new_x, new_h = minimise(problem, x, self.tolerance, deadline)
             too_slow = new_h > h / 4
             if too_slow:
                 problem = problem._replace(rho=10 * problem.rho)

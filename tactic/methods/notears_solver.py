@@ -1,7 +1,7 @@
 """NOTEARS's inner problem, by a compiled L-BFGS-B.
 
 NOTEARS never solves this problem exactly, and where it stops shapes the graph. So the method and its
-stopping rules are those of SciPy, on which the original and gCastle rely.
+kinds of stopping rule are SciPy's, on which the original and gCastle rely.
 """
 
 import math
@@ -14,19 +14,19 @@ from tactic.arrays import Floats
 from tactic.methods.notears_direction import Memory, direction, empty_memory, remember
 from tactic.methods.notears_objective import Lagrangian, evaluate, line_search
 
-GRADIENT_TOLERANCE, VALUE_TOLERANCE, MAX_ITERATIONS = 1e-5, 2.220446049250313e-09, 15_000
+GRADIENT_TOLERANCE, MAX_ITERATIONS = 1e-5, 15_000
 # Between runs of this many iterations, the clock is read and an interrupt is heard.
 RUN = 100
 RUNNING, CONVERGED, STUCK = range(3)
 
 
-def minimise(problem: Lagrangian, start: Floats, deadline: float) -> tuple[Floats, float]:
+def minimise(problem: Lagrangian, start: Floats, tolerance: float, deadline: float) -> tuple[Floats, float]:
     """The minimum, or the point reached when `time.monotonic()` passes `deadline`, and its acyclicity."""
     x, gradient, memory = start.copy(), np.empty_like(start), empty_memory(len(start))
     for done in range(0, MAX_ITERATIONS, RUN):
         if time.monotonic() > deadline:
             break
-        status = _iterate(problem, memory, x, gradient, done == 0)
+        status = _iterate(problem, memory, x, gradient, tolerance, done == 0)
         if status == STUCK and memory.stamps.any():
             memory = empty_memory(len(x))
         elif status != RUNNING:
@@ -36,11 +36,13 @@ def minimise(problem: Lagrangian, start: Floats, deadline: float) -> tuple[Float
 
 def compile_solver() -> None:
     """Compile or load the kernels, so that a time limit counts only the solving."""
-    minimise(Lagrangian(np.eye(2), np.zeros((2, 2), dtype=bool), 0.0, 1.0, 0.0), np.zeros(8), math.inf)
+    minimise(Lagrangian(np.eye(2), np.zeros((2, 2), dtype=bool), 0.0, 1.0, 0.0), np.zeros(8), 0.0, math.inf)
 
 
 @njit(cache=True, error_model="numpy")
-def _iterate(problem: Lagrangian, memory: Memory, x: Floats, gradient: Floats, first: bool) -> int:
+def _iterate(
+    problem: Lagrangian, memory: Memory, x: Floats, gradient: Floats, tolerance: float, first: bool
+) -> int:
     value = evaluate(problem, x, gradient)[0]
     new_x, new_gradient, change = np.empty(len(x)), np.empty(len(x)), np.empty(len(x))
     for _ in range(RUN):
@@ -64,7 +66,7 @@ def _iterate(problem: Lagrangian, memory: Memory, x: Floats, gradient: Floats, f
         for i in range(len(x)):
             move[i], change[i] = new_x[i] - x[i], new_gradient[i] - gradient[i]
             x[i], gradient[i] = new_x[i], new_gradient[i]
-        if value - new_value <= VALUE_TOLERANCE * max(value, 1.0):
+        if value - new_value <= tolerance * max(value, 1.0):
             return CONVERGED
         if np.dot(move, change) > -2.2e-16 * slope:
             remember(memory, move, change)
