@@ -96,8 +96,7 @@ def _discover(arguments: argparse.Namespace) -> "Findings":
             raise InputError(
                 f"{override!r} is not a setting=value; give one table, and join column names with commas"
             )
-    given = {name: getattr(arguments, name) for name in _READING}
-    options = ReadOptions(**given | {name: tuple(given[name]) for name in _READING[:3]})
+    options = ReadOptions(**{name: getattr(arguments, name) for name in _READING})
     request = Request.check(
         arguments.file, options, arguments.overrides, arguments.knowledge, arguments.truth
     )

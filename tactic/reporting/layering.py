@@ -58,7 +58,7 @@ def _layers(dag: Bools) -> Ints:
 
 def _order(layers: Ints, links: Ints) -> list[Ints]:
     """Sweep back and forth, sorting each layer by its neighbours' mean place; keep the least tangled."""
-    rows = [np.flatnonzero(layers == number) for number in range(layers.max() + 1)]
+    rows: list[Ints] = [np.flatnonzero(layers == number) for number in range(layers.max() + 1)]
     between = [links[layers[links[:, 0]] == number] for number in range(len(rows) - 1)]
     place, rng = np.zeros(len(layers)), np.random.default_rng(0)
     best, fewest = list(rows), np.inf

@@ -62,7 +62,8 @@ def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
         (np.flatnonzero(first_member == node) for node in np.unique(first_member)), key=lambda g: -len(g)
     )
     parts = [_lay_out_connected(dag[np.ix_(group, group)], sizes[group]) for group in groups]
-    centres, routes = np.zeros_like(sizes), {}
+    centres = np.zeros_like(sizes)
+    routes: dict[tuple[int, int], Floats] = {}
     for group, part, corner in zip(groups, parts, _shelve([part.extent for part in parts]), strict=True):
         centres[group] = part.centres + corner
         routes |= {(int(group[i]), int(group[j])): line + corner for (i, j), line in part.routes.items()}

@@ -44,7 +44,7 @@ def draw_graphs(
     for corner, size in scene.boxes:
         style = f"round,pad=0,rounding_size={BOX_RADIUS}"
         axes.add_patch(
-            FancyBboxPatch(tuple(corner), *size, style, fc=BOX_FILL, ec=BOX_EDGE, lw=0.8, zorder=2)
+            FancyBboxPatch(tuple(corner), size[0], size[1], style, fc=BOX_FILL, ec=BOX_EDGE, lw=0.8, zorder=2)
         )
     if scene.heads:
         heads, colours = zip(*scene.heads, strict=True)

@@ -22,6 +22,16 @@ _MOST_WEAKER_EDGES = 300
 _MOST_CURVES = 500
 _HEAT = np.array([[255, 255, 255], [158, 202, 225], [33, 113, 181], [8, 48, 107]])
 """The heat map's colours at probabilities 0, 1/3, 2/3 and 1."""
+_DIAGNOSTICS = {
+    "search_is_exact": "1 if the search was exact, 0 if it sampled",
+    "chain_disagreement": "how far separate searches differ; 0 is best, and above 0.15 is doubtful",
+    "misfit": "about 0 if generated data match the table; above 1 if the fitted models miss it",
+    "ad": "how well the searched graphs fit the table; higher is better",
+    "sparsity": "their mean number of edges",
+    "score": "their fit, less a price for each edge",
+    "acceptance_rate": "the share of proposed changes that the search took",
+    "distinct_graphs": "how many different graphs the training data came from",
+}
 
 
 @dataclass(frozen=True)
@@ -70,6 +80,7 @@ def report_html(findings: Findings) -> str:
         graded=bool((findings.discovery.scores % 1).any()),
         distributions=charts.distribution_charts(findings),
         traces=charts.trace_charts(findings),
+        meanings=_DIAGNOSTICS,
         chart_size=(charts.WIDTH, charts.HEIGHT),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

@@ -37,6 +37,7 @@ def _csv(rows: Iterable[Sequence[float | str]]) -> str:
         cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
         # Where spreadsheets split at semicolons, the text after an unquoted one would start a cell.
         cautious = any(isinstance(cell, str) and ";" in cell for cell in cells)
-        quoting = csv.QUOTE_NONNUMERIC if cautious else csv.QUOTE_MINIMAL
-        csv.writer(file, lineterminator="\n", quoting=quoting).writerow(cells)
+        csv.writer(
+            file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if cautious else csv.QUOTE_MINIMAL
+        ).writerow(cells)
     return file.getvalue()

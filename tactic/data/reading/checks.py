@@ -20,7 +20,7 @@ _SERIES_ROWS = 5000
 def check_finite(values: Floats, names: Sequence[str], rows: Ints) -> None:
     """Refuse infinities, and sizes whose squares leave the range of a float. NaN is a missing cell."""
     low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
-    for place in np.flatnonzero((low < -_EXTREME) | (high > _EXTREME)):
+    for place in np.flatnonzero((low < -_EXTREME) | (high > _EXTREME)).tolist():
         row = np.argmax(np.abs(values[:, place]) > _EXTREME)
         value = values[row, place]
         problem = "infinite" if np.isinf(value) else "too large"
@@ -28,7 +28,7 @@ def check_finite(values: Floats, names: Sequence[str], rows: Ints) -> None:
             f"row {rows[row]}, column {quoted(names[place])}: {value} is {problem}; correct it, or "
             f"count it as missing with --missing-values={value}"
         )
-    for place in np.flatnonzero((high > low) & (high - low < 1 / _EXTREME)):
+    for place in np.flatnonzero((high > low) & (high - low < 1 / _EXTREME)).tolist():
         raise InputError(
             f"the values of {quoted(names[place])} are too small to compute with; change their unit"
         )

@@ -119,7 +119,7 @@ def _days(name: str, cells: Cells, rows: Ints) -> Numbers:
     import pandas as pd
 
     dates = pd.to_datetime(cells.texts(), format="ISO8601", errors="coerce", utc=True)
-    for row in np.flatnonzero(dates.isna() & ~cells.matches(MISSING_NUMBER)):
+    for row in np.flatnonzero(dates.isna() & ~cells.matches(MISSING_NUMBER)).tolist():
         raise InputError(
             f"row {rows[row]}, column {quoted(name)}: to be used as a number, the date "
             f"{quoted(cells[row])} must be written year first, as in 2024-01-31"
@@ -147,8 +147,11 @@ def _read_numbers(
 
 
 def _why_not_words(column: Column, words: Words, chosen: bool) -> str | None:
+    gaps = 0 if chosen else np.isnan(words.codes).mean()
+    if len(words.levels) == 1 and gaps:
+        return f"only {quoted(words.levels[0])} and blanks; if a blank means no, write that"
     if len(words.levels) <= 2:
-        return "text, and mostly empty" if np.isnan(words.codes).mean() > 0.5 and not chosen else None
+        return "text, and mostly empty" if gaps > 0.5 else None
     return "an identifier" if has_identifier_name(column.name) else words.description
 
 
@@ -162,7 +165,8 @@ def _report_left_out(variables: Variables, options: ReadOptions, remarks: Remark
         raise InputError(f"--columns: {others[0]} cannot be modelled. {recode}")
     if len(variables.values) < 2:
         found = f"only {quoted(next(iter(variables.values)))}" if variables.values else "none"
-        hint = f"left out: {listed(others + asked)}" if variables.left_out else "see --delimiter"
+        whole_rows = len(variables.values) + len(variables.left_out) == 1
+        hint = "no delimiter splits its rows" if whole_rows else f"left out: {listed(others + asked)}"
         raise InputError(
             f"a graph needs two columns of numbers or yes/no values, and the table has {found}; {hint}"
         )

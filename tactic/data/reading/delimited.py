@@ -21,6 +21,7 @@ from tactic.data.reading.remarks import Remarks
 from tactic.errors import InputError
 
 _BLOCK_ROWS = 20_000
+_MOST_COMMENTS = HEAD_ROWS - 50
 
 
 def read_delimited(content: bytes, source: str, options: ReadOptions, remarks: Remarks) -> Grid:
@@ -30,6 +31,8 @@ def read_delimited(content: bytes, source: str, options: ReadOptions, remarks: R
     if (line_count := content.count(b"\n")) > limits.MAX_ROWS + HEAD_ROWS:
         limits.check_rows(line_count)
     lines = [line.decode() for line in islice(io.BytesIO(content), HEAD_ROWS)]
+    if all(re.match(r"#+( |$)", line) for line in lines[:_MOST_COMMENTS]) and len(lines) > _MOST_COMMENTS:
+        raise InputError(f"{source} begins with {_MOST_COMMENTS} or more lines of comments; delete them")
     declared = re.fullmatch(r'"?sep=([\t -!#-~])"?\n', lines[0])
     delimiter = options.delimiter_character or (declared[1] if declared else find_delimiter(lines))
     _describe(delimiter, encoding, options, remarks)

@@ -19,7 +19,7 @@ def find_delimiter(lines: Sequence[str]) -> str:
     " " stands for any run of spaces and tabs. Ties go to the character that is least likely to be text.
     """
     lines = [line for line in lines if line.strip(' \t\n,;|"')][-_JUDGED_LINES:]
-    merits = {}
+    merits: dict[str, float] = {}
     for delimiter in DELIMITER_NAMES.values():
         try:
             rows = list(split_rows(lines, delimiter))

@@ -45,7 +45,7 @@ def from_array(array: np.ndarray, options: ReadOptions, remarks: Remarks) -> Raw
     if array.dtype.names is None and array.ndim != 2:
         raise InputError(f"the array has shape {array.shape}; a table has shape (rows, columns)")
     if array.dtype.names is None and array.dtype.kind in "biuf":
-        _check_shape(*array.shape, options)
+        _check_shape(array.shape, options)
         values = np.asarray(np.ma.filled(np.ma.asarray(array).astype(np.float64, copy=False), np.nan))
         columns = [Column(f"x{place}", column) for place, column in enumerate(values.T)]
         return RawTable(columns, np.arange(1, len(values) + 1))
@@ -74,7 +74,7 @@ def read_parquet(path: Path, options: ReadOptions, remarks: Remarks) -> RawTable
 
     try:
         with pyarrow.parquet.ParquetFile(path) as file:
-            _check_shape(file.metadata.num_rows, len(file.schema_arrow), options)
+            _check_shape((file.metadata.num_rows, len(file.schema_arrow)), options)
             frame = file.read().to_pandas()
     except InputError:
         raise
@@ -83,14 +83,15 @@ def read_parquet(path: Path, options: ReadOptions, remarks: Remarks) -> RawTable
     return _from_frame(frame, options, remarks)
 
 
-def _check_shape(rows: int, columns: int, options: ReadOptions) -> None:
+def _check_shape(shape: tuple[int, ...], options: ReadOptions) -> None:
+    rows, columns = shape
     limits.check_rows(rows, columns)
     if not options.columns and not options.exclude:
         limits.check_columns(columns)
 
 
 def _from_frame(frame: "pd.DataFrame", options: ReadOptions, remarks: Remarks) -> RawTable:
-    _check_shape(*frame.shape, options)
+    _check_shape(frame.shape, options)
     if index := [quoted(str(name)) for name in frame.index.names if name is not None]:
         remarks.notes.append(f"The index ({listed(index)}) is not a column; reset_index() would make it one.")
     labels = [

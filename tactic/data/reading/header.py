@@ -41,7 +41,7 @@ def find_header(survey: Survey, chosen: int | Literal["none"] | None) -> Header:
         return Header(top, rows[top], top + 1) if named else Header(None, [], top)
 
     first = survey.first_data_row()
-    labels = [place for place in range(first) if survey.is_labels(rows[place])]
+    labels = _label_rows(survey, first)
     if labels:
         return Header(None, [], labels[-1] + 1) if chosen else _among_labels(survey, labels[-1])
     top = min(first, len(rows) - 1)
@@ -49,10 +49,36 @@ def find_header(survey: Survey, chosen: int | Literal["none"] | None) -> Header:
         top -= 1
     if chosen is None and _numbers_are_names(survey, top):
         return Header(top, rows[top], top + 1)
-    if chosen is None and top and sum(map(bool, rows[top - 1])) > 1 and not rows[top - 1][0].endswith(":"):
+    if chosen is None and top and _may_be_names(survey, rows[top - 1]):
         # Names that are too few for the data are still names: the caller finds that they do not fit.
         return Header(top - 1, rows[top - 1], top)
     return Header(None, [], top)
+
+
+def _label_rows(survey: Survey, stop: int) -> list[int]:
+    """The rows of words above row `stop`, less long titles, and less records that hold words like <LOD."""
+    rows, labels = survey.rows, []
+    names_above = numbers_above = False
+    for place, row in enumerate(rows[:stop]):
+        numbers, filled = survey.count(row)[0], sum(map(bool, row))
+        censored = any(cell.startswith(tuple("<>\u2264\u2265")) for cell in row)
+        repeats = not (_is_distinct(row) or _is_units(row))
+        record = names_above and (numbers_above or numbers > 0 or censored or repeats)
+        title = filled > survey.width and place + 1 < len(rows) and not any(rows[place + 1])
+        if survey.is_labels(row) and not (record or title):
+            labels.append(place)
+            names_above = filled >= survey.width and not (numbers or repeats or row[0].endswith(":"))
+        numbers_above = names_above and (numbers_above or numbers > 0)
+        names_above = names_above and filled > 0
+    return labels
+
+
+def _may_be_names(survey: Survey, row: list[str]) -> bool:
+    if sum(map(bool, row)) > 1:
+        return not row[0].endswith(":")
+    # One name over rows such as 12,5 is one column with decimal commas.
+    whole = all(cell.lstrip("-").isdigit() for other in survey.body for cell in other if cell)
+    return bool(row[0]) and survey.delimiter == "," and survey.width == 2 and whole
 
 
 def _may_be_record(survey: Survey, row: list[str]) -> bool:
@@ -115,9 +141,10 @@ def _numbers_are_names(survey: Survey, top: int) -> bool:
     usual = np.mean((np.sign(np.diff(body, axis=1)) == np.sign(steps)).all(axis=1)) > 0.3
     ordered = counting or (rising and not usual)
     whole, far = _oddly_whole(values, body), _far_outside(values, body)
-    if words + whole + far + ordered >= 2 or (counting and len(values) >= 6):
+    if words + whole + far + ordered >= 2 or (ordered and len(values) >= (6 if counting else 10)):
         return True
-    if words or whole or far or counting or (even and not usual):
+    outside = ((values < body.min(axis=0)) | (values > body.max(axis=0))).mean() > 0.5
+    if words or whole or far or counting or (ordered and (even or outside or len(values) >= 7)):
         raise InputError(
             f"row {top + 1} ({listed((quoted(cell) for cell in row if cell), 4)}) could be column names or "
             f"data; say which with --header {top + 1} or --header none"

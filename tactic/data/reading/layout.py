@@ -1,7 +1,6 @@
 """Cut the table out of a grid: names on top, and no titles, notes, totals or empty rows and columns."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
@@ -26,8 +25,8 @@ def find_table(grid: Grid, options: ReadOptions, remarks: Remarks) -> RawTable:
     survey = Survey.of(grid)
     header = find_header(survey, options.header)
     filled = np.column_stack([cells.filled() for cells in grid.columns])
-    kept = filled.any(axis=1)
-    _describe(header, np.flatnonzero(kept[: header.start]), remarks)
+    kept = np.asarray(filled.any(axis=1))
+    _describe(survey, header, np.flatnonzero(kept[: header.start]), remarks)
     kept[: header.start] = False
     for what, rows in _other_rows(grid, survey, header, filled, kept).items():
         if rows:
@@ -39,7 +38,7 @@ def find_table(grid: Grid, options: ReadOptions, remarks: Remarks) -> RawTable:
 
     names = [tidy(as_shown(name)) for name in header.names] or [""] * len(grid.columns)
     names[0] = re.sub(r"^# (?!of )", "", names[0])
-    used = filled[records].any(axis=0)
+    used = np.asarray(filled[records].any(axis=0))
     if grid.fields is not None:
         names = _fit_fields(grid, grid.fields, header, names, records, filled, remarks)
     places = [place for place, name in enumerate(names) if name or used[place]]
@@ -60,7 +59,7 @@ def _rows(rows: list[int]) -> str:
     return f"row{'s' * (len(rows) > 1)} {listed((str(row + 1) for row in rows), 5)}"
 
 
-def _describe(header: Header, above: Ints, remarks: Remarks) -> None:
+def _describe(survey: Survey, header: Header, above: Ints, remarks: Remarks) -> None:
     if header.row is None:
         remarks.notes.append(
             "No row holds names, so the columns are called x0, x1, ... (--header ROW names one)."
@@ -68,14 +67,18 @@ def _describe(header: Header, above: Ints, remarks: Remarks) -> None:
     else:
         remarks.notes.append(f"The names are in row {header.row + 1}.")
     if skipped := [int(row) for row in above if row != header.row]:
-        remarks.notes.append(f"Skipped {_rows(skipped)}: titles, notes or units above the data.")
+        if any(survey.is_data(survey.rows[row]) for row in skipped):
+            remarks.warnings.append(f"Left out {_rows(skipped)}: above the names, though with numbers.")
+        else:
+            remarks.notes.append(f"Skipped {_rows(skipped)}: titles, notes or units above the data.")
 
 
 def _other_rows(
     grid: Grid, survey: Survey, header: Header, filled: Bools, kept: Bools
 ) -> dict[str, list[int]]:
     """Rows among or below the data that are not records, by what they are."""
-    notes, summaries = [], []
+    notes: list[int] = []
+    summaries: list[int] = []
     for row in np.flatnonzero(kept)[::-1][:_FOOTER_ROWS].tolist():
         (cells,) = grid.rows(row, row + 1)
         place = int(np.argmax(filled[row]))
@@ -85,14 +88,16 @@ def _other_rows(
             notes.insert(0, row)
         else:
             break
+    if len(summaries) == 1 and grid.columns[0][summaries[0]] in ("Max", "Min"):
+        summaries = []  # on its own, more likely somebody's name
     first = grid.columns[0]
     for row in np.flatnonzero(kept & first.matches("^#( |$)")).tolist():
         if row not in notes and not survey.is_data(grid.rows(row, row + 1)[0]):
             notes.append(row)
     repeats = kept & (header.row is not None)
     if header.row is not None:
-        for cells, name in zip(grid.columns, survey.rows[header.row], strict=True):
-            repeats &= repeats.any() and unit_of(name) is None and cells.matches(f"^{re.escape(name)}$")
+        for column, name in zip(grid.columns, survey.rows[header.row], strict=True):
+            repeats &= repeats.any() and unit_of(name) is None and column.matches(f"^{re.escape(name)}$")
     return {
         "notes": sorted(notes),
         "totals or other summaries": summaries,
@@ -113,6 +118,8 @@ def _fit_fields(
     width = usual if header.row is None else int(fields[header.row])
     if width == usual - 1 and filled[records, width].any() and _are_row_names(grid, records):
         names, width = ["", *names[:-1]], usual  # R's write.table gives its row names no heading
+    if grid.delimiter == "\t" and width > usual == sum(map(bool, names)) == fields[records].max():
+        names, width = [name for name in names if name], usual  # extra tabs line the names up on screen
     against = (
         f"most rows have {width}"
         if header.row is None
@@ -144,5 +151,6 @@ def _fit_fields(
 
 def _are_row_names(grid: Grid, records: Ints) -> bool:
     labels = grid.columns[0].take(records).texts(0, 1000)
-    numbers = Counter(unit_of(label) == "" for label in labels)
-    return len(set(labels)) == len(labels) and (not numbers[True] or all(map(str.isdigit, labels)))
+    return len(set(labels)) == len(labels) and all(
+        label.isdigit() or unit_of(label) != "" for label in labels
+    )

@@ -34,8 +34,9 @@ def check_columns(columns: int) -> None:
         )
 
 
-def check_enough_rows(rows: int, kind: str = "row") -> None:
+def check_enough_rows(rows: int, kind: str = "row", columns: int = 0) -> None:
     if rows < MIN_ROWS:
+        hint = "; if its rows are the variables, transpose it" if columns >= MIN_ROWS else ""
         raise InputError(
-            f"the table has {counted(rows, kind)}, and finding a graph takes at least {MIN_ROWS}"
+            f"the table has {counted(rows, kind)}, and finding a graph takes at least {MIN_ROWS}{hint}"
         )

@@ -72,11 +72,13 @@ def _parse_simple(cells: Cells, decimal: str | None) -> Numbers | None:
 
 def _common_unit(cells: Cells) -> str | None:
     probe = _probe(cells)
-    units = Counter("" if re.match(spelling.INFINITE, cell) else spelling.unit_of(cell) for cell in probe)
-    for unit, count in units.most_common(1):
-        # `1st, 2nd, 3rd` and `2a, 2b` are labels, so a unit has to be all but unanimous.
-        if count > (0.9 if unit else 0.5) * len(probe):
-            return unit
+    units = {cell: "" if re.match(spelling.INFINITE, cell) else spelling.unit_of(cell) for cell in probe}
+    # Judged by its different values too, a column is numeric even if most of its cells say <LOD.
+    for votes in (Counter(units[cell] for cell in probe), Counter(units.values())):
+        for unit, count in votes.most_common(1):
+            # `1st, 2nd, 3rd` are labels, so among few values a unit has to be all but unanimous.
+            if unit is not None and count > (0.9 if unit and len(units) < 10 else 0.5) * votes.total():
+                return unit
     return None
 
 

@@ -1,6 +1,7 @@
 """What a user may say about a table instead of leaving it to the reader."""
 
 import codecs
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -14,14 +15,14 @@ DELIMITER_NAMES = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "sp
 class ReadOptions:
     """Whatever is empty or None is worked out from the table. docs/tables.md describes each option."""
 
-    columns: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
+    columns: Sequence[str] = ()
+    exclude: Sequence[str] = ()
     header: int | Literal["none"] | None = None
     delimiter: str | None = None
     decimal: str | None = None
     encoding: str | None = None
     sheet: str | int | None = None
-    missing_values: tuple[str, ...] = ()
+    missing_values: Sequence[str] = ()
     missing: str = "auto"
 
     def __post_init__(self) -> None:

@@ -46,7 +46,7 @@ def read_table(data: Any, options: ReadOptions | None = None) -> Reading:
     else:
         _refuse_unused(options, "a table in memory")
         source, raw = f"the {type(data).__name__}", frames.from_object(data, options, remarks)
-    limits.check_enough_rows(len(raw.rows))
+    limits.check_enough_rows(len(raw.rows), columns=len(raw.columns))
     limits.check_rows(len(raw.rows))
     variables = choose_variables(raw, options, remarks)
     names, rows = tuple(variables.values), raw.rows

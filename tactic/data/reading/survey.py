@@ -20,20 +20,22 @@ class Survey:
     """The numeric columns, each with the unit that its cells carry."""
     width: int
     """How many columns the body fills."""
+    delimiter: str | None
 
     @classmethod
     def of(cls, grid: Grid) -> Self:
         rows = grid.rows(0, HEAD_ROWS)
         filled = [row for row in rows if any(row)]
         body = filled[len(filled) // 3 :][-_JUDGED_ROWS:]
-        units, width = {}, 0
+        units: dict[int, str] = {}
+        width = 0
         for place, column in enumerate(zip(*body, strict=True)):
             width += sum(map(bool, column)) > len(column) / 4
             cells = [cell for cell in column if not is_missing(cell)] if len(units) < _JUDGED_COLUMNS else []
             for unit, count in Counter(map(unit_of, cells)).most_common(1):
                 if unit is not None and count > len(cells) / 2 and count > len(column) / 4:
                     units[place] = unit
-        return cls(rows, body, units, width)
+        return cls(rows, body, units, width, grid.delimiter)
 
     def count(self, row: list[str]) -> tuple[int, int]:
         """How many numbers and how many words `row` has in the numeric columns."""

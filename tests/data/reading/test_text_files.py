@@ -80,6 +80,8 @@ FORMS = {
     "totals without label": lambda f: text(f) + ",".join(map(str, f.sum().round(2))),
     "pandas index": lambda f: text(f, index=True),
     "R row names": lambda f: text(f, index=True, index_label=False, sep=" "),
+    "names lined up by tabs": lambda f: text(f, sep="\t").replace("\t", "\t\t", 1),
+    "space, long title": lambda f: "Results of the spring trial\n\n" + aligned(f),
     "numpy header": lambda f: "# " + text(f),
 }
 
@@ -106,7 +108,7 @@ def test_other_windows_encodings(encoding, names, frame, read, assert_same):
 
 
 @pytest.mark.parametrize("options", [{}, {"sep": " "}, {"sep": ";", "decimal": ","}])
-@pytest.mark.parametrize("title", ["", "Results\n\n"])
+@pytest.mark.parametrize("title", ["", "Results\n", "Results of the spring trial\n\n"])
 def test_no_header(options, title, frame, read, assert_same):
     assert_same(read(title + text(frame, header=False, **options)), frame, ["x0", "x1", "x2"])
 
@@ -181,6 +183,19 @@ def test_a_bad_row_is_named(row, line, cause, frame, read):
         read(with_line(frame, line, row))
 
 
+@pytest.mark.parametrize("row", [1, 2])
+@pytest.mark.parametrize("line", ["<0.1,<0.2,70", "<LOD,<LOD,<LOD", "n.d.,n.d.,n.d.", "err,x,70"])
+def test_words_in_the_first_records_are_not_taken_for_names(row, line, frame, read):
+    with pytest.raises(InputError, match=f"row {row + 1}, column 'Temp.* is not a number"):
+        read(with_line(frame, line, row))
+
+
+def test_numbers_above_the_names_are_not_skipped_quietly(frame, read, assert_same):
+    reading = read("a,b,c\n1,2,3\n\n" + text(frame))
+    assert_same(reading, frame)
+    assert reading.warnings == ("Left out rows 1, 2: above the names, though with numbers.",)
+
+
 def test_a_short_row_is_reported_and_never_shifted(frame, read, assert_same):
     reading = read(with_line(frame, "1.5,2.5", 350))
     assert_same(reading, frame)
@@ -202,6 +217,10 @@ def test_unquoted_decimal_commas_between_commas_are_refused(frame, read):
         ("a,b\n", "no rows of data"),
         ("a,b\n1.5,2\n3,4.5\n", "has 2 rows.*at least 10"),
         ("a\n" + "1.5\n2.5\n" * 10, "needs two columns.*only 'a'"),
+        ("a\n" + "1,5\n2,25\n" * 10, "2 fields, but row 1 has 1 name|needs two columns"),
+        ("a,b\n" + "".join(f"{i / 7},<LOD\n{i / 3},<LOD\n1,{i / 9}\n" for i in range(9)), "'<LOD' is not a"),
+        ("# note\n" * 400 + "a,b\n", "lines of comments"),
+        ("a" + ",1.5" * 20 + "\nb" + ",2.5" * 20, "transpose"),
         ('[{"a": 1}]', "holds JSON"),
         (gzip.compress(b"a,b"), "compressed; unpack"),
         (bytes(range(256)) * 9, "is not text|--encoding"),
