@@ -20,6 +20,7 @@ from tactic.data.table import Table
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose, resolved
+from tactic.harness.usage import unused_warning, used_keys
 from tactic.methods.discovery import Method
 from tactic.progress import Stopwatch, track
 from tactic.reporting.findings import ALWAYS, Findings, cutoffs
@@ -27,7 +28,7 @@ from tactic.reporting.provenance import provenance
 
 MAX_BOOTSTRAP = 1000
 _SETTINGS = ("method", "seed", "split", "missing", "bootstrap")
-_BENCHMARK_ONLY = ("data", "mechanism", "graph", "noise", "store", "study", "out", "timeout", "wandb")
+_RUN_ONLY = ("store", "study", "out", "timeout", "jobs_per_task", "wandb")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +40,8 @@ class Request:
     method: Method
     config: dict[str, Any]
     """The resolved settings that affect the result."""
+    idle_settings: str | None
+    """A warning, if some overrides have no effect on the method."""
 
     @classmethod
     def check(
@@ -49,7 +52,7 @@ class Request:
         knowledge: str | os.PathLike[str] | Mapping[str, Any] | None = None,
         truth: str | os.PathLike[str] | None = None,
     ) -> Self:
-        config, method = _configure(overrides)
+        config, method, idle = _configure(overrides)
         options = replace(options, missing=config["missing"])
         reading = read_table(data, options)
         table = reading.table
@@ -64,7 +67,7 @@ class Request:
             raise InputError(f"truth must be the path of a source,target file, not a {type(truth).__name__}")
         true_graph = None if truth is None else read_edge_list(Path(truth), table.names)
         given = {name: value for name, value in vars(options).items() if value and name != "missing"}
-        return cls(reading, known, redundancy, true_graph, method, config | {"reading": given})
+        return cls(reading, known, redundancy, true_graph, method, config | {"reading": given}, idle)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -78,7 +81,8 @@ class Request:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return (*self.reading.warnings, *self.redundancy.warnings)
+        idle = [self.idle_settings] if self.idle_settings else []
+        return (*self.reading.warnings, *self.redundancy.warnings, *idle)
 
     def run(self) -> Findings:
         table, rng = self.reading.table, method_rng(self.config["split"], self.config["seed"])
@@ -116,9 +120,9 @@ class Request:
         return cutoffs(run_on_kept(self.method, table, self.knowledge, kept, rng), self.knowledge)
 
 
-def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method]:
+def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method, str | None]:
     for override in overrides:
-        if (key := override.lstrip("+~").partition("=")[0].partition(".")[0]) in _BENCHMARK_ONLY:
+        if (key := override.lstrip("+~").partition("=")[0].partition(".")[0]) in _RUN_ONLY:
             raise InputError(
                 f"{key} is a setting of `tactic run`, and has no effect on the discovery of a table"
             )
@@ -129,7 +133,8 @@ def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method]:
             f"bootstrap must be a whole number from 0 to {MAX_BOOTSTRAP}, not {config['bootstrap']!r}"
         )
     method_rng(config["split"], config["seed"])  # refuses a bad seed before the table is read
-    return config | {"overrides": list(overrides)}, build_method(cfg)
+    idle = unused_warning(overrides, cfg, used_keys(cfg, ["method"]))
+    return config | {"overrides": list(overrides)}, build_method(cfg), idle
 
 
 def _check_redundancy(table: Table, knowledge: Knowledge, redundancy: Redundancy) -> None:

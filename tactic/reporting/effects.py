@@ -10,8 +10,6 @@ from tactic.data.table import standardise
 
 Sign: TypeAlias = Literal["positive", "negative", "mixed", "none"]
 
-_FAINT = 0.01
-"""Below this strength an effect has no sign."""
 _BUMPS = 7
 _PENALTIES = (1e8, 30.0, 3.0, 0.3, 0.03)
 _GRID_POINTS = 41
@@ -80,11 +78,13 @@ class Effects:
         design = np.hstack([basis.design for basis in bases])
         weights = _ridge(design, scaled, np.concatenate([np.arange(size) > 0 for size in sizes]))
         residuals = scaled - design @ weights
+        # A term this small is what chance alone gives a column that has no effect.
+        faint = max(2 * residuals.std() / np.sqrt(len(residuals)), 1e-6)
         effects = {}
         for cause, basis, own in zip(causes, bases, np.split(weights, np.cumsum(sizes)[:-1]), strict=True):
             term = basis.design @ own
             effects[cause] = Effect(
-                sign=_sign(basis.at(basis.quantiles) @ own) if term.std() >= _FAINT else "none",
+                sign=_sign(basis.at(basis.quantiles) @ own) if term.std() >= faint else "none",
                 strength=float(term.std()),
                 slope=float(np.mean(term * basis.design[:, 0]) * spread / basis.spread),
                 grid=basis.grid,

@@ -129,6 +129,13 @@ def test_bootstrap_adds_stability_and_changes_nothing_else(frame):
     pd.testing.assert_frame_equal(tactic.discover(frame, bootstrap=6, method="random").edges, unstable.edges)
 
 
+def test_a_setting_without_effect_is_pointed_out(frame):
+    (warning,) = tactic.discover(
+        frame, method="empty", overrides=["refine.chains=8", "data=sachs", "seed=2"]
+    ).warnings
+    assert warning.endswith(": refine.chains=8 data=sachs")
+
+
 def test_a_saved_result_reloads_and_takes_another_threshold(frame, tmp_path):
     (tmp_path / "truth.csv").write_text("source,target\ndose,level\nlevel,pain\n")
     result = tactic.discover(frame, truth=tmp_path / "truth.csv", method="spearman", bootstrap=3)
@@ -148,7 +155,7 @@ def test_a_saved_result_reloads_and_takes_another_threshold(frame, tmp_path):
         ({"missing": "guess"}, "missing must be one of"),
         ({"bootstrap": -1}, "bootstrap must be"),
         ({"seed": 1.5}, "seed must be"),
-        ({"overrides": ["data=sachs"]}, "setting of `tactic run`"),
+        ({"overrides": ["store=here"]}, "setting of `tactic run`"),
         ({"truth": np.eye(4)}, "truth must be the path"),
         ({"knowledge": ["dose"]}, "knowledge must be"),
         ({"columns": ["dose", "fixed"]}, "two columns that vary.*'fixed' is constant"),
