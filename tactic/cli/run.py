@@ -29,7 +29,10 @@ EXAMPLES = """examples:
 
 def main(argv: list[str]) -> int:
     options = _parser().parse_intermixed_args(argv)
-    jobs, cfg = plan(options.overrides, options.multirun)
+    planned = plan(options.overrides, options.multirun)
+    jobs, cfg = planned.jobs, planned.cfg
+    if planned.warning:
+        print(f"tactic: warning: {planned.warning}", file=sys.stderr)
     out = _output_folder(cfg, options.multirun)
     launcher = choose_launcher(cfg, options.multirun)
     if options.show:

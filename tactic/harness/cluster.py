@@ -1,8 +1,10 @@
 """Hand jobs to submitit: to Slurm, or to its local imitation. The tasks write to the store themselves."""
 
+import subprocess
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import count
 from typing import Any, Literal
 
 import submitit
@@ -18,6 +20,7 @@ from tactic.harness.worker import Share, divide_machine, usable_cores
 ARRAY_LIMIT = 1000
 """Slurm's default MaxArraySize refuses more."""
 POLL_SECONDS = 0.2
+SQUEUE_SECONDS = 30
 COMMON = (
     "name",
     "timeout_min",
@@ -89,20 +92,41 @@ def _on_slurm(executor: Any, batches: list[Sequence[Job]]) -> Iterator[Outcome]:
             tasks += executor.map_array(_Task(), part, [None] * len(part))
     except submitit.core.utils.FailedJobError as error:
         raise InputError(f"Slurm refused the jobs: {error}") from error
-    batch_of = {task.job_id: batch for task, batch in zip(tasks, batches, strict=True)}
-    for task in submitit.helpers.as_completed(tasks, poll_frequency=2):
-        yield from _collect(task, batch_of[task.job_id])
+    waiting = dict(zip(tasks, batches, strict=True))
+    gone: set[Any] = set()
+    for poll in count(1):
+        for task in [task for task in waiting if task.paths.result_pickle.exists()]:
+            yield from _collect(task, waiting.pop(task))
+        if not waiting:
+            return
+        # submitit learns of a killed task only from sacct, and waits for ever where accounting is off.
+        if poll % SQUEUE_SECONDS == 0 and (queued := _queued()) is not None:
+            # A task must be missed twice, since a shared file system may show its result late.
+            before, gone = gone, {task for task in waiting if task.job_id not in queued}
+            for task in before & gone:
+                yield from _lost(task, waiting.pop(task), timed_out=False)
+        time.sleep(1)
+
+
+def _queued() -> set[str] | None:
+    """The user's tasks that are waiting or running, or None if Slurm does not answer."""
+    command = ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
+    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    return set(answer.stdout.split()) if answer.returncode == 0 else None
 
 
 def _collect(task: Any, batch: Sequence[Job]) -> list[Outcome]:
     try:
         return task.results()[0]
     except (submitit.core.utils.UncompletedJobError, submitit.core.utils.FailedJobError) as error:
-        late = "timed-out" in str(error) or task.state == "TIMEOUT"
-        cause = f"submitit task {task.job_id} {'ran out of time' if late else 'died'}; its log says more"
-        return [
-            _salvaged(job, Record.unfinished(job, "timed_out" if late else "failed", cause)) for job in batch
-        ]
+        return _lost(task, batch, timed_out="timed-out" in str(error))
+
+
+def _lost(task: Any, batch: Sequence[Job], timed_out: bool) -> list[Outcome]:
+    cause = f"submitit task {task.job_id} {'ran out of time' if timed_out else 'died'}; its log says more"
+    return [
+        _salvaged(job, Record.unfinished(job, "timed_out" if timed_out else "failed", cause)) for job in batch
+    ]
 
 
 def _salvaged(job: Job, failure: Record) -> Outcome:

@@ -1,20 +1,22 @@
 """Compose the configuration, and build the parts that it names."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+import hashlib
+import json
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-import hydra
-from hydra.core.global_hydra import GlobalHydra
-from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
-from omegaconf.errors import OmegaConfBaseException
+from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from tactic.data.instance import DataSource
 from tactic.errors import InputError
+from tactic.files import cache_folder, write_atomically
 from tactic.harness.parts import build
 from tactic.methods.discovery import Method
+
+CACHE_VERSION = 1
 
 
 def config_folder() -> Path:
@@ -23,25 +25,25 @@ def config_folder() -> Path:
     return package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
 
 
-def compose(overrides: Sequence[str], with_hydra: bool = False) -> DictConfig:
-    """`with_hydra` keeps Hydra's own node, which holds the launcher and the chosen options."""
-    with hydra_session():
-        return hydra.compose("config", list(overrides), return_hydra_config=with_hydra)
-
-
-@contextmanager
-def hydra_session() -> Iterator[None]:
-    """Point Hydra at `conf/`, and afterwards back at the caller's own application, if there is one."""
-    state = GlobalHydra.instance()
-    theirs, state.hydra = state.hydra, None
+def compose(overrides: Sequence[str]) -> DictConfig:
+    """Hydra takes a good part of a fast discovery's time to load and compose, so its answers are cached."""
+    path = _cache_path(overrides)
     try:
-        with (
-            explaining_hydra(),
-            hydra.initialize_config_dir(str(config_folder()), "tactic", version_base="1.3"),
-        ):
-            yield
-    finally:
-        GlobalHydra.instance().hydra = theirs
+        settings = dict(json.loads(path.read_bytes()))
+    except (OSError, ValueError, TypeError):
+        from tactic.harness.composing import compose_with_hydra
+
+        composed = compose_with_hydra(config_folder(), overrides)
+        sources = {source.provider for source in composed.hydra.runtime.config_sources}
+        plain: Any = OmegaConf.to_container(composed)
+        settings = {key: value for key, value in plain.items() if key != "hydra"}
+        # The cache cannot tell when options outside conf/ change, nor supply Hydra's resolvers.
+        if sources <= {"hydra", "main", "schema"} and "${" not in "".join(overrides):
+            with suppress(OSError, TypeError):
+                write_atomically(path, json.dumps(settings).encode())
+    cfg = OmegaConf.create(settings)
+    OmegaConf.set_struct(cfg, True)
+    return cfg
 
 
 def build_method(cfg: DictConfig) -> Method:
@@ -54,44 +56,19 @@ def build_data(cfg: DictConfig) -> DataSource:
 
 def resolved(cfg: DictConfig, key: str) -> Any:
     """`cfg[key]` as plain data, with every interpolation filled in."""
-    with explaining_hydra():
-        node = cfg[key]
-        return (
-            OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
-            if OmegaConf.is_config(node)
-            else node
-        )
-
-
-@contextmanager
-def explaining_hydra() -> Iterator[None]:
-    """Turn Hydra's and OmegaConf's reports, which run to many lines, into an InputError of one."""
     try:
-        yield
-    except MissingConfigException as error:
-        group, _, option = (error.missing_cfg_file or "").rpartition("/")
-        if (
-            group == "hydra/launcher"
-            and option.startswith("submitit_")
-            and "submitit_local" not in (error.options or ())
-        ):
-            raise InputError(f"{option} needs the slurm extra: install tactic-scl[slurm]") from error
-        choices = f"; choose from {', '.join(error.options)}" if error.options else ""
-        raise InputError(f"{group or 'the configuration'} has no option {option!r}{choices}") from error
-    except OverrideParseException as error:
-        raise InputError(
-            f"cannot read the override {error.override!r}: write key=value, and put a value with unusual "
-            "characters in quotes that reach the program, as in \"store='my (new) folder'\""
-        ) from error
-    except (HydraException, OmegaConfBaseException) as error:
-        raise InputError(_first_line(error)) from error
+        node = cfg[key]
+        if not OmegaConf.is_config(node):
+            return node
+        return OmegaConf.to_container(node, resolve=True, throw_on_missing=True)
+    except MissingMandatoryValue as error:
+        raise InputError(f"the setting {error.full_key} needs a value") from error
+    except OmegaConfBaseException as error:
+        raise InputError(f"{key}: {str(error).splitlines()[0]}") from error
 
 
-def _first_line(error: Exception) -> str:
-    line = str(error).strip().splitlines()[0]
-    if line.startswith("Could not override"):
-        key = line.split("'")[1]
-        return f"unknown setting {key!r}; `tactic run --help` lists the groups, and `--show` their settings"
-    if line.startswith("Missing mandatory value"):
-        return f"the setting {getattr(error, 'full_key', line)} needs a value"
-    return line
+def _cache_path(overrides: Sequence[str]) -> Path:
+    folder = config_folder()
+    files = [(str(path.relative_to(folder)), path.read_bytes()) for path in sorted(folder.rglob("*.yaml"))]
+    name = hashlib.sha256(ascii([CACHE_VERSION, list(overrides), files]).encode()).hexdigest()
+    return cache_folder() / "configs" / f"{name}.json"

@@ -13,7 +13,7 @@ import numpy as np
 from tactic.errors import InputError, UnavailableError
 from tactic.harness.parts import build, find_target
 
-PATH_SETTINGS = ("init", "path", "checkpoint")
+PATH_SETTINGS = ("init", "path", "checkpoint", "weights")
 REVISION = "_revision_"
 
 

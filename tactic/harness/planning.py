@@ -1,6 +1,7 @@
 """From a command line to its jobs. Every job is composed and checked before the first one runs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,18 +13,28 @@ from omegaconf import DictConfig, OmegaConf
 
 from tactic.data.streams import instance_rng
 from tactic.errors import InputError
-from tactic.harness.config import compose, hydra_session, resolved
+from tactic.harness.composing import compose_with_hydra, hydra_session
+from tactic.harness.config import config_folder, resolved
 from tactic.harness.identity import Identity, digest
 from tactic.harness.job import Job, Tracking
 from tactic.harness.parts import checked
+from tactic.harness.usage import unused_warning, used_keys
 
-SIZE_GROUPS = ("scale", "effort")
-"""These act through other groups, so a job's settings do not show whether it uses them."""
+SHARED = ("out", "jobs_per_task")
+"""Settings of a whole sweep, not of a job."""
 
 
-def plan(arguments: Sequence[str], multirun: bool = False) -> tuple[list[Job], DictConfig]:
-    """The distinct jobs of these overrides, and the config of the first with Hydra's own settings."""
-    with hydra_session():
+@dataclass(frozen=True)
+class Plan:
+    jobs: list[Job]
+    """Each distinct job once, in the order of the sweep."""
+    cfg: DictConfig
+    """For the settings that all jobs share, Hydra's own among them."""
+    warning: str | None
+
+
+def plan(arguments: Sequence[str], multirun: bool = False) -> Plan:
+    with hydra_session(config_folder()):
         parser = OverridesParser.create(GlobalHydra.instance().config_loader())
         overrides = parser.parse_overrides(list(arguments))
         sweeps = [override for override in overrides if override.is_sweep_override()]
@@ -35,14 +46,16 @@ def plan(arguments: Sequence[str], multirun: bool = False) -> tuple[list[Job], D
         jobs: dict[tuple[Path, str], Job] = {}
         for job in map(planner.job, combinations):
             jobs.setdefault((job.store, job.key), job)
-        return list(jobs.values()), planner.first
+        return Plan(
+            list(jobs.values()), planner.first, unused_warning(arguments, planner.first, planner.used)
+        )
 
 
 def _check_sweeps(sweeps: list[Override], multirun: bool) -> None:
     for sweep in sweeps:
         if not multirun:
             raise InputError(f"{sweep.input_line} lists several values: add -m to sweep over them")
-        if not sweep.is_discrete_sweep() or sweep.is_hydra_override():
+        if not sweep.is_discrete_sweep() or sweep.is_hydra_override() or sweep.key_or_group in SHARED:
             raise InputError(f"cannot sweep over {sweep.input_line}")
 
 
@@ -51,9 +64,10 @@ class _Planner:
 
     def __init__(self, parser: OverridesParser, swept_keys: set[str], first: list[str]) -> None:
         self.parser, self.swept_keys = parser, swept_keys
-        self.first = compose(first, with_hydra=True)
+        self.first = compose_with_hydra(config_folder(), first)
         self.configs: dict[tuple[str, ...], DictConfig] = {}
         self.identities: dict[str, Identity] = {}
+        self.used: set[str] = set()
         self.parsed: dict[str, Override] = {}
 
     def job(self, overrides: list[str]) -> Job:
@@ -64,6 +78,8 @@ class _Planner:
         timeout = checked(cfg.timeout, float | None, "timeout")
         if timeout is not None and not 0 < timeout < 1e9:
             raise InputError(f"timeout must be a positive number of seconds, or null, not {timeout}")
+        used = used_keys(cfg)
+        self.used |= used
         return Job(
             method,
             data,
@@ -71,7 +87,7 @@ class _Planner:
             split,
             self._identity(method, "method"),
             self._identity(data, "data"),
-            _choices(cfg, method, data),
+            _choices(cfg, used),
             swept,
             folder_setting(cfg, "store"),
             timeout,
@@ -82,7 +98,9 @@ class _Planner:
         values = [text for text in swept if self._sets_value(text)]
         rest = tuple(text for text in overrides if text not in values)
         if rest not in self.configs:
-            self.configs[rest] = compose(overrides, with_hydra=True) if self.configs else self.first
+            self.configs[rest] = (
+                compose_with_hydra(config_folder(), overrides) if self.configs else self.first
+            )
         for text in values:
             OmegaConf.update(self.configs[rest], self.parsed[text].key_or_group, self.parsed[text].value())
         return self.configs[rest]
@@ -119,23 +137,11 @@ def _tracking(cfg: DictConfig) -> Tracking:
     return Tracking(str(cfg.study), mode, project, entity)
 
 
-def _choices(cfg: DictConfig, method: dict[str, Any], data: dict[str, Any]) -> dict[str, str]:
-    targets = {*_targets(method), *_targets(data)}
+def _choices(cfg: DictConfig, used: set[str]) -> dict[str, str]:
+    """Hydra writes `mechanism@data.mechanism` where a data set makes that choice itself."""
     choices = {}
     for place, option in reversed(list(cfg.hydra.runtime.choices.items())):
         group, _, package = place.partition("@")
-        node = OmegaConf.select(cfg, package or group) if "/" not in group else None
-        if isinstance(node, DictConfig) and node.get("_target_") in targets:
-            # A data set that names its own mechanism has the last word over the group.
-            choices[group] = option if package else choices.get(group, option)
-    if "backbone" in choices:
-        choices |= {group: cfg.hydra.runtime.choices[group] for group in SIZE_GROUPS}
+        if "/" not in group and (package or group).partition(".")[0] in used:
+            choices[group] = option
     return choices
-
-
-def _targets(settings: Any) -> Iterator[str]:
-    if isinstance(settings, dict):
-        if "_target_" in settings:
-            yield settings["_target_"]
-        for value in settings.values():
-            yield from _targets(value)

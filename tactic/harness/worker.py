@@ -1,6 +1,7 @@
 """A process that runs job after job, and is replaced when one of them hangs or crashes it."""
 
 import os
+import re
 import signal
 import threading
 import time
@@ -82,7 +83,8 @@ class Worker:
                 raise CancelledError from error
             if isinstance(error, TimeoutError):
                 raise
-            raise WorkerDied(" ".join(str(error).split())) from error
+            exit_code = re.search(r"exit codes of the workers are \{(.+?)\}", str(error))
+            raise WorkerDied(exit_code[1] if exit_code else " ".join(str(error).split())) from error
 
     def close(self, kill: bool) -> None:
         self._closed = True

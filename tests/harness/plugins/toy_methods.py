@@ -1,0 +1,57 @@
+"""A method that does as it is told, importable by worker processes. It notes each call in a journal."""
+
+import os
+import signal
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.errors import UnavailableError
+from tactic.methods.discovery import Discovery
+from tactic.methods.shared import shared
+
+
+def note(line):
+    with Path("journal").open("a") as journal:
+        journal.write(f"{line}\n")
+
+
+@dataclass(frozen=True)
+class Toy:
+    action: str = "answer"
+    revision: ClassVar[int] = 1
+
+    def input_files(self):
+        if self.action != "read":
+            return []
+        if not Path("weights").exists():
+            raise UnavailableError("the weights are missing")
+        return [Path("weights")]
+
+    def __call__(self, table, knowledge, rng):
+        self.input_files()
+        note(f"job {os.getpid()} {self.action} {table.values[0, 0]}")
+        calls = Path("journal").read_text().count("job")
+        if self.action == "hang" or calls == int(os.environ.get("TOY_HANGS_AT", 0)):
+            time.sleep(600)
+        if self.action == "raise":
+            raise RuntimeError("told to")
+        if self.action == "crash":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if self.action == "share":
+            shared("toy", {"size": 2}, table.values, lambda: note("stage") or np.ones(2))
+        scores = rng.random((table.d, table.d)) * (1 - np.eye(table.d))
+        return Discovery(
+            scores * (np.nan if self.action == "spoil" else 1),
+            np.triu(scores > 0.5),
+            stages={"seed": scores.round()},
+            traces={"score": np.arange(2000.0).reshape(2, 1000), "loss": np.linspace(1, 0, 11)},
+            diagnostics={"spread": np.inf},
+        )
+
+
+class Twin(Toy):
+    """Another method with the same first stage."""

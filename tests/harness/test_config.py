@@ -1,0 +1,81 @@
+import shutil
+
+import hydra
+import pytest
+
+from tactic.errors import InputError
+from tactic.harness.config import build_data, build_method, compose, config_folder, resolved
+from tactic.harness.parts import build
+
+GROUPS = [path.name for path in sorted(config_folder().iterdir()) if path.is_dir()]
+OPTIONS = [
+    (group, file.stem) for group in GROUPS for file in sorted((config_folder() / group).glob("*.yaml"))
+]
+
+
+@pytest.mark.parametrize(("group", "option"), OPTIONS)
+def test_every_option_composes_and_builds(group, option):
+    needs = {
+        "method": [],
+        "effort": ["method=tactic_plus"],
+        "seed_method": ["method=tactic", *["seed_method.path=edges.csv"] * (option == "file")],
+    }
+    choice = f"{group}={option}" if group in compose([]) else f"+{group}={option}"
+    cfg = compose([choice, *needs.get(group, ["method=tactic"])])
+    assert callable(build_method(cfg)) and callable(build_data(cfg))
+    if "_target_" in cfg[group]:
+        assert cfg[group]["_target_"].endswith(type(build(resolved(cfg, group), group)).__name__)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ("method=magic", "method has no option 'magic'; choose from .*pc"),
+        ("data.size=3", "unknown setting 'data.size'"),
+        ("data.d=ten", "data.d must be a whole number, not 'ten'"),
+        ("data.d=true", "data.d must be a whole number"),
+        ("data.d=1", "at least 2"),
+        ("data.variant=odd", "one of raw, standardised, internally_standardised"),
+        ("mechanism.length_scale=[1]", "a list of 2 values"),
+        ("data=sachs data.edges=18", "one of 17, 19"),
+        ("method=pc method.alpha=nan", "must be a number"),
+        ("method=pc method.alpha=2", "between 0 and 1"),
+        ("method=pc +method.beta=2", "unexpected keyword argument 'beta'"),
+        ("method=pc method._target_=tactic.nothing.Here", "cannot load"),
+        ("method=tactic seed_method=file", "needs a value"),
+        ("store=a(b", "cannot read the override"),
+    ],
+)
+def test_a_bad_setting_gets_one_line_that_names_it(overrides, message):
+    with pytest.raises(InputError, match=message) as caught:
+        cfg = compose(overrides.split())
+        build_data(cfg), build_method(cfg)
+    assert "\n" not in str(caught.value)
+
+
+def test_the_cache_spares_hydra_until_a_file_changes(tmp_path, monkeypatch):
+    folder = shutil.copytree(config_folder(), tmp_path / "conf")
+    monkeypatch.setattr("tactic.harness.config.config_folder", lambda: folder)
+    monkeypatch.setenv("TACTIC_CACHE_DIR", str(tmp_path))
+    first = compose(["method=pc"])
+    with monkeypatch.context() as patched:
+        patched.delattr("hydra.compose")
+        assert compose(["method=pc"]) == first
+    option = folder / "method" / "pc.yaml"
+    option.write_text(option.read_text().replace("0.05", "0.2"))
+    assert build_method(compose(["method=pc"])).alpha == 0.2
+
+
+def test_options_outside_the_package_are_found_and_never_cached(tmp_path):
+    (tmp_path / "method").mkdir()
+    for alpha in (0.1, 0.2):
+        (tmp_path / "method/mine.yaml").write_text(f"defaults: [pc, _self_]\nalpha: {alpha}")
+        assert build_method(compose([f"hydra.searchpath=[file://{tmp_path}]", "method=mine"])).alpha == alpha
+
+
+def test_composing_works_inside_another_hydra_application(tmp_path, monkeypatch):
+    monkeypatch.setenv("TACTIC_CACHE_DIR", str(tmp_path))
+    (tmp_path / "theirs.yaml").write_text("answer: 42")
+    with hydra.initialize_config_dir(str(tmp_path), version_base="1.3"):
+        assert compose(["seed=3"]).seed == 3
+        assert hydra.compose("theirs").answer == 42

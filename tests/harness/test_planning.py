@@ -1,0 +1,81 @@
+from pathlib import Path
+
+import pytest
+
+from tactic.errors import InputError
+from tactic.harness.planning import plan
+
+
+def jobs(line):
+    return plan(line.split(), multirun=True).jobs
+
+
+def key(line):
+    [job] = jobs(line)
+    return job.key
+
+
+def test_a_key_holds_what_affects_the_result_and_nothing_else():
+    assert len(jobs("method=pc method.alpha=0.05,0.1 seed=0,1 split=test,validation data.n=50,60")) == 16
+    assert len(jobs("method=pc data=sachs mechanism=rff,linear refine.steps=5,6 study=a,b timeout=5,6")) == 1
+    assert key("method=ges method.penalty=1") == key("method=ges method.penalty=1.0 store=elsewhere")
+
+
+def test_the_key_of_a_job_stays_the_same_everywhere():
+    """Committed stores are found by their keys."""
+    assert key("method=empty") == "8ce2a677f5ad570c9887"
+
+
+def test_a_new_revision_of_any_part_changes_the_key(monkeypatch):
+    before = key("method=pc")
+    monkeypatch.setattr("tactic.data.noise.Gaussian.revision", 2)
+    assert key("method=pc") != before
+
+
+def test_a_file_enters_the_key_by_its_content():
+    for name, edge in (("a", "x0,x1"), ("b", "x0,x1"), ("c", "x1,x0")):
+        Path(name).write_text(f"source,target\n{edge}\n")
+    line = f"method=tactic init=scratch seed_method=file seed_method.path={Path('a').absolute()},b,c"
+    assert [job.method_identity.shown["seed_method"]["path"][:2] for job in jobs(line)] == ["a@", "c@"]
+
+
+def test_a_folder_that_happens_to_be_called_scratch_is_ignored():
+    before = key("method=tactic init=scratch")
+    Path("scratch").mkdir()
+    Path("scratch/notes").write_text("unrelated")
+    assert key("method=tactic init=scratch") == before
+
+
+def test_jobs_of_a_sweep_equal_the_same_jobs_planned_alone():
+    sweep = jobs("data.d=range(3,5) mechanism=rff,linear method=pc method.alpha=0.1,0.2")
+    assert [job.key for job in sweep[1::3]] == [key(f"method=pc {job.label}") for job in sweep[1::3]]
+
+
+def test_a_job_lists_only_the_groups_that_it_uses():
+    assert jobs("method=pc data=sachs")[0].choices == {"method": "pc", "data": "sachs"}
+    assert jobs("method=pc data=asia mechanism=linear")[0].choices["mechanism"] == "chebyshev"
+    assert {"ad": "r2", "scale": "cpu"}.items() <= jobs("method=tactic ad=r2")[0].choices.items()
+
+
+def test_an_override_that_no_job_uses_gets_a_warning():
+    line = "ad=r2 refine.steps=5 init=scratch noise=laplace wandb.mode=disabled seed=1"
+    assert plan(f"method=pc {line}".split()).warning.endswith(": ad=r2 refine.steps=5 init=scratch")
+    assert plan(f"method=pc,tactic {line}".split(), multirun=True).warning is None
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("seed=0,-1", "seed must be"),
+        ("split=dev", "split must be"),
+        ("data.d=5,many", "data.d must be"),
+        ("timeout=0", "timeout must be"),
+        ("wandb.mode=loud", "wandb.mode must be"),
+        ("store=null", "store must be"),
+        ("seed=interval(0,1)", "cannot sweep"),
+        ("seed=range(0)", "empty"),
+    ],
+)
+def test_one_bad_job_stops_the_sweep_before_it_starts(line, message):
+    with pytest.raises(InputError, match=message):
+        jobs(f"method=pc {line}")

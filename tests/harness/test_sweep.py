@@ -1,0 +1,147 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import tactic
+from tactic.cli.main import main
+from tactic.harness.worker import GPU_MEMORY, Share, Worker, divide_machine, usable_cores
+
+JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
+SWEEP = ["-m", "seed=range(6)"]
+# A shell starts its background jobs with SIGINT ignored, and that would be inherited.
+COMMAND = """
+import signal, sys
+from tactic.cli.main import main
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(main())
+"""
+
+
+def results(store):
+    frame = tactic.load_results(store, matrices=True).drop(columns=["store", "seconds.total"])
+    return frame.assign(
+        **{name: frame[name].map(lambda x: x.tolist()) for name in ("scores", "chosen", "truth")}
+    )
+
+
+def start(*arguments, **environment):
+    command = [sys.executable, "-c", COMMAND, "run", *arguments]
+    return subprocess.Popen(command, env=os.environ | environment, stderr=subprocess.DEVNULL)
+
+
+def wait_until(condition):
+    for _ in range(6000):
+        if condition():
+            return
+        time.sleep(0.05)
+    pytest.fail("it never happened")
+
+
+def is_running(pid):
+    state = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True).stdout
+    return state.strip()[:1] not in ("", "Z")
+
+
+@pytest.mark.parametrize(("stop", "exit_code"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+def test_a_stopped_sweep_resumes_with_the_missing_jobs_and_ends_the_same(toy, run, journal, stop, exit_code):
+    with start(*toy, *SWEEP, TOY_HANGS_AT="4") as sweep:
+        try:
+            wait_until(lambda: len(journal()) == 4)
+        finally:
+            sweep.send_signal(stop)
+    assert sweep.returncode == exit_code
+    wait_until(lambda: not is_running(journal()[0][1]))
+    assert tactic.load_results("store").status.tolist() == ["finished"] * 3
+    assert run(*SWEEP) == 0
+    tables = [line[-1] for line in journal()]
+    assert len(tables) == 7 and tables[3] == tables[4] and len(set(tables)) == 6
+    assert run(*SWEEP, "store=unbroken") == 0
+    pd.testing.assert_frame_equal(results("store"), results("unbroken"))
+
+
+def test_two_sweeps_on_one_store_run_each_job_once(toy, journal):
+    with start(*toy, "-m", "seed=range(30)") as first, start(*toy, "-m", "seed=range(30)") as second:
+        assert (first.wait(), second.wait()) == (0, 0)
+    assert len(journal()) == len(tactic.load_results("store")) == 30
+
+
+def test_serial_joblib_and_submitit_agree(run):
+    pytest.importorskip("submitit")
+    launchers = {
+        "serial": [],
+        "joblib": JOBLIB,
+        "submitit": ["hydra/launcher=submitit_local", "jobs_per_task=4"],
+    }
+    for name, launcher in launchers.items():
+        assert run(*SWEEP, f"store={name}", *launcher) == 0
+        pd.testing.assert_frame_equal(results(name), results("serial"))
+
+
+def test_every_failure_is_recorded_and_listed_while_the_sweep_goes_on(run, capsys):
+    assert run("-m", "+method.action=raise,crash,spoil,read,answer") == 1
+    summary = capsys.readouterr().out
+    frame = tactic.load_results("store").set_index("method.action")
+    expected = {
+        "raise": ("failed", "RuntimeError: told to"),
+        "crash": ("failed", "process died"),
+        "spoil": ("failed", "not finite"),
+        "read": ("unavailable", "weights are missing"),
+    }
+    for action, (status, cause) in expected.items():
+        assert frame.status[action] == status and cause in frame.cause[action]
+        assert f"{status}: +method.action={action}: {frame.cause[action]}" in summary
+    assert frame.status["answer"] == "finished"
+    assert any("told to" in log.read_text() for log in Path("store/logs").iterdir())
+
+
+def test_a_job_past_its_limit_is_stopped_and_tried_again_next_time(run, capsys, monkeypatch):
+    monkeypatch.setenv("TOY_HANGS_AT", "1")
+    assert run("timeout=0.5") == 1
+    assert "timed out" in capsys.readouterr().err
+    assert tactic.load_results("store").status.tolist() == ["timed_out"]
+    monkeypatch.delenv("TOY_HANGS_AT")
+    assert run() == 0
+    assert tactic.load_results("store").status.tolist() == ["finished"]
+
+
+def test_a_sweep_runs_over_every_group_of_the_papers_method():
+    small = "method=tactic scale=smoke data.d=3 data.n=30 refine.steps=10 refine.graphs=4 wandb.mode=disabled"
+    groups = "mechanism=rff,linear graph=er,sf noise=gaussian,uniform"
+    parts = "backbone=avici,pair seed_method=random,notears ad=likelihood,r2"
+    assert main(["run", "-m", *f"{small} {groups} {parts}".split()]) == 0
+    frame = tactic.load_results("store")
+    assert len(frame.drop_duplicates(["mechanism", "graph", "noise", "backbone", "seed_method", "ad"])) == 64
+    assert (
+        frame[["auroc", "stage.seed.auroc", "stage.best.auroc", "stage.frequency.auroc"]]
+        .notna()
+        .all(axis=None)
+    )
+
+
+def test_workers_divide_cores_and_gpu_memory(monkeypatch):
+    monkeypatch.delenv(GPU_MEMORY, raising=False)
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5")
+    shares = divide_machine(3, range(8))
+    assert [share.cores for share in shares] == [(0, 1), (2, 3, 4), (5, 6, 7)]
+    settings = [
+        [s.environment[k] for k in ("OMP_NUM_THREADS", "CUDA_VISIBLE_DEVICES", GPU_MEMORY)] for s in shares
+    ]
+    assert settings == [["2", "4", "0.3750"], ["3", "5", "0.3750"], ["3", "4", "0.3750"]]
+    assert [share.cores for share in divide_machine(3, [6, 7])] == [(6,), (6,), (7,)]
+
+
+def test_a_worker_lives_within_its_share():
+    core = usable_cores()[-1]
+    worker = Worker(Share((core,), {GPU_MEMORY: "0.25"}))
+    try:
+        assert worker.call(None, os.getenv, GPU_MEMORY) == "0.25"
+        if hasattr(os, "sched_getaffinity"):
+            assert worker.call(None, usable_cores) == [core]
+    finally:
+        worker.close(kill=False)
