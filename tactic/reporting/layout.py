@@ -8,6 +8,7 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.dag import greedy_dag, reachability
+from tactic.reporting.folding import fold
 from tactic.reporting.labels import Label
 from tactic.reporting.layering import Layering, layer_dag
 
@@ -102,7 +103,19 @@ def _lay_out_connected(dag: Bools, sizes: Floats) -> Layout:
             pieces.append(bend if abs(y1 - y0) > 0.5 else bend[[0, -1]])
         pieces.append([[centres[target, 0] - sizes[target, 0] / 2, heights[-1]]])
         routes[edge] = np.vstack(pieces)
-    return Layout(centres, sizes, routes)
+    return _folded(Layout(centres, sizes, routes), np.column_stack([right[:-1], left[1:] - _HEAD]))
+
+
+def _folded(layout: Layout, gaps: Floats) -> Layout:
+    """`layout`, folded if it is long and thin, and moved into the corner."""
+    stops, place = fold(gaps, *layout.extent)
+    routes = {}
+    for edge, line in layout.routes.items():
+        xs = np.union1d(line[:, 0], stops[(stops > line[0, 0]) & (stops < line[-1, 0])])
+        routes[edge] = place(np.column_stack([xs, np.interp(xs, *line.T)]))
+    centres = place(layout.centres)
+    corner = np.vstack([centres - layout.sizes / 2, *routes.values()]).min(axis=0)
+    return Layout(centres - corner, layout.sizes, {edge: line - corner for edge, line in routes.items()})
 
 
 def _layer_bounds(plan: Layering, nodes: Ints, widths: Floats) -> tuple[Floats, Floats]:

@@ -19,6 +19,7 @@ from tactic.reporting.layout import Layout, arrow, lay_out
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_WEAKER_EDGES = 300
+_MOST_EDGES = 1000
 _MOST_CURVES = 500
 _HEAT = np.array([[255, 255, 255], [158, 202, 225], [33, 113, 181], [8, 48, 107]])
 """The heat map's colours at probabilities 0, 1/3, 2/3 and 1."""
@@ -94,7 +95,7 @@ def _method_name(run: Any) -> str:
 def _slider_range(findings: Findings) -> tuple[Bools, float]:
     """The edges in the page, and the lowest threshold at which they are all the edges there are."""
     weaker = np.sort(findings.cutoffs[~findings.graph])[::-1]
-    most = min(_MOST_WEAKER_EDGES, 20 + 3 * len(findings.names))
+    most = min(_MOST_WEAKER_EDGES, 20 + 3 * len(findings.names), max(0, _MOST_EDGES - findings.graph.sum()))
     first_omitted = weaker[most] if len(weaker) > most else 0.0
     floor = min(max(LOWEST_THRESHOLD, np.ceil(first_omitted * 100) / 100), findings.threshold)
     return findings.cutoffs > floor, float(floor)

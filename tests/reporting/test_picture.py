@@ -18,15 +18,27 @@ def test_boxes_never_overlap_and_arrows_run_rightwards_between_them(d, density):
     order = rng.permutation(d)
     graph = np.triu(rng.random((d, d)) < density, 1)[np.ix_(order, order)]
     layout = lay_out([Label.of("name " * rng.integers(1, 20)) for _ in range(d)], graph, rng.random((d, d)))
-    for a, b in combinations(range(d), 2):
+    assert all((np.diff(layout.route(*edge)[:, 0]) > 0).all() for edge in np.argwhere(graph))
+    assert_clear(layout, graph)
+
+
+def assert_clear(layout, graph):
+    """No box touches another, and each line runs from its source to its target through no box."""
+    for a, b in combinations(range(len(graph)), 2):
         assert (abs(layout.centres[a] - layout.centres[b]) > (layout.sizes[a] + layout.sizes[b]) / 2).any()
     for source, target in np.argwhere(graph):
         line = layout.route(source, target)
         points = np.linspace(line[:-1], line[1:], 8).reshape(-1, 1, 2)
-        assert (np.diff(line[:, 0]) > -1e-9).all()
         assert not (abs(points - layout.centres[None]) < layout.sizes[None] / 2 - 0.01).all(axis=2).any()
         for node, end in ((source, line[0]), (target, line[-1])):
             assert (abs(end - layout.centres[node]) <= layout.sizes[node] / 2 + 0.01).all()
+
+
+def test_a_long_chain_is_folded_to_fit_a_page():
+    graph = np.eye(100, k=1, dtype=bool)
+    layout = lay_out([Label.of(f"column {node}") for node in range(100)], graph, graph * 1.0)
+    assert layout.extent.max() < 1200
+    assert_clear(layout, graph)
 
 
 def test_names_are_drawn_as_text(findings):
