@@ -6,6 +6,7 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import jax
 import numpy as np
@@ -52,7 +53,7 @@ def write_checkpoint(folder: Path) -> None:
     saver.checkpoint(state._replace(params=params), step=1)
 
 
-def forward_pass(folder: Path) -> dict[str, np.ndarray]:
+def forward_pass(folder: Path) -> dict[str, Any]:
     state, settings = load_checkpoint(folder)
     model = InferenceModel(model_class=BaseModel, model_kwargs=settings["neural_net_kwargs"])
     rng = np.random.default_rng(1)
@@ -61,7 +62,7 @@ def forward_pass(folder: Path) -> dict[str, np.ndarray]:
     return {"values": values, "probabilities": predict(values, shard_if_possible=False)}
 
 
-def generator_moments() -> dict[str, np.ndarray]:
+def generator_moments() -> dict[str, Any]:
     """The column means and covariances of many data sets on one graph."""
     common = {
         "bias": synthetic.Uniform(-3.0, 3.0),

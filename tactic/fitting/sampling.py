@@ -15,6 +15,8 @@ from tactic.fitting.fitter import Fits, FittedNode
 
 Noise = Literal["standard", "fitted", "residuals"]
 Shape = tuple[int, int]
+# Rows predicted at once: few enough to stay in the processor's cache.
+CHUNK_ROWS = 8192
 
 
 def _standard(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
@@ -27,7 +29,18 @@ def _fitted(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Gen
 
 
 def _residuals(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
-    return rng.choice(fitted.residuals, shape)
+    """Drawn from between the sorted residuals, unless most of them are ties.
+
+    Plain resampling would repeat values in a root alone, a cue to the graph that the table does not have.
+    """
+    ordered = np.sort(fitted.residuals)
+    if 2 * np.count_nonzero(np.diff(ordered)) < len(ordered):
+        return rng.choice(ordered, shape)
+    # The extremes reach half a gap further, so that each residual has an equal share and none repeats.
+    ordered = np.concatenate([[2 * ordered[0] - ordered[1]], ordered, [2 * ordered[-1] - ordered[-2]]])
+    places = rng.uniform(0.5, len(ordered) - 1.5, shape)
+    below = places.astype(np.intp)
+    return ordered[below] + (places - below) * np.diff(ordered)[below]
 
 
 NOISES: dict[Noise, Callable[[FittedNode, Floats, Shape, np.random.Generator], Floats]] = {
@@ -43,7 +56,7 @@ class Generation:
 
     noise: Noise = "standard"
     max_rows: int = 1000
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
         if self.max_rows < 10:
@@ -58,11 +71,15 @@ def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.
     """
     data, draw_noise, fit = fits.data, NOISES[noise], cache(fits.fit)
     low, high, binary = data.min(axis=0), data.max(axis=0), two_valued(data)
-    columns = np.empty((len(graphs), data.shape[1], rows))
+    columns, chunk = np.empty((len(graphs), data.shape[1], rows)), max(1, CHUNK_ROWS // rows)
     for (_, node, parents), members in sorted(_batches(graphs).items()):
-        fitted, shape, inputs = fit(node, parents), (len(members), rows), list(parents)
-        values = columns[np.ix_(members, inputs)].transpose(0, 2, 1).reshape(len(members) * rows, len(inputs))
-        mean = fitted.predict(values.clip(low[None, inputs], high[None, inputs])).reshape(shape)
+        fitted, shape = fit(node, parents), (len(members), rows)
+        mean, inputs = np.empty(shape), np.array(parents, dtype=int)[:, None]
+        for start in range(0, len(members), chunk):
+            part = members[start : start + chunk]
+            values = columns[part, inputs].reshape(len(inputs), len(part) * rows)
+            values = values.clip(low[inputs], high[inputs], out=values)
+            mean[start : start + chunk] = fitted.predict(values.T).reshape(len(part), rows)
         if binary[node]:
             upper = rng.uniform(low[node], high[node], shape) < mean
             columns[members, node] = np.where(upper, high[node], low[node])
@@ -86,7 +103,7 @@ def _depths(graphs: Bools) -> Ints:
     depths = np.zeros(graphs.shape[:2], dtype=int)
     deeper = np.ones(graphs.shape[:2], dtype=bool)
     for _ in range(graphs.shape[1]):
-        deeper = (graphs & deeper[:, :, None]).any(axis=1)
+        deeper[:] = (graphs & deeper[:, :, None]).any(axis=1)
         if not deeper.any():
             return depths
         depths += deeper

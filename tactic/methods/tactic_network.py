@@ -35,6 +35,8 @@ def starting_network(
             "No checkpoint is shipped for this backbone with these settings, so it trained from scratch."
         )
         return backbone, backbone.build(key), (warning,)
+    loaded: Backbone
+    network: Network
     if _is_published(init):
         if not isinstance(backbone, Avici):
             raise InputError(
@@ -54,7 +56,7 @@ def init_files(backbone: Backbone, init: str) -> list[Path]:
     """The weights that `init` stands for without being their path."""
     if init == "shipped" and (shipped := shipped_checkpoint(backbone)) is not None:
         return [shipped]
-    return published_files(init) if init == HUB_MODEL else []
+    return published_files(init) if _is_published(init) else []
 
 
 def _is_published(init: str) -> bool:

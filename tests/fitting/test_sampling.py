@@ -61,6 +61,23 @@ def test_two_valued_columns_stay_two_valued(noise):
     assert shares == pytest.approx([0.3, 0.9, 0.2], abs=0.03)
 
 
+def test_resampled_residuals_repeat_values_only_if_the_column_does():
+    rng = np.random.default_rng(0)
+    data = np.column_stack([rng.exponential(size=200), rng.poisson(3, size=200)])
+    generated = sample(Linear()(data), [np.zeros((2, 2), dtype=bool)], "residuals")[0]
+    assert len(set(generated[:, 0])) == len(generated)
+    assert set(generated[:, 1].round(9)) == set(data[:, 1])
+    assert generated.mean(axis=0) == pytest.approx(data.mean(axis=0), abs=0.04)
+    assert generated.std(axis=0) == pytest.approx(data.std(axis=0), rel=0.04)
+
+
+def test_chunks_do_not_change_the_data(monkeypatch):
+    fits, graphs = Gam()(chain()), [FORWARD, FORWARD.T] * 5
+    whole = sample(fits, graphs, "fitted", rows=30)
+    monkeypatch.setattr("tactic.fitting.sampling.CHUNK_ROWS", 70)
+    assert (sample(fits, graphs, "fitted", rows=30) == whole).all()
+
+
 def test_a_cycle_is_refused():
     with pytest.raises(ValueError, match="cycle"):
         sample(Linear()(chain()), [FORWARD | FORWARD.T], "fitted")
