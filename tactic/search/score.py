@@ -1,9 +1,12 @@
 """The joint score of section 4.1: alignment of distribution (AD) less a price on edges."""
 
+import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Protocol, TypeAlias
 
 from tactic.arrays import Bools
+from tactic.errors import InputError
 from tactic.fitting.fitter import Fits
 from tactic.graphs.dag import parents_of
 
@@ -15,6 +18,18 @@ class Alignment(Protocol):
     """An AD variant: a frozen dataclass of settings."""
 
     def __call__(self, fits: Fits) -> NodeAlignment: ...
+
+
+@dataclass(frozen=True)
+class Weighted:
+    """An AD that lies in [0, 1], and so has to be scaled up before an edge can pay its price."""
+
+    weight: float = 0.5
+    """What a perfect fit is worth, per row."""
+
+    def __post_init__(self) -> None:
+        if not 0 < self.weight < math.inf:
+            raise InputError(f"ad.weight must be a positive number, not {self.weight}")
 
 
 class JointScore:

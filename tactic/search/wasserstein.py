@@ -1,27 +1,20 @@
 """The AD of appendix A.2, based on the normalised Wasserstein distance (NWD)."""
 
-import math
 from dataclasses import dataclass
 from typing import ClassVar
 
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.errors import InputError
 from tactic.fitting.fitter import Fits
-from tactic.search.score import NodeAlignment
+from tactic.search.score import NodeAlignment, Weighted
 
 
 @dataclass(frozen=True)
-class Wasserstein:
+class Wasserstein(Weighted):
     """NWD, scaled so that perfect fits beat the empty graph by `weight` times the rows, as with R²."""
 
-    weight: float = 0.5
     revision: ClassVar[int] = 1
-
-    def __post_init__(self) -> None:
-        if not 0 < self.weight < math.inf:
-            raise InputError(f"ad.weight must be a positive number, not {self.weight}")
 
     def __call__(self, fits: Fits) -> NodeAlignment:
         def unscaled(node: int, parents: tuple[int, ...]) -> float:
