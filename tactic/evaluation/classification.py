@@ -44,7 +44,7 @@ def calibration_error(probabilities: Floats, labels: Bools) -> float:
     return float(np.abs(np.bincount(bins, weights=probabilities - labels)).sum() / labels.size)
 
 
-def _counts_by_score(scores: Floats, labels: Bools) -> tuple[Floats, Floats]:
+def _counts_by_score(scores: Floats, labels: Bools) -> tuple[np.ndarray, np.ndarray]:
     """How many positives and negatives have each distinct score, highest first."""
     _, level = np.unique(-scores, return_inverse=True)
     return np.bincount(level, weights=labels), np.bincount(level, weights=~labels)

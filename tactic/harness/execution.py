@@ -41,12 +41,14 @@ def execute(job: Job) -> Outcome:
     except InputError as error:
         status: Status = "unavailable" if isinstance(error, UnavailableError) else "failed"
         return Outcome(job, Record.unfinished(job, status, _one_line(error)), bad_input=True)
-    except Exception as error:
+    except KeyboardInterrupt:
+        raise
+    except BaseException as error:  # A library's sys.exit, or a panic in Rust, is no Exception.
         log = store.scratch("logs") / f"{job.settings_key}.txt"
         write_atomically(log, traceback.format_exc().encode())
         cause = f"{type(error).__name__}: {_one_line(error)} (traceback: logs/{log.name} in the store)"
         return Outcome(job, Record.unfinished(job, "failed", cause))
 
 
-def _one_line(error: Exception) -> str:
+def _one_line(error: BaseException) -> str:
     return " ".join(str(error).split())[:1000]

@@ -105,7 +105,7 @@ class Record:
     def figures(self) -> dict[str, Any]:
         """Every number that describes the outcome, under one flat name."""
         groups = {f"stage.{name}": metrics for name, metrics in self.stage_metrics.items()}
-        more = {**groups, "seconds": self.seconds, "diagnostic": self.diagnostics}
+        more: dict[str, dict[str, Any]] = {**groups, "seconds": self.seconds, "diagnostic": self.diagnostics}
         dotted = {
             f"{group}.{name}": value for group, values in more.items() for name, value in values.items()
         }

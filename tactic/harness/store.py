@@ -35,17 +35,15 @@ class Store:
 
     def result(self, job: Job) -> Record | None:
         """The job's record, if it has finished."""
-        return _read(self.folder / FINISHED / f"{job.key}.json")
-
-    def failure(self, job: Job) -> Record | None:
-        return _read(self._failure_path(job))
+        return _read(self._result_path(job))
 
     def save(self, job: Job, record: Record) -> None:
-        if record.status == "finished":
+        path = self._result_path(job) if record.status == "finished" else self._failure_path(job)
+        try:
             self._failure_path(job).unlink(missing_ok=True)
-            write_atomically(self.folder / FINISHED / f"{job.key}.json", record.encode())
-        else:
-            write_atomically(self._failure_path(job), record.encode())
+            write_atomically(path, record.encode())
+        except OSError as error:
+            raise InputError(f"cannot write to the store {self.folder}: {error.strerror}") from error
 
     def records(self) -> Iterator[Record]:
         for kind in (FINISHED, UNFINISHED):
@@ -75,6 +73,9 @@ class Store:
         if not (folder / ".gitignore").exists():
             write_atomically(folder / ".gitignore", b"*\n")
         return folder
+
+    def _result_path(self, job: Job) -> Path:
+        return self.folder / FINISHED / f"{job.key}.json"
 
     def _failure_path(self, job: Job) -> Path:
         return self.folder / UNFINISHED / f"{job.settings_key}.json"

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 import uuid
 from pathlib import Path
 from typing import Any
@@ -15,8 +16,11 @@ from tactic.harness.store import Store
 def promise_run(job: Job) -> None:
     """Note that the job is owed a run. If logging fails or is killed, the next sweep finds the note."""
     if job.tracking.mode != "disabled" and not owes_run(job):
-        Store(job.store).scratch("wandb")
-        write_atomically(_note(job), f"{job.key}-{uuid.uuid4().hex[:6]}".encode())
+        try:
+            Store(job.store).scratch("wandb")
+            write_atomically(_note(job), f"{job.key}-{uuid.uuid4().hex[:6]}".encode())
+        except OSError as error:
+            print(f"tactic: warning: no W&B run for {job.label}: {error}", file=sys.stderr)
 
 
 def owes_run(job: Job) -> bool:

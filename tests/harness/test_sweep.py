@@ -84,12 +84,13 @@ def test_serial_joblib_and_submitit_agree(run):
 
 
 def test_every_failure_is_recorded_and_listed_while_the_sweep_goes_on(run, capsys):
-    assert run("-m", "+method.action=raise,crash,spoil,read,answer") == 1
+    assert run("-m", "+method.action=raise,exit,crash,spoil,read,answer") == 1
     summary = capsys.readouterr().out
     frame = tactic.load_results("store").set_index("method.action")
     expected = {
         "raise": ("failed", "RuntimeError: told to"),
-        "crash": ("failed", "process died"),
+        "exit": ("failed", "SystemExit: 3"),
+        "crash": ("failed", "SIGKILL"),
         "spoil": ("failed", "not finite"),
         "read": ("unavailable", "weights are missing"),
     }
@@ -110,18 +111,20 @@ def test_a_job_past_its_limit_is_stopped_and_tried_again_next_time(run, capsys, 
     assert tactic.load_results("store").status.tolist() == ["finished"]
 
 
-def test_a_sweep_runs_over_every_group_of_the_papers_method():
-    small = "method=tactic scale=smoke data.d=3 data.n=30 refine.steps=10 refine.graphs=4 wandb.mode=disabled"
-    groups = "mechanism=rff,linear graph=er,sf noise=gaussian,uniform"
-    parts = "backbone=avici,pair seed_method=random,notears ad=likelihood,r2"
-    assert main(["run", "-m", *f"{small} {groups} {parts}".split()]) == 0
+def test_a_sweep_runs_over_the_groups_of_the_data(run):
+    assert run("-m", "mechanism=rff,linear", "graph=er,sf", "noise=gaussian,uniform") == 0
     frame = tactic.load_results("store")
-    assert len(frame.drop_duplicates(["mechanism", "graph", "noise", "backbone", "seed_method", "ad"])) == 64
-    assert (
-        frame[["auroc", "stage.seed.auroc", "stage.best.auroc", "stage.frequency.auroc"]]
-        .notna()
-        .all(axis=None)
-    )
+    assert len(frame.drop_duplicates(["mechanism", "graph", "noise"])) == len(frame) == 8
+
+
+def test_a_sweep_runs_over_the_groups_of_the_papers_method():
+    small = "method=tactic scale=smoke data.d=3 data.n=30 refine.steps=10 refine.graphs=4 wandb.mode=disabled"
+    groups = "backbone=avici,pair seed_method=random,notears ad=likelihood,r2"
+    assert main(["run", "-m", *small.split(), *groups.split()]) == 0
+    frame = tactic.load_results("store")
+    assert len(frame.drop_duplicates(["backbone", "seed_method", "ad"])) == len(frame) == 8
+    stages = ["auroc", "stage.seed.auroc", "stage.best.auroc", "stage.frequency.auroc"]
+    assert frame[stages].notna().all(axis=None)
 
 
 def test_workers_divide_cores_and_gpu_memory(monkeypatch):

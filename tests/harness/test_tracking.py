@@ -80,6 +80,13 @@ def test_a_wandb_failure_loses_nothing_and_is_made_good_next_time(run, journal, 
     assert len(offline_runs()) == len(journal()) == 1
 
 
+def test_a_folder_that_wandb_cannot_use_loses_nothing(run, capsys):
+    Path("store").mkdir()
+    Path("store/wandb").write_text("in the way")
+    assert run("wandb.mode=offline") == 0 and "no W&B run" in capsys.readouterr().err
+    assert len(tactic.load_results("store")) == 1
+
+
 def test_disabled_leaves_no_trace(run):
     assert run() == 0
     assert not Path("store/wandb").exists()

@@ -55,7 +55,7 @@ def _compressed(data: Floats, splines: int) -> tuple[Floats, Floats]:
     d, width = data.shape[1], splines - 1
     bases = [spline_basis(column, splines) for column in data.T]
     padded = [np.pad(basis, ((0, 0), (0, width - basis.shape[1]))) for basis in bases]
-    triangle = np.linalg.qr(np.hstack([data, *padded]), mode="r")
+    triangle = np.asarray(np.linalg.qr(np.hstack([data, *padded]), mode="r"))
     return triangle[:, :d], np.ascontiguousarray(triangle[:, d:].reshape(-1, d, width).transpose(1, 0, 2))
 
 

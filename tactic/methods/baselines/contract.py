@@ -32,7 +32,7 @@ def require_independent_columns(name: str, table: Table) -> None:
     """Partial correlations and Gaussian likelihoods have no value on a singular covariance matrix."""
     require_more_rows_than_columns(name, table)
     centred = table.values - table.values.mean(axis=0)
-    unexplained = np.abs(np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r").diagonal())
+    unexplained = np.abs(np.diag(np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r")))
     if unexplained.min() < 1e-10:
         column = table.names[int(np.argmax(unexplained < 1e-10))]
         raise InputError(f"{name} cannot use column {column!r}: it is a linear function of earlier columns")

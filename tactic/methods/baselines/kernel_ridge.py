@@ -1,5 +1,7 @@
 """Cross-validated kernel ridge regression, as scikit-learn's but several times faster."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.linalg import lapack
 from scipy.spatial.distance import pdist, squareform
@@ -43,7 +45,7 @@ def _features(x: Floats, gamma: float) -> Floats | None:
     return None
 
 
-def _by_features(features: Floats, target: Floats, ridge: float, held_out: list[Ints]) -> Floats:
+def _by_features(features: Floats, target: Floats, ridge: float, held_out: Sequence[Ints]) -> Floats:
     gram, moment = features.T @ features + ridge * np.eye(features.shape[1]), features.T @ target
     residuals = []
     for fold in held_out:

@@ -40,7 +40,7 @@ def term_p_values(target: Floats, terms: list[Floats]) -> Floats:
     design = np.hstack(terms)
     rows, size = design.shape
     padded = np.block([[design, target[:, None]], [RIDGE * np.eye(size), np.zeros((size, 1))]])
-    triangle = np.linalg.qr(padded, mode="r")
+    triangle = np.asarray(np.linalg.qr(padded, mode="r"))
     inverse = solve_triangular(triangle[:size, :size], np.eye(size))
     freedom = rows - size - 1
     variance = triangle[size, size] ** 2 / freedom

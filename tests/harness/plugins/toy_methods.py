@@ -39,6 +39,8 @@ class Toy:
             time.sleep(600)
         if self.action == "raise":
             raise RuntimeError("told to")
+        if self.action == "exit":
+            raise SystemExit(3)
         if self.action == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
         if self.action == "share":
