@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import equinox as eqx
 import jax
@@ -91,9 +91,7 @@ class AviciNetwork(eqx.Module):
         """(rows, d) standardised values -> (d, d) edge logits."""
         # The second input flags an intervention, and our tables have none.
         z = self.embed(jnp.stack([inputs, jnp.zeros_like(inputs)], axis=-1))
-        run = Block.__call__ if z.size * len(self.blocks) <= KEPT_CELLS else jax.checkpoint(Block.__call__)
-        for index, block in enumerate(self.blocks):
-            z = run(block, z, None if key is None else jax.random.fold_in(key, index)).swapaxes(0, 1)
+        z = _transform(self.blocks, z, key)
         nodes = (normalise(z) * self.norm.scale[None, None]).max(axis=0) + self.norm.offset[None]
         cause, effect = (_unit(head(normalise(nodes))) for head in (self.cause, self.effect))
         return jnp.exp(self.log_temperature) * cause @ effect.T + self.bias
@@ -102,6 +100,24 @@ class AviciNetwork(eqx.Module):
         if not self.acyclicity:
             return jnp.zeros(())
         return self.acyclicity * spectral_radius(jax.nn.sigmoid(logits) * (1 - jnp.eye(len(logits))))
+
+
+def _transform(blocks: tuple[Block, ...], z: jax.Array, key: jax.Array | None) -> jax.Array:
+    """(rows, d, width) through pairs of blocks: the first attends over variables, the second over rows."""
+
+    def run(z: jax.Array, pair: Any) -> tuple[jax.Array, None]:
+        for block, index in pair:
+            z = block(z, None if key is None else jax.random.fold_in(key, index)).swapaxes(0, 1)
+        return z, None
+
+    pairs = [((blocks[i], i), (blocks[i + 1], i + 1)) for i in range(0, len(blocks), 2)]
+    if z.size * len(blocks) > KEPT_CELLS:
+        # In a scan, XLA cannot undo the recomputation, and compiles one pair for all.
+        stacked = jax.tree.map(lambda *leaves: jnp.stack(leaves), *pairs)
+        return jax.lax.scan(jax.checkpoint(run), z, stacked)[0]
+    for pair in pairs:
+        z, _ = run(z, pair)
+    return z
 
 
 def spectral_radius(weights: jax.Array) -> jax.Array:

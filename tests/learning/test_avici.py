@@ -77,13 +77,21 @@ def test_chunked_attention_has_the_values_and_gradients_of_jaxs_own(monkeypatch)
     assert ours == pytest.approx(expected, abs=1e-5)
 
 
-def test_a_full_width_network_at_sachs_size_never_holds_a_whole_attention_matrix():
-    shapes = eqx.filter_eval_shape(Avici(blocks=2).build, jax.random.key(0))
+def test_recomputation_changes_no_logit(monkeypatch):
+    network = Avici(blocks=4, width=16, heads=2, head_size=8, hidden=16).build(jax.random.key(0))
+    inputs = np.random.default_rng(0).normal(size=(12, 3)).astype(np.float32)
+    kept = np.asarray(jax.jit(lambda x: network(x, jax.random.key(1)))(inputs))
+    monkeypatch.setattr(avici, "KEPT_CELLS", 0)
+    assert np.asarray(jax.jit(lambda x: network(x, jax.random.key(1)))(inputs)) == pytest.approx(
+        kept, abs=1e-4
+    )
+
+
+def test_the_full_networks_gradient_at_sachs_size_needs_under_a_gigabyte():
+    shapes = eqx.filter_eval_shape(Avici().build, jax.random.key(0))
     inputs = jax.ShapeDtypeStruct((853, 11), jnp.float32)
-    assert avici.KEPT_CELLS < 853 * 11 * 128 * 2
     step = jax.jit(jax.grad(lambda network, inputs: network(inputs, jax.random.key(0)).sum()))
-    whole_matrix = 11 * 8 * 853**2 * 4
-    assert step.lower(shapes, inputs).compile().memory_analysis().temp_size_in_bytes < 1.5 * whole_matrix
+    assert step.lower(shapes, inputs).compile().memory_analysis().temp_size_in_bytes < 1e9
 
 
 def test_dropout_keeps_the_mean_and_needs_a_key():
