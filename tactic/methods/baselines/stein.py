@@ -1,13 +1,10 @@
-"""Stein's estimators of the derivatives of a log-density, and the ordering of nodes by their leaves."""
-
-from collections.abc import Callable
+"""Stein's estimators of the derivatives of a log-density."""
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
 from scipy.spatial.distance import pdist, squareform
 
-from tactic.arrays import Floats, Ints
-from tactic.progress import track
+from tactic.arrays import Floats
 
 
 def stein_derivatives(values: Floats, ridge: float) -> tuple[Floats, Floats]:
@@ -25,10 +22,3 @@ def stein_derivatives(values: Floats, ridge: float) -> tuple[Floats, Floats]:
     factor = cho_factor(kernel, overwrite_a=True, check_finite=False)
     gradient = cho_solve(factor, slope)
     return gradient, cho_solve(factor, curvature) - gradient**2
-
-
-def order_by_leaves(values: Floats, find_leaf: Callable[[Floats], int]) -> Ints:
-    """The columns, causes first, found by removing one leaf after another."""
-    remaining = list(range(values.shape[1]))
-    leaves = [remaining.pop(find_leaf(values[:, remaining])) for _ in track(remaining[1:], "Ordering")]
-    return np.array(remaining + leaves[::-1])
