@@ -1,19 +1,16 @@
 """Run the paper's baselines on its data sets, and print their AUROC beside its Table 2.
 
-    python scripts/baseline_study.py > results/baselines/table.md
+    python scripts/baseline_study.py
 
 Jobs that are already in the store are not run again.
 """
 
-import contextlib
-import sys
 from collections.abc import Iterable
-from pathlib import Path
 from statistics import fmean, stdev
 from typing import cast
 
-import tactic
-from tactic.cli.main import main as command
+from study import RESULTS, SIMULATED, print_table, sweep
+
 from tactic.data.streams import method_rng
 from tactic.graphs.dag import parents_of
 from tactic.graphs.knowledge import Knowledge
@@ -23,15 +20,8 @@ from tactic.harness.planning import plan
 from tactic.methods.seeds import seed_graph
 from tactic.methods.tactic import Tactic
 
-STORE = Path(__file__).parents[1] / "results" / "baselines"
-SEEDS = "graph=er,sf seed=range(10)"
-SETS = {
-    "RFF_G": f"mechanism=rff noise=gaussian {SEEDS}",
-    "Linear_U": f"mechanism=linear noise=uniform {SEEDS}",
-    "Chebyshev_G": f"mechanism=chebyshev noise=gaussian {SEEDS}",
-    "Sachs": "data=sachs",
-    "SynTReN 7": "data=syntren",
-}
+STORE = RESULTS / "baselines"
+SETS = SIMULATED | {"Sachs": "data=sachs", "SynTReN 7": "data=syntren"}
 PAPER_AUROC = {
     "pc": ("61.1 (4.9)", "60.9 (4.7)", "59.8 (6.6)", "67.1", "58.1"),
     "ges": ("66.0 (10.6)", "69.0 (10.8)", "59.6 (5.9)", "61.8", "36.8"),
@@ -43,34 +33,21 @@ PAPER_AUROC = {
 PAPER_AD = ("-363.0", "-220.5", "-308.0")
 
 
-def main() -> int:
-    for overrides in SETS.values():
-        sweep = [
-            f"method={','.join(PAPER_AUROC)}",
-            *overrides.split(),
-            f"store='{STORE}'",
-            "wandb.mode=disabled",
-        ]
-        with contextlib.redirect_stdout(sys.stderr):
-            if status := command(["run", "-m", *sweep]):
-                return status
-    auroc = 100 * tactic.load_results(STORE).set_index("key")["auroc"]
-    print_row("AUROC", "", *SETS)
-    print_row(*["---"] * (len(SETS) + 2))
+def main() -> None:
+    rows = []
     for name, published in PAPER_AUROC.items():
-        sweeps = [plan([f"method={name}", *line.split()], multirun=True).jobs for line in SETS.values()]
-        print_row(f"`{name}`", "ours", *(summarise(auroc[job.key] for job in jobs) for jobs in sweeps))
-        print_row("", "paper", *published)
-    simulated = sweeps[: len(PAPER_AD)]
-    print()
-    print_row("AD", *list(SETS)[: len(PAPER_AD)])
-    print_row(*["---"] * (len(PAPER_AD) + 1))
+        ours = [summarise(100 * sweep(STORE, f"method={name} {line}")["auroc"]) for line in SETS.values()]
+        rows += [[f"`{name}`", "ours", *ours], ["", "paper", *published]]
+    print_table(["AUROC", "", *SETS], rows)
+
     method = cast(Tactic, build_method(compose(["method=tactic"])))
+    simulated = [plan(line.split(), multirun=True).jobs for line in SIMULATED.values()]
     measured = [[alignments(method, job) for job in jobs] for jobs in simulated]
-    for index, graphs in enumerate(("true graph", "searched graphs")):
-        print_row(f"Ours, {graphs}", *(summarise(pair[index] for pair in family) for family in measured))
-    print_row("Paper's Table 8, searched graphs", *PAPER_AD)
-    return 0
+    rows = [
+        [f"Ours, {graphs}", *(summarise(pair[index] for pair in family) for family in measured)]
+        for index, graphs in enumerate(("true graph", "searched graphs"))
+    ]
+    print_table(["AD", *SIMULATED], [*rows, ["Paper's Table 8, searched graphs", *PAPER_AD]])
 
 
 def alignments(method: Tactic, job: Job) -> tuple[float, float]:
@@ -91,9 +68,5 @@ def summarise(values: Iterable[float]) -> str:
     )
 
 
-def print_row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |")
-
-
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

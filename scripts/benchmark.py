@@ -20,6 +20,8 @@ from statistics import mean, median
 from typing import Any
 
 import numpy as np
+from benchmark_commands import discoveries, sweeps
+from study import FAMILIES
 
 from tactic.arrays import Floats
 from tactic.data.streams import instance_rng
@@ -37,7 +39,6 @@ from tactic.search.score import JointScore
 
 ROOT = Path(__file__).resolve().parents[1]
 FORMAT_VERSION = 1
-FAMILIES = {"rff": "gaussian", "linear": "uniform", "chebyshev": "gaussian"}
 PYGAM_STEPS = 10
 PACKAGES = ("tactic-scl", "numpy", "scipy", "numba", "jax", "pygam")
 
@@ -59,7 +60,7 @@ class Bench:
 
 def tables() -> dict[str, Table]:
     """The first validation instance of each family, at d=10 and n=200."""
-    configs = {name: compose([f"mechanism={name}", f"noise={noise}"]) for name, noise in FAMILIES.items()}
+    configs = {name: compose(family.split()) for name, family in FAMILIES.items()}
     return {name: build_data(cfg)(instance_rng("validation", 0)).table for name, cfg in configs.items()}
 
 
@@ -158,6 +159,8 @@ SECTIONS: dict[str, Callable[[Bench], dict[str, Any]]] = {
     "refinement": refinement,
     "notears": notears,
     "avici": avici,
+    "discover": lambda _: discoveries(),
+    "sweep": lambda _: sweeps(),
 }
 
 

@@ -3,7 +3,8 @@ _target_: tactic.methods.plus.recipe.Recipe
 prior:
   _target_: tactic.methods.plus.recipe.Lesson
   tables: 4
-  sizes: {3: 1}
+  columns: [3]
+  shares: [1]
   width: 4
   depth: 1
   training: {_target_: tactic.learning.training.Training, steps: 10, batch: 1, learning_rate: 0.003}

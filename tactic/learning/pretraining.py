@@ -21,7 +21,7 @@ SCANS_BETWEEN_SAVES = 50
 
 @dataclass(frozen=True)
 class _WithMuon:
-    """A backbone under the Muon optimiser, which suits long runs; its compile time does not suit short ones."""
+    """A backbone under the Muon optimiser: it learns more per step than Adam, but takes longer to compile."""
 
     backbone: Backbone
 

@@ -26,7 +26,7 @@ _HEAT = np.array([[255, 255, 255], [158, 202, 225], [33, 113, 181], [8, 48, 107]
 _DIAGNOSTICS = {
     "search_is_exact": "1 if the search was exact, 0 if it sampled",
     "chain_disagreement": "how far separate searches differ; 0 is best, and above 0.15 is doubtful",
-    "misfit": "about 0 if generated data match the table; above 1 if the fitted models miss it",
+    "misfit": "below 0 if generated data match the table; the higher above, the more the models miss it",
     "ad": "how well the searched graphs fit the table; higher is better",
     "sparsity": "their mean number of edges",
     "score": "their fit, less a price for each edge",

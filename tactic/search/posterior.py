@@ -26,7 +26,7 @@ class OrderSearch:
 
 
 class Posterior:
-    """`weights[j]` holds a log weight for each bit mask of `candidates[j]`. Every order is as likely a priori."""
+    """`weights[j]` holds a log weight for each bit mask of `candidates[j]`. All orders are equally likely."""
 
     def __init__(
         self,

@@ -52,7 +52,7 @@ class TacticPlus:
         run = Stages(form.values, known, networks, self.search, self.adaptation, rng, start)
         if len(form.values) < table.n:
             warnings.append(
-                f"The method read a random {len(form.values)} of the {table.n} rows; method.max_rows sets how many."
+                f"The method read a random {len(form.values)} of the {table.n} rows (see method.max_rows)."
             )
 
         verdict = run.prior

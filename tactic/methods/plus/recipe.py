@@ -28,15 +28,18 @@ class Lesson:
     """The simulations, size and training of one network."""
 
     tables: int
-    sizes: dict[int, int]
+    columns: tuple[int, ...]
+    shares: tuple[int, ...]
     """How often each number of columns occurs, relative to the others."""
     width: int
     depth: int
     training: Training
 
     def __post_init__(self) -> None:
-        if self.tables < 4 or not self.sizes or min(self.sizes) < 2 or min(self.sizes.values()) < 0:
-            raise InputError("pretraining needs at least 4 tables, each of at least 2 columns")
+        if len(self.shares) != len(self.columns) or min(self.shares, default=0) < 1:
+            raise InputError("pretraining needs a positive share for each number of columns")
+        if self.tables < 2 * len(self.columns) or min(self.columns) < 2:
+            raise InputError("pretraining needs at least 2 tables of each size, and at least 2 columns")
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,8 @@ class Recipe:
             return form.restore_pairs(getattr(stages, f"{part}_inputs"))
 
         lesson: Lesson = getattr(self, part)
-        return make_examples(folder, curriculum(part, lesson.tables, lesson.sizes, seed), encode)
+        sizes = dict(zip(lesson.columns, lesson.shares, strict=True))
+        return make_examples(folder, curriculum(part, lesson.tables, sizes, seed), encode)
 
 
 def _digest(text: str) -> str:

@@ -78,7 +78,7 @@ class Search:
             )
 
     def _shortlist(self, prior: Floats, knowledge: Knowledge) -> list[list[int]]:
-        """Each node's required parents, then its likeliest. A likely child counts: the search may reverse it."""
+        """Each node's required parents, then its likeliest. A likely child counts, as it may be reversed."""
         required = knowledge.required.sum(axis=0)
         if required.max() > MOST_REQUIRED_PARENTS:
             raise InputError(

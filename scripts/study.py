@@ -1,0 +1,57 @@
+"""What the study scripts share: running sweeps into a store, reading them back, and printing tables."""
+
+import contextlib
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import tactic
+from tactic.cli.main import main as command
+from tactic.harness.planning import plan
+
+RESULTS = Path(__file__).resolve().parents[1] / "results"
+FAMILIES = {
+    "RFF_G": "mechanism=rff noise=gaussian",
+    "Linear_U": "mechanism=linear noise=uniform",
+    "Chebyshev_G": "mechanism=chebyshev noise=gaussian",
+}
+SIMULATED = {name: f"{family} graph=er,sf seed=range(10)" for name, family in FAMILIES.items()}
+"""Twenty test instances of each."""
+
+
+def sweep(store: Path, overrides: str) -> pd.DataFrame:
+    """The jobs of a sweep, in order. Those that the store lacks are run first, on every core.
+
+    A job that does not finish ends the study, unless it ran out of a `timeout` that the sweep set.
+    """
+    keys = [job.key for job in plan(overrides.split(), multirun=True).jobs]
+    if not set(keys) <= set(_stored(store).index):
+        with contextlib.redirect_stdout(sys.stderr):
+            settings = [f"store='{store}'", "wandb.mode=disabled", "hydra/launcher=joblib"]
+            command(["run", "-m", *overrides.split(), *settings])
+    jobs = _stored(store).loc[keys]
+    if causes := set(jobs.loc[~jobs["status"].isin(["finished", "timed_out"]), "cause"]):
+        raise SystemExit(f"{overrides}: {'; '.join(causes)}")
+    return jobs
+
+
+def _stored(store: Path) -> pd.DataFrame:
+    return tactic.load_results(store, matrices=True).set_index("key") if store.exists() else pd.DataFrame()
+
+
+def paired(difference: pd.Series, digits: int = 1) -> str:
+    """The mean, with a 95% bootstrap interval over instances."""
+    values = difference.dropna().to_numpy()
+    means = np.random.default_rng(0).choice(values, (10_000, len(values))).mean(axis=1)
+    low, high = np.quantile(means, [0.025, 0.975])
+    return f"{values.mean():+.{digits}f} [{low:+.{digits}f}, {high:+.{digits}f}]"
+
+
+def print_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    names = list(header)
+    for cells in (names, ["---"] * len(names), *rows):
+        print(f"| {' | '.join(cells)} |")
+    print()
