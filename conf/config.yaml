@@ -13,7 +13,7 @@ defaults:
   - generate: default
   - train: default
   - backbone: avici
-  - method: tactic
+  - method: tactic_plus
   - scale: cpu
   - effort: default
 

@@ -6,9 +6,8 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from tactic.data.instance import Instance
-from tactic.data.synthetic import check_rows
+from tactic.data.synthetic import check_columns, check_rows
 from tactic.data.table import Table
-from tactic.errors import InputError
 
 
 @dataclass(frozen=True)
@@ -19,8 +18,7 @@ class Independent:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if self.d < 2:
-            raise InputError(f"data.d must be at least 2, not {self.d}")
+        check_columns(self.d)
         check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:

@@ -13,7 +13,7 @@ import numpy as np
 from tactic.arrays import Floats
 from tactic.data.instance import Instance
 from tactic.data.noise import Gaussian, Laplace, Noise, Uniform
-from tactic.data.synthetic import check_rows
+from tactic.data.synthetic import check_columns, check_rows
 from tactic.data.table import Table, standardise
 from tactic.errors import InputError
 from tactic.graphs.dag import topological_order
@@ -100,8 +100,7 @@ class Stress:
     def __post_init__(self) -> None:
         if self.family not in FAMILIES:
             raise InputError(f"data.family must be one of {', '.join(FAMILIES)}, not {self.family!r}")
-        if self.d < 2:
-            raise InputError(f"data.d must be at least 2, not {self.d}")
+        check_columns(self.d)
         check_rows(self.n)
 
     def __call__(self, rng: Rng) -> Instance:

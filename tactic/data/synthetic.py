@@ -31,14 +31,18 @@ class Synthetic:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if self.d < 2:
-            raise InputError(f"data.d must be at least 2, not {self.d}")
+        check_columns(self.d)
         check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
         truth = self.graph(self.d, rng)
         values = simulate(truth, self.mechanism, self.noise, self.n, rng, self.variant)
         return Instance(Table.unnamed(values), truth)
+
+
+def check_columns(d: int) -> None:
+    if d < 2:
+        raise InputError(f"data.d must be at least 2, not {d}")
 
 
 def check_rows(n: int) -> None:

@@ -49,6 +49,6 @@ def standardise(values: Floats) -> Floats:
     return centred / np.where(spread > 0, spread, np.inf)
 
 
-def leaning_right(z: Floats) -> Floats:
-    """Negate the standardised columns of (n, d) that are skewed to the left."""
-    return z * np.where((z * z * z).mean(axis=0) < -1e-7, -1.0, 1.0)
+def skew_signs(z: Floats) -> Floats:
+    """(n, d) standardised -> (d,): -1 for a column that is skewed to the left, otherwise 1."""
+    return np.where((z * z * z).mean(axis=0) < -1e-7, -1.0, 1.0)

@@ -8,7 +8,7 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.data.ranks import legendre, normal_scores, quantiles
-from tactic.data.table import leaning_right, standardise
+from tactic.data.table import skew_signs, standardise
 
 N_STATISTICS = 117
 CHUNK_CELLS = 2_000_000
@@ -17,7 +17,8 @@ CHUNK_CELLS = 2_000_000
 def pair_statistics(values: Floats) -> Floats:
     """(n, d) -> (d, d, N_STATISTICS) float32. Cell (i, j) treats i as the cause; the diagonal is 0."""
     n, d = values.shape
-    z = leaning_right(standardise(values))
+    z = standardise(values)
+    z *= skew_signs(z)
     places = quantiles(z)
     gaussian, polynomials = normal_scores(places), legendre(places, 4)
     basis = smooth_basis(z, polynomials)

@@ -47,7 +47,9 @@ class TableEvidence:
             node, list(parents), one_by_one(count), np.array([count]), np.tri(count + 1, count, -1)
         )
 
-    def _along(self, node: int, parents: list[int], steps: Ints, rows: Ints, members: Floats) -> NodeEvidence:
+    def _along(
+        self, node: int, parents: list[int], steps: Ints, rows: Ints, members: Floats | Ints
+    ) -> NodeEvidence:
         regressions, credit = self.fits.regress(node, parents, steps), self._credits[node]
         design = regressions.design.astype(np.float32)
         straight = regressions.linear_coefficients[rows] @ design[: len(parents)]

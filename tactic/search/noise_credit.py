@@ -6,7 +6,7 @@ import numba
 import numpy as np
 from scipy import special
 
-from tactic.arrays import Floats
+from tactic.arrays import Floats, Ints
 from tactic.data.table import two_valued
 
 # Standardised residuals are counted in bins that are even in their signed square root: fine where
@@ -96,7 +96,7 @@ class NoiseCredit:
         residuals = self.spread_out - fitted
         return _shape_credit(residuals, _root_mean_square(residuals))
 
-    def uneven(self, fitted: Floats, even: Floats, drivers: Floats, members: Floats) -> Floats:
+    def uneven(self, fitted: Floats, even: Floats, drivers: Floats, members: Floats | Ints) -> Floats:
         """(T,): as `even`, but the spread may follow one parent.
 
         `drivers` is (parents, 2, n): two orthonormal functions of each. `members` is (T, parents), 0 or 1.

@@ -33,7 +33,8 @@ def draw_noise(kind: str, n: int, rng: np.random.Generator) -> Floats:
             component = rng.choice(3, n, p=rng.dirichlet(np.full(3, 2.0)))
             raw = rng.normal(0, 1.5, 3)[component] + rng.uniform(0.3, 1.2, 3)[component] * rng.normal(size=n)
         case _:
-            raw = rng.beta(*np.sort(rng.uniform(0.5, 4, 2)), n)
+            low, high = np.sort(rng.uniform(0.5, 4, 2))
+            raw = rng.beta(low, high, n)
     return unit(raw)
 
 

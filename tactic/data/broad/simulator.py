@@ -17,9 +17,8 @@ from tactic.data.mechanisms.linear import Linear
 from tactic.data.mechanisms.mechanism import Mechanism
 from tactic.data.mechanisms.rff import RandomFourier
 from tactic.data.noise import Gaussian, Laplace, Noise, Uniform
-from tactic.data.synthetic import Synthetic, check_rows
+from tactic.data.synthetic import Synthetic, check_columns, check_rows
 from tactic.data.table import Table, standardise
-from tactic.errors import InputError
 from tactic.graphs.dag import topological_order
 from tactic.graphs.random import ErdosRenyi, ScaleFree
 
@@ -36,8 +35,7 @@ class Broad:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if self.d < 2:
-            raise InputError(f"data.d must be at least 2, not {self.d}")
+        check_columns(self.d)
         if self.n is not None:
             check_rows(self.n)
 
@@ -108,7 +106,7 @@ def _varied(graph: Bools, n: int, rng: Rng) -> Floats:
         p = parents.shape[1]
         kind = noise.draw_kind(rng) if mixed_noise else noise_kind if p else root_kind
         error = noise.draw_noise(kind, n, rng) * (rng.choice([-1, 1]) if mixed_skew else 1)
-        signal = np.zeros(n)
+        signal: Floats = np.zeros(n)
         if p:
             weights = rng.uniform(weakest, 1, p) * np.where(rng.random(p) < negative, -1, 1)
             shape = mechanisms.draw_kind(rng) if mixed_mechanisms else mechanism_kind

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactic.arrays import Floats, Ints
-from tactic.data.table import standardise
+from tactic.data.table import skew_signs, standardise
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,12 +29,11 @@ class Canonical:
 def canonical(values: Floats, max_rows: int, rng: np.random.Generator) -> Canonical:
     """A longer table gives a random `max_rows` of its rows, the same ones in whatever order they came."""
     z = standardise(values)
-    skew = (z * z * z).mean(axis=0)
-    sign = np.where(skew < -1e-7, -1.0, 1.0)
+    sign = skew_signs(z)
     z *= sign[None]
     # The keys are rounded, so that the last bits, which do depend on units, decide nothing.
     dependence = np.square(z.T @ z / len(z)).sum(axis=0)
-    columns = np.lexsort(np.round([np.abs(z).mean(axis=0), np.abs(skew), dependence], 7))
+    columns = np.lexsort(np.round([np.abs(z).mean(axis=0), (z * z * z).mean(axis=0), dependence], 7))
     z = z[:, columns]
     z = z[np.lexsort(z.T)]
     if len(z) > max_rows:

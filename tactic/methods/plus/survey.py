@@ -117,7 +117,7 @@ def survey_statistics(survey: Survey) -> Floats:
             node, tuple(p for s, p in enumerate(parents) if best >> s & 1)
         ).residuals
 
-    residuals = standardise(residuals)
+    residuals[:] = standardise(residuals)
     edges = np.stack([posterior.edges for posterior in survey.posteriors], axis=-1)
     precedence = np.stack([posterior.precedence for posterior in survey.posteriors], axis=-1)
     pairs = [

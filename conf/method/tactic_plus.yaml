@@ -1,0 +1,30 @@
+# Ours, and the default. `effort` sets how much of it runs.
+defaults:
+  - _self_
+  - override /backbone@_global_.backbone: pair
+
+_target_: tactic.methods.plus.method.TacticPlus
+until: ${effort.until}  # prior | search | adaptation: the last stage that runs
+search:
+  _target_: tactic.methods.plus.survey.Search
+  candidates: ${effort.candidates}
+  orders:
+    _target_: tactic.search.posterior.OrderSearch
+    exact_up_to: ${effort.exact_up_to}
+    chains: ${effort.chains}
+    sweeps: ${effort.sweeps}
+adaptation:
+  _target_: tactic.methods.plus.adaptation.Adaptation
+  graphs: ${effort.graphs}
+  noise: residuals
+  columns: 14
+  training:
+    _target_: tactic.learning.training.Training
+    steps: 30
+    batch: ${effort.batch}
+    learning_rate: 0.0003
+backbone: ${backbone}
+init: ${init}
+weights: shipped  # or a folder that `tactic pretrain` wrote
+threshold: 0.45  # under a half, so that a sure link of unsure direction still gets an arrow
+max_rows: 5000

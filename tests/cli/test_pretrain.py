@@ -1,0 +1,26 @@
+import numpy as np
+
+import tactic
+from tactic.cli.main import main
+
+
+def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_path):
+    command = ["pretrain", "scale=smoke", f"out={tmp_path}", "effort.graphs=2", "effort.batch=1"]
+    command += ["method.adaptation.training.steps=0"]
+    assert main(command) == 0
+    work = {path: path.stat().st_mtime_ns for path in tmp_path.glob("work/*/*") if path.suffix != ".lock"}
+    assert len(work) == 9
+    assert main(command) == 0
+    assert work == {path: path.stat().st_mtime_ns for path in work}
+
+    values = np.random.default_rng(0).random((100, 3)).cumsum(axis=1)
+    ours, shipped = (
+        tactic.discover(values, effort="fast", overrides=[f"method.weights={weights}"]).probabilities
+        for weights in (tmp_path, "shipped")
+    )
+    assert np.abs(ours - shipped).to_numpy().max() > 0.2
+
+
+def test_pretraining_needs_a_folder(capsys):
+    assert main(["pretrain"]) == 2
+    assert "out=DIR" in capsys.readouterr().err
