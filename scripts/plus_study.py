@@ -48,13 +48,16 @@ INTRODUCTION = """# Results of TACTIC+
 `python scripts/plus_study.py > docs/results.md` writes this page from the records in
 `results/tactic_plus/`, made at the default effort on an Intel Xeon at 2.0 GHz. AUROC and AUPRC are in
 percent, over all d x d cells, as in the paper. Simulated tables have 10 columns and 200 rows, and come from
-test seeds: 20 for each of the paper's families, and 8 for each family of the [stress suite](tactic-
-plus.md#test-data).
+test seeds: 20 for each of the paper's families, and 8 for each family of the
+[stress suite](tactic-plus.md#test-data).
 
 - **The prior was trained on the paper's three families**, among others, so those columns are in distribution.
   The generators are [our reconstruction](datasets.md#calibration) of the paper's.
 - One version of the method has been scored on the test seeds, the sealed half, Sachs and SynTReN, once
   frozen. Its design drew on a prototype's results on Sachs and SynTReN, so those two are not untouched.
+- **On Sachs, the only real measurements here, TACTIC+ is far below the paper's figure**, and no better than
+  the [classical baselines](baselines.md#beside-the-paper). On SynTReN, the search lowers the prior's AUROC.
+- **Fine-tuning adds nothing measurable** to the prior and the search. The gain at test time is the search's.
 - The five Sachs runs share one table, so their spread and intervals show only the method's own randomness.
 - Most baselines give only 0 or 1, which lowers their AUROC and AUPRC. F1 and SHD compare like with like.
 """
