@@ -22,18 +22,16 @@ SWEEP = f"{JOB} graph=er,sf seed=range(50)"
 
 
 def command(arguments: list[str], cache: Path, cores: int | None = None) -> dict[str, float]:
-    """Wall seconds and peak memory of one process, with all compiled code kept in `cache`."""
+    """Wall seconds and peak memory of one process, with all compiled code kept in `cache`.
+
+    Linux counts the memory of this process as a floor under that of its child.
+    """
     environment = os.environ | {"TACTIC_CACHE_DIR": str(cache), "NUMBA_CACHE_DIR": str(cache / "numba")}
     chosen = sorted(os.sched_getaffinity(0))[:cores]
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
-        process = subprocess.Popen(
-            [TACTIC, *arguments],
-            env=environment,
-            stdout=log,
-            stderr=log,
-            preexec_fn=lambda: os.sched_setaffinity(0, chosen),
-        )
+        bound = ["taskset", "--cpu-list", ",".join(map(str, chosen)), TACTIC, *arguments]
+        process = subprocess.Popen(bound, env=environment, stdout=log, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
         process.returncode = os.waitstatus_to_exitcode(status)
         if process.returncode:
