@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Modules are compiled as they are first used, which is quicker than compiling them all on install.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test lint install
 

@@ -222,7 +222,7 @@ def test_unquoted_decimal_commas_between_commas_are_refused(frame, read):
         ("# note\n" * 400 + "a,b\n", "lines of comments"),
         ("a" + ",1.5" * 20 + "\nb" + ",2.5" * 20, "transpose"),
         ('[{"a": 1}]', "holds JSON"),
-        (gzip.compress(b"a,b"), "compressed; unpack"),
+        (gzip.compress(b"a,b", mtime=0), "compressed; unpack"),
         (bytes(range(256)) * 9, "is not text|--encoding"),
         (b"PK\x03\x04broken", "damaged"),
         (b"\xd0\xcf\x11\xe0broken", "damaged"),
