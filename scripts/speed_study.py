@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 from plus_study import BASELINES
 from study import FAMILIES, RESULTS, sweep
 
+STORE = RESULTS / "speed"
 IMAGES = RESULTS.parent / "docs" / "images"
 TIMEOUT = 120
 OURS = {
@@ -25,14 +26,12 @@ BLUE, GREY = "#1f63a8", "#555555"
 
 def measure(d: int) -> pd.DataFrame:
     """One validation instance of each family. Compiling is left out: it is paid once."""
-    methods = OURS | {name: f"method={name}" for name in BASELINES.split(",")}
-    jobs = pd.concat(
-        sweep(RESULTS / "speed", f"{method} {family} data.d={d} split=validation timeout={TIMEOUT}").assign(
-            label=label
-        )
-        for label, method in methods.items()
-        for family in FAMILIES.values()
-    )
+    parts = []
+    for family in FAMILIES.values():
+        instance = f"{family} data.d={d} split=validation timeout={TIMEOUT}"
+        parts += [sweep(STORE, f"{method} {instance}").assign(label=label) for label, method in OURS.items()]
+        parts.append(sweep(STORE, f"method={BASELINES} {instance}").assign(label=lambda jobs: jobs["method"]))
+    jobs = pd.concat(parts)
     jobs["time"] = jobs["seconds.total"] - jobs["seconds.compile"].fillna(0)
     return jobs.groupby("label")[["time", "auroc"]].agg(lambda values: values.mean(skipna=False))
 

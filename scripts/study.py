@@ -10,6 +10,7 @@ import pandas as pd
 
 import tactic
 from tactic.cli.main import main as command
+from tactic.harness.job import Job
 from tactic.harness.planning import plan
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
@@ -27,15 +28,25 @@ def sweep(store: Path, overrides: str) -> pd.DataFrame:
 
     A job that does not finish ends the study, unless it ran out of a `timeout` that the sweep set.
     """
-    keys = [job.key for job in plan(overrides.split(), multirun=True).jobs]
-    if not set(keys) <= set(_stored(store).index):
+    jobs = plan(overrides.split(), multirun=True).jobs
+    stored = _stored(store)
+    if any(_key(job, stored) is None for job in jobs):
         with contextlib.redirect_stdout(sys.stderr):
             settings = [f"store='{store}'", "wandb.mode=disabled", "hydra/launcher=joblib"]
             command(["run", "-m", *overrides.split(), *settings])
-    jobs = _stored(store).loc[keys]
-    if causes := set(jobs.loc[~jobs["status"].isin(["finished", "timed_out"]), "cause"]):
-        raise SystemExit(f"{overrides}: {'; '.join(causes)}")
-    return jobs
+        stored = _stored(store)
+    keys = [_key(job, stored) for job in jobs]
+    if None in keys:
+        raise SystemExit(f"{overrides}: {keys.count(None)} jobs did not finish")
+    return stored.loc[keys]
+
+
+def _key(job: Job, stored: pd.DataFrame) -> str | None:
+    """A job that did not finish is stored under its settings alone."""
+    if job.key in stored.index:
+        return job.key
+    timed_out = job.settings_key in stored.index and stored.at[job.settings_key, "status"] == "timed_out"
+    return job.settings_key if timed_out else None
 
 
 def _stored(store: Path) -> pd.DataFrame:
