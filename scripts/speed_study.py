@@ -45,12 +45,25 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
         heights[i] = max(scores[i], heights[:i][near].max(initial=0) + 1.9)
         colour = BLUE if label in OURS else GREY
         axes.plot(times[i], scores[i], "o", color=colour, markersize=5)
-        line = {"arrowstyle": "-", "color": colour, "linewidth": 0.4, "relpos": (0, 0.5)}
-        place = (times[i] * 1.3, heights[i])
-        axes.annotate(
-            label, (times[i], scores[i]), place, color=colour, fontsize=8, va="center", arrowprops=line
+        line = {"arrowstyle": "-", "color": colour, "linewidth": 0.4}
+        crowded = (
+            (np.abs(scores - scores[i]) < 2.5)
+            & (times > times[i])
+            & (times < 2 * times[i])
+            & (times[i] > 0.1)
         )
-    late = ", ".join(means.index.difference(done.index))
+        place = (times[i] * 1.3, heights[i]) if not crowded.any() else (times[i] * 0.8, heights[i])
+        axes.annotate(
+            label,
+            (times[i], scores[i]),
+            place,
+            color=colour,
+            fontsize=8,
+            va="center",
+            ha="right" if crowded.any() else "left",
+            arrowprops=line,
+        )
+    late = "; ".join(means.index.difference(done.index))
     title = f"d={d}, n=200" + (f"\nover {TIMEOUT} s: {late}" if late else "")
     axes.set(
         xscale="log", xlim=(0.007, 2000), ylim=(42, 104), xlabel="Seconds on one core (0.01 or less at 0.01)"
@@ -64,12 +77,12 @@ def scaling(left: Axes, right: Axes) -> None:
     for kind, label in lines.items():
         points = [(row[kind]["d"], row[kind]["seconds"]) for row in runs["by_width"]]
         left.plot(*zip(*points, strict=True), "o-", label=label)
-    left.set(xlabel="Columns (200 rows)", ylabel="Seconds, whole process", ylim=0)
-    left.legend(frameon=False)
+    left.set(xlabel="Columns (200 rows)", ylabel="Seconds, whole process")
+    left.legend(frameon=False, loc="lower center", ncols=3, fontsize=8)
     right.plot(
         *zip(*[(run["n"], run["seconds"]) for run in runs["by_length"]], strict=True), "o-", color="C1"
     )
-    right.set(xlabel="Rows (20 columns)", xscale="log")
+    right.set(xlabel="Rows (20 columns)", xscale="log", ylim=0)
 
 
 def main() -> None:
