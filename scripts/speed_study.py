@@ -52,7 +52,8 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
             & (times < 2 * times[i])
             & (times[i] > 0.1)
         )
-        place = (times[i] * 1.3, heights[i]) if not crowded.any() else (times[i] * 0.8, heights[i])
+        leftwards = crowded.any() and len(label) < 5
+        place = (times[i] * 1.3, heights[i]) if not leftwards else (times[i] * 0.8, heights[i])
         axes.annotate(
             label,
             (times[i], scores[i]),
@@ -60,7 +61,7 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
             color=colour,
             fontsize=8,
             va="center",
-            ha="right" if crowded.any() else "left",
+            ha="right" if leftwards else "left",
             arrowprops=line,
         )
     late = "; ".join(means.index.difference(done.index))
