@@ -31,7 +31,3 @@ def compiled(function: Any, stopwatch: Stopwatch, *arguments: Any) -> Callable[.
     keep_compiled_programs()
     with stopwatch.stage("compile"):
         return function.lower(*arguments).compile()
-
-
-def device_name() -> str:
-    return str(jax.devices()[0].device_kind)
