@@ -20,7 +20,6 @@ from tactic.harness.planning import plan
 from tactic.methods.seeds import seed_graph
 from tactic.methods.tactic import Tactic
 
-STORE = RESULTS / "baselines"
 SETS = SIMULATED | {"Sachs": "data=sachs", "SynTReN 7": "data=syntren"}
 PAPER_AUROC = {
     "pc": ("61.1 (4.9)", "60.9 (4.7)", "59.8 (6.6)", "67.1", "58.1"),
@@ -36,7 +35,7 @@ PAPER_AD = ("-363.0", "-220.5", "-308.0")
 def main() -> None:
     rows = []
     for name, published in PAPER_AUROC.items():
-        ours = [summarise(100 * sweep(STORE, f"method={name} {line}")["auroc"]) for line in SETS.values()]
+        ours = [summarise(100 * sweep(RESULTS, f"method={name} {line}")["auroc"]) for line in SETS.values()]
         rows += [[f"`{name}`", "ours", *ours], ["", "paper", *published]]
     print_table(["AUROC", "", *SETS], rows)
 

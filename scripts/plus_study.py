@@ -14,7 +14,6 @@ from study import RESULTS, SIMULATED, paired, print_table, sweep
 from tactic.data.stress import DEVELOPMENT, SEALED
 from tactic.evaluation.classification import calibration_error
 
-STORE = RESULTS / "tactic_plus"
 PLUS = "method=tactic_plus"
 SETS = SIMULATED | {
     "SynTReN, ten sets": "data=syntren data.number=range(1,11)",
@@ -46,7 +45,7 @@ GAINS = {
 INTRODUCTION = """# Results of TACTIC+
 
 `python scripts/plus_study.py > docs/results.md` writes this page from the records in
-`results/tactic_plus/`, made at the default effort on an Intel Xeon at 2.0 GHz. AUROC and AUPRC are in
+`results/`, made at the default effort on an Intel Xeon at 2.0 GHz. AUROC and AUPRC are in
 percent, over all d x d cells, as in the paper. Simulated tables have 10 columns and 200 rows, and come from
 test seeds: 20 for each of the paper's families, and 8 for each family of the
 [stress suite](tactic-plus.md#test-data).
@@ -88,7 +87,8 @@ def ablation(sets: dict[str, pd.DataFrame]) -> None:
 def stress(halves: dict[str, pd.DataFrame]) -> None:
     print("## The stress suite\n\nMeans. F1 and SHD are of the chosen graph.\n")
     jobs = [
-        pd.concat([ours, sweep(STORE, f"method={BASELINES} {HALVES[half]}")]) for half, ours in halves.items()
+        pd.concat([ours, sweep(RESULTS, f"method={BASELINES} {HALVES[half]}")])
+        for half, ours in halves.items()
     ]
     means = pd.concat(
         [half.groupby("method", sort=False)[list(METRICS)].mean() * METRICS for half in jobs], axis=1
@@ -105,7 +105,7 @@ def _rows(frame: pd.DataFrame) -> Iterator[list[str]]:
 
 def trust() -> None:
     def validation(overrides: str) -> pd.DataFrame:
-        return sweep(STORE, f"{PLUS} split=validation {overrides}")
+        return sweep(RESULTS, f"{PLUS} split=validation {overrides}")
 
     print("## Calibration and false edges, on validation seeds\n")
     broad = validation("data=broad seed=range(40)")
@@ -124,8 +124,8 @@ def trust() -> None:
 
 def main() -> None:
     print(INTRODUCTION)
-    sets = {name: sweep(STORE, f"{PLUS} {overrides}") for name, overrides in SETS.items()}
-    halves = {name: sweep(STORE, f"{PLUS} {overrides}") for name, overrides in HALVES.items()}
+    sets = {name: sweep(RESULTS, f"{PLUS} {overrides}") for name, overrides in SETS.items()}
+    halves = {name: sweep(RESULTS, f"{PLUS} {overrides}") for name, overrides in HALVES.items()}
     accuracy(sets)
     stress(halves)
     ablation(sets | {f"Stress, {name}": jobs for name, jobs in halves.items()})
