@@ -6,6 +6,7 @@ defaults:
   - mechanism: rff
   - graph: er
   - noise: gaussian
+  - shift: iid
   - seed_method: notears
   - ad: likelihood
   - fitter: gam

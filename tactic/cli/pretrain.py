@@ -1,15 +1,27 @@
 """`tactic pretrain`."""
 
 import argparse
+from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tactic.errors import InputError
 from tactic.progress import showing_progress
 
+if TYPE_CHECKING:
+    from omegaconf import DictConfig
+
+    from tactic.arrays import Floats
+
 EXAMPLES = """examples:
-  tactic pretrain out=weights                           rebuild the shipped weights
+  tactic pretrain out=weights                           rebuild the networks of TACTIC+
   tactic pretrain out=weights pretrain.prior.width=128  a larger prior
   tactic discover table.csv --out DIR method.weights=weights
+
+  tactic pretrain out=weights method=tactic             rebuild the AVICI checkpoint that TACTIC starts from
+  tactic pretrain out=weights method=static shift=mixed backbone=sicl
+  tactic discover table.csv --out DIR method=tactic init=weights/avici.safetensors
 
 A stopped run goes on where it was when the same command is given again."""
 
@@ -17,7 +29,7 @@ A stopped run goes on where it was when the same command is given again."""
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="tactic pretrain",
-        description="Train the networks of TACTIC+ on simulations.",
+        description="Train on simulations: TACTIC+'s networks, TACTIC's warm start, or a static model.",
         epilog=EXAMPLES,
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -26,20 +38,43 @@ def main(argv: list[str]) -> int:
     )
     overrides = parser.parse_args(argv).overrides
 
-    from tactic.harness.config import build_method, compose, resolved
-    from tactic.harness.parts import build, checked
-    from tactic.methods.plus.method import TacticPlus
+    from tactic.harness.config import compose
+    from tactic.harness.parts import checked
 
-    cfg = compose([f"+pretrain={'smoke' if 'scale=smoke' in overrides else 'shipped'}", *overrides])
-    method, recipe = build_method(cfg), build(resolved(cfg, "pretrain"), "pretrain")
-    if not isinstance(method, TacticPlus):
-        raise InputError("pretraining is for method=tactic_plus")
+    cfg = compose([*_recipe(overrides), *overrides])
     if cfg.out is None:
         raise InputError("name the folder for the weights: out=DIR")
     try:
         with showing_progress():
-            for path, losses in recipe.follow(method, checked(cfg.seed, int, "seed"), Path(str(cfg.out))):
+            for path, losses in _train(cfg, checked(cfg.seed, int, "seed"), Path(str(cfg.out))):
                 print(f"{path}: training loss {losses[-(len(losses) // 10 + 1) :].mean():.4f}", flush=True)
     except OSError as error:
         raise InputError(f"cannot write to {cfg.out}: {error.strerror}") from error
     return 0
+
+
+def _recipe(overrides: list[str]) -> list[str]:
+    """The option of the `pretrain` group that goes with the method and the scale."""
+    smoke = "scale=smoke" in overrides
+    if "method=tactic" in overrides:
+        return [f"+pretrain={'warm_start_smoke' if smoke else 'warm_start'}"]
+    return [] if "method=static" in overrides else [f"+pretrain={'smoke' if smoke else 'shipped'}"]
+
+
+def _train(cfg: "DictConfig", seed: int, out: Path) -> Iterator[tuple[Path, "Floats"]]:
+    from tactic.harness.config import build_method, resolved
+    from tactic.harness.identity import digest
+    from tactic.harness.parts import build, checked
+    from tactic.methods.plus.method import TacticPlus
+    from tactic.methods.static import Static
+    from tactic.methods.tactic import Tactic
+
+    method = build_method(cfg)
+    if isinstance(method, Static):
+        d = checked(cfg.data.get("d", method.setting.d), int, "data.d")
+        training = replace(method, seed=method.seed + seed).training(d)
+        yield training.export(out / "work" / f"static-{digest(training)}", out)
+    elif isinstance(method, Tactic | TacticPlus):
+        yield from build(resolved(cfg, "pretrain"), "pretrain").follow(method, seed, out)
+    else:
+        raise InputError("pretraining is for method=tactic_plus, tactic or static")

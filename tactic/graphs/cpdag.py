@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from tactic.arrays import Bools
+from tactic.arrays import Bools, Floats
+from tactic.graphs.dag import greedy_dag, is_dag
+from tactic.graphs.knowledge import Knowledge
 
 
 def skeleton(graph: Bools) -> Bools:
@@ -20,6 +22,36 @@ def cpdag(dag: Bools) -> Bools:
         if not forced.any():
             return directed | undirected
         directed = directed | forced
+
+
+def likeliest_cpdag(adjacency: Floats, colliders: Floats, threshold: float, knowledge: Knowledge) -> Bools:
+    """The skeleton above `threshold`, directed by knowledge, then v-structures, then Meek's rules.
+
+    `colliders[i, j, k]` is the probability of i -> k <- j; with no k, there are none. Stronger v-structures
+    come first, and whatever would turn an earlier arrow or close a cycle is left out.
+    """
+    allowed, adjacent = knowledge.allowed, adjacency > threshold
+    one_way = adjacent & allowed & ~allowed.T
+    directed = greedy_dag(adjacency, one_way, knowledge.required)
+    adjacent = skeleton(directed) | (adjacent & allowed & allowed.T)
+    apart = ~adjacent & ~np.eye(len(adjacent), dtype=bool)
+
+    def direct(sources: list[int], target: int) -> bool:
+        trial = directed.copy()
+        trial[sources, target] = True
+        if acyclic := is_dag(trial):
+            directed[:] = trial
+        return acyclic
+
+    likely = np.triu(apart)[..., None] & (colliders > threshold)
+    for i, j, k in np.argwhere(likely)[np.argsort(-colliders[likely], kind="stable")]:
+        if adjacent[i, k] and adjacent[j, k]:
+            direct([i, j], k)
+    while True:
+        undirected = adjacent & ~skeleton(directed)
+        # One arrow at a time: predicted v-structures need not fit any DAG, and then the rules may disagree.
+        if not any(direct([i], j) for i, j in np.argwhere(undirected & _meek(directed, undirected, apart))):
+            return directed | undirected
 
 
 def _meek(directed: Bools, undirected: Bools, apart: Bools) -> Bools:

@@ -16,7 +16,7 @@ from tactic.files import cache_folder, write_atomically
 from tactic.harness.parts import build
 from tactic.methods.discovery import Method
 
-CACHE_VERSION = 1
+CACHE_VERSION = 2
 
 
 def config_folder() -> Path:
@@ -26,24 +26,31 @@ def config_folder() -> Path:
 
 
 def compose(overrides: Sequence[str]) -> DictConfig:
-    """Hydra takes a good part of a fast discovery's time to load and compose, so its answers are cached."""
-    path = _cache_path(overrides)
-    try:
-        settings = dict(json.loads(path.read_bytes()))
-    except (OSError, ValueError, TypeError):
-        from tactic.harness.composing import compose_with_hydra
-
-        composed = compose_with_hydra(config_folder(), overrides)
-        sources = {source.provider for source in composed.hydra.runtime.config_sources}
-        plain: Any = OmegaConf.to_container(composed)
-        settings = {key: value for key, value in plain.items() if key != "hydra"}
-        # The cache cannot tell when options outside conf/ change, nor supply Hydra's resolvers.
-        if sources <= {"hydra", "main", "schema"} and "${" not in "".join(overrides):
-            with suppress(OSError, TypeError):
-                write_atomically(path, json.dumps(settings).encode())
-    cfg = OmegaConf.create(settings)
+    cfg = OmegaConf.create(compose_plain(overrides)[0])
     OmegaConf.set_struct(cfg, True)
     return cfg
+
+
+def compose_plain(overrides: Sequence[str]) -> tuple[dict[str, Any], dict[str, str]]:
+    """The settings, with their interpolations unresolved, and the option chosen in each group.
+
+    Hydra takes a good part of a fast discovery's time to load and compose, so its answers are cached.
+    """
+    path = _cache_path(overrides)
+    with suppress(OSError, ValueError, TypeError):
+        settings, choices = json.loads(path.read_bytes())
+        return dict(settings), dict(choices)
+
+    from tactic.harness.composing import compose_with_hydra
+
+    plain: Any = OmegaConf.to_container(compose_with_hydra(config_folder(), overrides))
+    runtime = plain.pop("hydra")["runtime"]
+    sources = {source["provider"] for source in runtime["config_sources"]}
+    # The cache cannot tell when options outside conf/ change, nor supply Hydra's resolvers.
+    if sources <= {"hydra", "main", "schema"} and "${" not in "".join(overrides):
+        with suppress(OSError, TypeError):
+            write_atomically(path, json.dumps([plain, runtime["choices"]]).encode())
+    return plain, runtime["choices"]
 
 
 def build_method(cfg: DictConfig) -> Method:

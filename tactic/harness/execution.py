@@ -12,7 +12,7 @@ from tactic.harness.job import Job
 from tactic.harness.parts import build
 from tactic.harness.record import Record, Status
 from tactic.harness.store import Store
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Oracle
 from tactic.methods.shared import sharing
 
 
@@ -28,12 +28,14 @@ class Outcome:
 
 
 def execute(job: Job) -> Outcome:
-    """An error in the job becomes its record. The method sees the table, and nothing else of the instance."""
+    """An error in the job becomes its record. Unless it is an Oracle, the method sees only the table."""
     store = Store(job.store)
     try:
         instance, method = job.instance(), build(job.method, "method")
+        if isinstance(method, Oracle):
+            method = method.told(instance.truth)
         start = time.perf_counter()
-        with sharing(store.stage):
+        with sharing(store.stage, store.workspace):
             found = method(instance.table, Knowledge.none(instance.table.d), method_rng(job.split, job.seed))
         return Outcome(
             job, Record.finished(job, instance, found, time.perf_counter() - start), discovery=found

@@ -48,6 +48,12 @@ class Job:
         return digest([method, data, self.seed, self.split])
 
     @property
+    def settings(self) -> dict[str, Any]:
+        """As a record shows them."""
+        method, data = self.method_identity.shown, self.data_identity.shown
+        return {"method": method, "data": data, "seed": self.seed, "split": self.split}
+
+    @property
     def label(self) -> str:
         usual = (
             f"method={self.choices.get('method')}",

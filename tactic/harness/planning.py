@@ -47,7 +47,7 @@ def plan(arguments: Sequence[str], multirun: bool = False) -> Plan:
         for job in map(planner.job, combinations):
             jobs.setdefault((job.store, job.key), job)
         return Plan(
-            list(jobs.values()), planner.first, unused_warning(arguments, planner.first, planner.used)
+            list(jobs.values()), planner.first, unused_warning(arguments, planner.first, planner.maker.used)
         )
 
 
@@ -59,20 +59,15 @@ def _check_sweeps(sweeps: list[Override], multirun: bool) -> None:
             raise InputError(f"cannot sweep over {sweep.input_line}")
 
 
-class _Planner:
-    """Composing takes a good part of a second, so jobs that differ only in plain values share one config."""
+class JobMaker:
+    """Checks a config and makes its job. Each distinct method or data source is identified only once."""
 
-    def __init__(self, parser: OverridesParser, swept_keys: set[str], first: list[str]) -> None:
-        self.parser, self.swept_keys = parser, swept_keys
-        self.first = compose_with_hydra(config_folder(), first)
-        self.configs: dict[tuple[str, ...], DictConfig] = {}
+    def __init__(self) -> None:
         self.identities: dict[str, Identity] = {}
         self.used: set[str] = set()
-        self.parsed: dict[str, Override] = {}
+        """The top-level keys that the jobs have read."""
 
-    def job(self, overrides: list[str]) -> Job:
-        swept = tuple(text for text in overrides if text.partition("=")[0] in self.swept_keys)
-        cfg = self._config(overrides, swept)
+    def job(self, cfg: DictConfig, swept: tuple[str, ...]) -> Job:
         method, data, seed, split = (resolved(cfg, key) for key in ("method", "data", "seed", "split"))
         instance_rng(split, seed)
         timeout = checked(cfg.timeout, float | None, "timeout")
@@ -94,6 +89,27 @@ class _Planner:
             _tracking(cfg),
         )
 
+    def _identity(self, settings: dict[str, Any], where: str) -> Identity:
+        name = digest(repr(settings))
+        if name not in self.identities:
+            self.identities[name] = Identity.of(settings, where)
+        return self.identities[name]
+
+
+class _Planner:
+    """Composing takes a good part of a second, so jobs that differ only in plain values share one config."""
+
+    def __init__(self, parser: OverridesParser, swept_keys: set[str], first: list[str]) -> None:
+        self.parser, self.swept_keys = parser, swept_keys
+        self.first = compose_with_hydra(config_folder(), first)
+        self.configs: dict[tuple[str, ...], DictConfig] = {}
+        self.maker = JobMaker()
+        self.parsed: dict[str, Override] = {}
+
+    def job(self, overrides: list[str]) -> Job:
+        swept = tuple(text for text in overrides if text.partition("=")[0] in self.swept_keys)
+        return self.maker.job(self._config(overrides, swept), swept)
+
     def _config(self, overrides: list[str], swept: tuple[str, ...]) -> DictConfig:
         values = [text for text in swept if self._sets_value(text)]
         rest = tuple(text for text in overrides if text not in values)
@@ -114,12 +130,6 @@ class _Planner:
             and override.get_key_element() not in self.first.hydra.runtime.choices
             and not isinstance(override.value(), dict | list)
         )
-
-    def _identity(self, settings: dict[str, Any], where: str) -> Identity:
-        name = digest(repr(settings))
-        if name not in self.identities:
-            self.identities[name] = Identity.of(settings, where)
-        return self.identities[name]
 
 
 def folder_setting(cfg: DictConfig, key: str) -> Path:

@@ -44,10 +44,11 @@ class Record:
     scores: list[list[float]] = field(default_factory=list)
     stages: dict[str, list[list[float]]] = field(default_factory=dict)
     traces: dict[str, dict[str, Any]] = field(default_factory=dict)
+    exhibits: dict[str, list[Any]] = field(default_factory=dict)
 
     @classmethod
     def unfinished(cls, job: Job, status: Status, cause: str) -> Self:
-        return cls(job.settings_key, status, job.choices, _settings(job), cause)
+        return cls(job.settings_key, status, job.choices, job.settings, cause)
 
     @classmethod
     def finished(cls, job: Job, instance: Instance, found: Discovery, seconds: float) -> Self:
@@ -59,7 +60,7 @@ class Record:
             job.key,
             "finished",
             job.choices,
-            _settings(job),
+            job.settings,
             instance=size | _rounded_values(sortabilities(instance), 4),
             metrics=_rounded_values(evaluate(np.array(scores), found.graph, truth), 6),
             stage_metrics={
@@ -77,6 +78,7 @@ class Record:
             scores=scores,
             stages=stages,
             traces={name: _thinned(trace) for name, trace in found.traces.items() if np.size(trace)},
+            exhibits={name: _rounded_array(array.tolist()) for name, array in found.exhibits.items()},
         )
 
     @classmethod
@@ -133,15 +135,6 @@ def _rows(graph: Bools) -> list[str]:
     return ["".join("1" if cell else "0" for cell in row) for row in graph]
 
 
-def _settings(job: Job) -> dict[str, Any]:
-    return {
-        "method": job.method_identity.shown,
-        "data": job.data_identity.shown,
-        "seed": job.seed,
-        "split": job.split,
-    }
-
-
 def _rounded(value: float, digits: int) -> Any:
     """To significant digits. JSON has no NaN or infinity, so those become None."""
     if not np.isfinite(value):
@@ -152,6 +145,10 @@ def _rounded(value: float, digits: int) -> Any:
 
 def _rounded_values(values: dict[str, float], digits: int) -> dict[str, Any]:
     return {name: _rounded(float(value), digits) for name, value in values.items()}
+
+
+def _rounded_array(nested: Any) -> Any:
+    return [_rounded_array(item) for item in nested] if isinstance(nested, list) else _rounded(nested, 4)
 
 
 def _rounded_scores(scores: Floats) -> list[list[float]]:

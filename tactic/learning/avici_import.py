@@ -37,6 +37,11 @@ def published_files(source: str) -> list[Path]:
     return [settings, weights[-1]]
 
 
+def files_to_identify(source: str) -> list[Path]:
+    """None for `scm-v0`, which its name identifies: telling jobs apart should download nothing."""
+    return [] if source == HUB_MODEL else published_files(source)
+
+
 def _download() -> list[Path]:
     advice = f"or give a folder that holds {' and '.join(HUB_FILES)} from {HUB_REPOSITORY}"
     try:

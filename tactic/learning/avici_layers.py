@@ -1,19 +1,15 @@
 """The layers of AVICI's transformer. Each maps (..., width) to (..., width)."""
 
-import math
 from typing import Self
 
 import equinox as eqx
 import jax
 import jax.numpy as jnp
 
+from tactic.learning.kernels import affine, attention, normalise
+
 # Attention weights held at once for one data set: 32 MB. Longer inputs are worked through in chunks.
 ATTENTION_CELLS = 2**23
-
-
-def normalise(z: jax.Array) -> jax.Array:
-    centred = z - z.mean(axis=-1, keepdims=True)
-    return centred * jax.lax.rsqrt(jnp.square(centred).mean(axis=-1, keepdims=True) + 1e-5)
 
 
 class Dense(eqx.Module):
@@ -30,7 +26,7 @@ class Dense(eqx.Module):
         return cls(jax.nn.initializers.he_uniform()(key, (inputs, outputs)), jnp.zeros(outputs))
 
     def __call__(self, z: jax.Array) -> jax.Array:
-        flat = z.reshape(-1, z.shape[-1]) @ self.weight + self.bias[None]
+        flat = affine(z.reshape(-1, z.shape[-1]), self.weight, self.bias)
         return flat.reshape(*z.shape[:-1], -1)
 
 
@@ -67,19 +63,13 @@ class NormedDense(eqx.Module):
 def attend(query: jax.Array, key: jax.Array, value: jax.Array) -> jax.Array:
     """Exact attention on (batch, heads, length, size), in bounded memory."""
     batch, heads, length, size = query.shape
-
-    def some(queries: jax.Array) -> jax.Array:
-        logits = queries / math.sqrt(size) @ key.mT
-        weights = jnp.exp(logits - jax.lax.stop_gradient(logits.max(axis=-1, keepdims=True)))
-        # Dividing after the product, not before as a softmax does, spares several passes over the weights.
-        return weights @ value / weights.sum(axis=-1, keepdims=True)
-
-    chunks = min(length, -(-batch * heads * length**2 // ATTENTION_CELLS))
+    chunks = min(length, -(-batch * heads * length * key.shape[2] // ATTENTION_CELLS))
     if chunks == 1:
-        return some(query)
+        return attention(query, key, value)
     padded = jnp.pad(query, ((0, 0), (0, 0), (0, -length % chunks), (0, 0)))
     parts = jnp.moveaxis(padded.reshape(batch, heads, chunks, -1, size), 2, 0)
-    return jnp.moveaxis(jax.lax.map(jax.checkpoint(some), parts), 0, 2).reshape(padded.shape)[:, :, :length]
+    attended = jax.lax.map(jax.checkpoint(lambda queries: attention(queries, key, value)), parts)
+    return jnp.moveaxis(attended, 0, 2).reshape(padded.shape)[:, :, :length]
 
 
 def drop_out(z: jax.Array, rate: float, key: jax.Array | None) -> jax.Array:
@@ -110,11 +100,14 @@ class Block(eqx.Module):
         self.narrow = Dense.uniform(keys[5], hidden, width)
         self.heads, self.dropout = heads, dropout
 
-    def __call__(self, z: jax.Array, key: jax.Array | None) -> jax.Array:
+    def __call__(self, z: jax.Array, key: jax.Array | None, context: jax.Array | None = None) -> jax.Array:
+        """`z` attends to itself, or to a `context` of the same batch and width."""
         first, second = (None, None) if key is None else jax.random.split(key)
-        normalised, by_head = normalise(z), (*z.shape[:2], self.heads, -1)
+        asking = normalise(z)
+        asked = asking if context is None else normalise(context)
         parts = (
-            part(normalised).reshape(by_head).swapaxes(1, 2) for part in (self.query, self.key, self.value)
+            part(source).reshape(*source.shape[:2], self.heads, -1).swapaxes(1, 2)
+            for part, source in ((self.query, asking), (self.key, asked), (self.value, asked))
         )
         attended = attend(*parts).swapaxes(1, 2).reshape(*z.shape[:2], -1)
         z += drop_out(self.mix(attended), self.dropout, first)

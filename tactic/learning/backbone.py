@@ -1,6 +1,6 @@
 """The interface that every backbone has."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from tactic.arrays import Floats
 
@@ -10,14 +10,21 @@ if TYPE_CHECKING:
 
 
 class Network(Protocol):
-    """An Equinox module."""
+    """An Equinox module. It is trained on its edges, unless it has a `loss(logits, graph)` of its own."""
 
     def __call__(self, inputs: "jax.Array", key: "jax.Array | None" = None) -> "jax.Array":
-        """One encoded data set -> (d, d) edge logits. A key switches dropout on."""
+        """One encoded data set -> (d, d) edge logits. A key switches dropout on.
+
+        A network for equivalence classes gives (d, d, 1 + d): the logit that i and j are adjacent, then
+        that of i -> k <- j for each k. One for skeletons gives only the first, as (d, d, 1).
+        """
 
 
 class Backbone(Protocol):
     """A frozen dataclass of plain settings, which a checkpoint stores beside the weights."""
+
+    reads_rows: ClassVar[bool]
+    """Whether the network works on the rows themselves, which takes far more memory than their summary."""
 
     def build(self, key: "jax.Array") -> Network:
         """An untrained network."""

@@ -1,6 +1,7 @@
 """Checkpoints: safetensors files that name their backbone and hold nothing executable."""
 
 import dataclasses
+import functools
 import importlib
 import json
 from pathlib import Path
@@ -21,6 +22,7 @@ SHIPPED = Path(__file__).parents[1] / "weights"
 # A file chooses among these, and can name no other code.
 BACKBONE_MODULES = {
     "Avici": "tactic.learning.avici",
+    "Sicl": "tactic.learning.sicl",
     "Pair": "tactic.learning.pair",
     "Combiner": "tactic.learning.combiner",
 }
@@ -77,14 +79,18 @@ def _backbone_in(path: Path) -> Backbone:
     return backbone
 
 
-def save_checkpoint(path: Path, backbone: Backbone, network: Network) -> None:
-    save_arrays(path, network, _describe(backbone))
+def save_checkpoint(path: Path, backbone: Backbone, network: Network, **notes: Any) -> None:
+    save_arrays(path, network, _describe(backbone) | notes)
 
 
 def load_checkpoint(path: Path) -> tuple[Backbone, Network]:
     backbone = _backbone_in(path)
-    shapes = eqx.filter_eval_shape(lambda: backbone.build(jax.random.key(0)))
-    return backbone, load_arrays(path, shapes)
+    return backbone, load_arrays(path, _shapes(backbone))
+
+
+@functools.cache
+def _shapes(backbone: Backbone) -> Network:
+    return eqx.filter_eval_shape(lambda: backbone.build(jax.random.key(0)))
 
 
 def shipped_checkpoint(backbone: Backbone) -> Path | None:

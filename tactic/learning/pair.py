@@ -1,6 +1,7 @@
 """The pair backbone: a network over pair statistics, whose cost does not depend on the number of rows."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import jax
 import numpy as np
@@ -16,6 +17,7 @@ from tactic.learning.pair_statistics import N_STATISTICS, pair_statistics
 class Pair:
     width: int = 64
     depth: int = 5
+    reads_rows: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if self.width < 4 or self.depth < 1:

@@ -20,7 +20,7 @@ SCANS_BETWEEN_SAVES = 50
 
 
 @dataclass(frozen=True)
-class _WithMuon:
+class WithMuon:
     """A backbone under the Muon optimiser: it learns more per step than Adam, but takes longer to compile."""
 
     backbone: Backbone
@@ -51,7 +51,7 @@ def pretrain(
     example is seen equally often.
     """
     keep_compiled_programs()
-    trainee: Any = _WithMuon(backbone)
+    trainee: Any = WithMuon(backbone)
     state, losses = begin(trainee, backbone.build(jax.random.key(seed))), []
     if progress.exists():
         state, losses = load_arrays(progress, state), read_header(progress)["losses"]

@@ -13,6 +13,7 @@ from tactic.arrays import Bools, Floats
 from tactic.data.instance import DataSource, Instance
 from tactic.data.streams import instance_rng
 from tactic.files import write_atomically
+from tactic.learning.backbone import Backbone
 from tactic.progress import track
 
 Encoder: TypeAlias = Callable[[Instance, np.random.Generator], Floats]
@@ -25,6 +26,10 @@ class Shard:
     source: DataSource
     count: int
     seed: int
+
+
+def encoder_of(backbone: Backbone) -> Encoder:
+    return lambda instance, _: backbone.encode(instance.table.values[None])[0]
 
 
 def make_examples(folder: Path, shards: Sequence[Shard], encode: Encoder) -> Examples:

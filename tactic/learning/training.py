@@ -13,6 +13,7 @@ import optax
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
 from tactic.learning.backbone import Backbone, Network
+from tactic.learning.losses import edge_loss
 from tactic.learning.runtime import compiled
 from tactic.progress import Stopwatch, track
 
@@ -44,11 +45,29 @@ class TrainingState(NamedTuple):
     optimiser: Any
 
 
-def edge_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
-    """Mean cross-entropy over the off-diagonal cells."""
-    d = len(graph)
-    losses = optax.sigmoid_binary_cross_entropy(logits, graph.astype(logits.dtype))
-    return jnp.where(jnp.eye(d, dtype=bool), 0.0, losses).sum() / (d * (d - 1))
+def example_loss(
+    backbone: Backbone, network: Network, encoded: jax.Array, graph: jax.Array, key: jax.Array
+) -> jax.Array:
+    view_key, dropout_key = jax.random.split(key)
+    return logit_loss(
+        network, network(backbone.view(encoded.astype(jnp.float32), view_key), dropout_key), graph
+    )
+
+
+def logit_loss(network: Network, logits: jax.Array, graph: jax.Array) -> jax.Array:
+    """The network's own `loss` where it has one."""
+    return getattr(network, "loss", edge_loss)(logits, graph)
+
+
+def _gradient_in_turn(backbone: Backbone, network: Network, examples: Any) -> tuple[jax.Array, Network]:
+    """The mean loss and gradient, one example at a time: a batch of rows overflows a processor's cache."""
+    of_one = eqx.filter_value_and_grad(functools.partial(example_loss, backbone))
+
+    def add(mean: Any, example: Any) -> tuple[Any, None]:
+        return optax.tree.add_scale(mean, 1 / len(examples[0]), of_one(network, *example)), None
+
+    nothing = jnp.zeros(()), optax.tree.zeros_like(eqx.filter(network, eqx.is_inexact_array))
+    return jax.lax.scan(add, nothing, examples)[0]
 
 
 def _optimiser(backbone: Backbone, rate: Any) -> optax.GradientTransformation:
@@ -74,20 +93,17 @@ def take_steps(
     """One step for each row of `batches`, which indexes `inputs` and `graphs`. Returns the losses too."""
     arrays, rest = eqx.partition(state, eqx.is_array)
 
-    def loss_of_one(network: Network, encoded: jax.Array, graph: jax.Array, key: jax.Array) -> jax.Array:
-        view_key, dropout_key = jax.random.split(key)
-        logits = network(backbone.view(encoded.astype(jnp.float32), view_key), dropout_key)
-        penalty = getattr(network, "penalty", None)
-        return edge_loss(logits, graph) + (penalty(logits) if penalty else 0.0)
-
-    def loss_of_batch(network: Network, batch: jax.Array, seed: jax.Array) -> jax.Array:
-        keys = jax.random.split(jax.random.key(seed), len(batch))
-        return jax.vmap(functools.partial(loss_of_one, network))(inputs[batch], graphs[batch], keys).mean()
+    def gradient_of_batch(network: Network, batch: jax.Array, seed: jax.Array) -> tuple[jax.Array, Network]:
+        examples = inputs[batch], graphs[batch], jax.random.split(jax.random.key(seed), len(batch))
+        if backbone.reads_rows and jax.default_backend() == "cpu":
+            return _gradient_in_turn(backbone, network, examples)
+        losses = jax.vmap(functools.partial(example_loss, backbone), in_axes=(None, 0, 0, 0))
+        return eqx.filter_value_and_grad(lambda network: losses(network, *examples).mean())(network)
 
     def step(arrays: TrainingState, plan: tuple[Any, ...]) -> tuple[TrainingState, jax.Array]:
         batch, rate, seed = plan
         network, optimiser = eqx.combine(arrays, rest)
-        loss, gradient = eqx.filter_value_and_grad(loss_of_batch)(network, batch, seed)
+        loss, gradient = gradient_of_batch(network, batch, seed)
         weights = eqx.filter(network, eqx.is_inexact_array)
         updates, optimiser = _optimiser(backbone, rate).update(gradient, optimiser, weights)
         return eqx.filter(TrainingState(eqx.apply_updates(network, updates), optimiser), eqx.is_array), loss
@@ -109,7 +125,8 @@ def train(
     if settings.steps == 0:
         return network, np.zeros(0)
     # The last scan is filled up with steps of rate 0, so that all have one shape.
-    rates = np.pad(settings.learning_rates(), (0, -settings.steps % SCAN_STEPS)).reshape(-1, SCAN_STEPS)
+    length = min(SCAN_STEPS, settings.steps)
+    rates = np.pad(settings.learning_rates(), (0, -settings.steps % length)).reshape(-1, length)
     draws = rates.size * settings.batch
     epochs = [rng.permutation(len(inputs)) for _ in range(-(-draws // len(inputs)))]
     batches = np.concatenate(epochs)[:draws].reshape(*rates.shape, settings.batch).astype(np.int32)

@@ -10,7 +10,7 @@ from tactic.data.table import Table
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.avici import Avici
-from tactic.learning.avici_import import HUB_MODEL, import_avici, published_files
+from tactic.learning.avici_import import HUB_MODEL, files_to_identify, import_avici
 from tactic.methods.baselines.contract import refuse_knowledge
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic_network import edge_probabilities, row_warnings
@@ -41,4 +41,4 @@ class PretrainedAvici:
         )
 
     def input_files(self) -> list[Path]:
-        return published_files(self.checkpoint)
+        return files_to_identify(self.checkpoint)

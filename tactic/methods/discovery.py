@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 import numpy as np
 
@@ -28,9 +28,18 @@ class Discovery:
     warnings: tuple[str, ...] = ()
     generated: Floats | None = None
     """(rows, d): a sample of the generated training data, in the table's units."""
+    exhibits: Mapping[str, Floats] = field(default_factory=dict)
+    """Arrays for a figure, which a record keeps."""
 
 
 class Method(Protocol):
     """A frozen dataclass of settings. One that cannot obey `knowledge` raises InputError."""
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery: ...
+
+
+@runtime_checkable
+class Oracle(Protocol):
+    """A study that is defined to see the true graph."""
+
+    def told(self, truth: Bools) -> Method: ...

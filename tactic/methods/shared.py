@@ -1,14 +1,18 @@
-"""Stages that several jobs have in common, such as a NOTEARS solve on the same table."""
+"""Work that several jobs have in common, such as a NOTEARS solve on the same table, or a static training."""
 
+import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from pathlib import Path
 from typing import TypeAlias
 
 from tactic.arrays import Floats
 
 StageCache: TypeAlias = Callable[[str, object, Floats, Callable[[], Floats]], Floats]
+Workspaces: TypeAlias = Callable[[str, object], AbstractContextManager[Path]]
 _cache: ContextVar[StageCache | None] = ContextVar("cache", default=None)
+_workspaces: ContextVar[Workspaces | None] = ContextVar("workspaces", default=None)
 
 
 def shared(name: str, settings: object, values: Floats, compute: Callable[[], Floats]) -> Floats:
@@ -22,9 +26,21 @@ def shared(name: str, settings: object, values: Floats, compute: Callable[[], Fl
 
 
 @contextmanager
-def sharing(cache: StageCache) -> Iterator[None]:
-    token = _cache.set(cache)
+def workspace(name: str, settings: object) -> Iterator[Path]:
+    """A folder that no other job holds meanwhile, for files that depend on `settings` alone.
+
+    Inside `sharing` it is as the last job with that name and those settings left it. Otherwise it is empty.
+    """
+    workspaces = _workspaces.get()
+    with tempfile.TemporaryDirectory() if workspaces is None else workspaces(name, settings) as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def sharing(cache: StageCache, workspaces: Workspaces | None = None) -> Iterator[None]:
+    tokens = _cache.set(cache), _workspaces.set(workspaces)
     try:
         yield
     finally:
-        _cache.reset(token)
+        _cache.reset(tokens[0])
+        _workspaces.reset(tokens[1])

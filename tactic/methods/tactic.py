@@ -6,6 +6,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from tactic.arrays import Floats
 from tactic.data.table import Table
 from tactic.fitting.fitter import Fitter
 from tactic.fitting.sampling import Generation, sample_datasets
@@ -14,12 +15,18 @@ from tactic.learning.backbone import Backbone
 from tactic.learning.training import Training, train
 from tactic.methods.discovery import Discovery, Method
 from tactic.methods.seeds import seed_graph
-from tactic.methods.tactic_network import edge_probabilities, init_files, row_warnings, starting_network
+from tactic.methods.tactic_network import (
+    choose_graph,
+    edge_probabilities,
+    init_files,
+    row_warnings,
+    starting_network,
+)
 from tactic.progress import Stopwatch
-from tactic.search.refinement import Refinement
+from tactic.search.refinement import Refined, Refiner
 from tactic.search.score import Alignment
 
-THRESHOLD = 0.5
+EXHIBITS = 3
 
 
 @dataclass(frozen=True)
@@ -27,12 +34,14 @@ class Tactic:
     seed_method: Method
     fitter: Fitter
     ad: Alignment
-    refine: Refinement
+    refine: Refiner
     generate: Generation
     backbone: Backbone
     train: Training
     init: str = "shipped"
     """`shipped`, `scratch`, `scm-v0`, a checkpoint of ours, or a folder with one of AVICI's."""
+    exhibit: bool = False
+    """Whether to keep the table, and a few training graphs with their data, to draw the workflow from."""
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
@@ -51,12 +60,10 @@ class Tactic:
             datasets = sample_datasets(fits, refined.graphs, rows, self.generate.noise, generate_rng)
             inputs = backbone.encode(datasets)
         network, losses = train(backbone, network, inputs, refined.graphs, self.train, train_rng, clock)
-        probabilities = knowledge.impose(edge_probabilities(backbone, network, table, rows, train_rng, clock))
+        probabilities = edge_probabilities(backbone, network, table, rows, train_rng, clock)
 
         return Discovery(
-            probabilities,
-            knowledge.choose_dag(probabilities, THRESHOLD),
-            THRESHOLD,
+            *choose_graph(probabilities, knowledge),
             stages={
                 "seed": seed.astype(float),
                 "best": refined.best.astype(float),
@@ -67,7 +74,13 @@ class Tactic:
             seconds=clock.seconds,
             warnings=(*init_warnings, *seed_warnings, *row_warnings(table, rows)),
             generated=datasets[np.arange(rows) * len(datasets) // rows, np.arange(rows)],
+            exhibits=_exhibits(table, refined, datasets) if self.exhibit else {},
         )
 
     def input_files(self) -> list[Path]:
         return init_files(self.backbone, self.init)
+
+
+def _exhibits(table: Table, refined: Refined, datasets: Floats) -> dict[str, Floats]:
+    graphs = refined.graphs[np.linspace(0, len(refined.graphs) - 1, EXHIBITS).astype(int)].astype(float)
+    return {"observed": table.values, "score": refined.scores[0], "graphs": graphs, "generated": datasets[-1]}

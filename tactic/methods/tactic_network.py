@@ -6,11 +6,13 @@ import jax
 import numpy as np
 from scipy.special import expit
 
-from tactic.arrays import Floats
+from tactic.arrays import Bools, Floats
 from tactic.data.table import Table
 from tactic.errors import InputError
+from tactic.graphs.cpdag import likeliest_cpdag, skeleton
+from tactic.graphs.knowledge import Knowledge
 from tactic.learning.avici import Avici
-from tactic.learning.avici_import import HUB_MODEL, import_avici, published_files
+from tactic.learning.avici_import import HUB_MODEL, files_to_identify, import_avici
 from tactic.learning.backbone import Backbone, Network
 from tactic.learning.checkpoint import load_checkpoint, shipped_checkpoint
 from tactic.learning.runtime import keep_compiled_programs
@@ -18,6 +20,7 @@ from tactic.learning.training import predict
 from tactic.progress import Stopwatch
 
 MAX_PARTS = 20
+THRESHOLD = 0.5
 
 
 def starting_network(
@@ -56,7 +59,7 @@ def init_files(backbone: Backbone, init: str) -> list[Path]:
     """The weights that `init` stands for without being their path."""
     if init == "shipped" and (shipped := shipped_checkpoint(backbone)) is not None:
         return [shipped]
-    return published_files(init) if _is_published(init) else []
+    return files_to_identify(init) if _is_published(init) else []
 
 
 def _is_published(init: str) -> bool:
@@ -66,11 +69,27 @@ def _is_published(init: str) -> bool:
 def edge_probabilities(
     backbone: Backbone, network: Network, table: Table, rows: int, rng: np.random.Generator, clock: Stopwatch
 ) -> Floats:
-    """(d, d). A longer table is read in random parts of `rows` rows, whose logits are averaged."""
+    """A longer table is read in random parts of `rows` rows, whose logits are averaged."""
     if table.n <= rows:
         return expit(predict(backbone, network, table.values, clock))
     parts = np.resize(rng.permutation(table.n), (_part_count(table, rows), rows))
     return expit(np.mean([predict(backbone, network, table.values[part], clock) for part in parts], axis=0))
+
+
+def choose_graph(probabilities: Floats, knowledge: Knowledge) -> tuple[Floats, Bools, float]:
+    """A network's output -> edge scores, the graph and its threshold.
+
+    The graph is a DAG, or a CPDAG if the network gives an equivalence class. There, a pair's probability
+    goes to the direction that the CPDAG gives it, and otherwise half to each.
+    """
+    if probabilities.ndim == 2:
+        scores = knowledge.impose(probabilities)
+        return scores, knowledge.choose_dag(scores, THRESHOLD), THRESHOLD
+    allowed = knowledge.allowed
+    adjacent = np.where(skeleton(knowledge.required), 1.0, probabilities[..., 0] * skeleton(allowed))
+    graph = likeliest_cpdag(adjacent, probabilities[..., 1:], THRESHOLD, knowledge)
+    ways = allowed & ~(graph.T & ~graph)
+    return adjacent * ways / np.maximum(1.0 * ways + ways.T, 1), graph, THRESHOLD
 
 
 def row_warnings(table: Table, rows: int) -> tuple[str, ...]:

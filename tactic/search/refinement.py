@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import ClassVar, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -27,6 +27,12 @@ class Refined:
     """(chains, steps): the number of edges after each step."""
     diagnostics: dict[str, float]
     """`ad`, `sparsity` and `score` are means over the K graphs, as in the paper's Table 8."""
+
+
+class Refiner(Protocol):
+    def __call__(
+        self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
+    ) -> Refined: ...
 
 
 class _Chain(NamedTuple):

@@ -2,6 +2,9 @@ import numpy as np
 
 import tactic
 from tactic.cli.main import main
+from tactic.harness.config import build_method, compose
+from tactic.learning.checkpoint import load_checkpoint
+from tactic.learning.pair import Pair
 
 
 def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_path):
@@ -24,3 +27,14 @@ def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_p
 def test_pretraining_needs_a_folder(capsys):
     assert main(["pretrain"]) == 2
     assert "out=DIR" in capsys.readouterr().err
+
+
+def test_pretraining_writes_a_warm_start_for_tactic(tmp_path):
+    small = ["method=tactic", "scale=smoke", "backbone=pair", "backbone.width=4", "backbone.depth=1"]
+    assert main(["pretrain", *small, f"out={tmp_path}"]) == 0
+    assert load_checkpoint(tmp_path / "pair.safetensors")[0] == Pair(4, 1)
+
+
+def test_the_cpu_scales_avici_has_a_shipped_checkpoint():
+    [path] = build_method(compose(["method=tactic"])).input_files()
+    assert path.name == "avici.safetensors"

@@ -17,6 +17,7 @@ OPTIONS = [
 def test_every_option_composes_and_builds(group, option):
     needs = {
         "method": [],
+        "shift": ["method=static"],
         "effort": ["method=tactic_plus"],
         "seed_method": ["method=tactic", *["seed_method.path=edges.csv"] * (option == "file")],
     }

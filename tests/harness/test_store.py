@@ -106,3 +106,23 @@ def test_a_store_that_cannot_be_used_is_refused_before_any_work(run, journal, ca
     assert not journal()
     with pytest.raises(InputError, match="not a result store"):
         tactic.load_results("elsewhere")
+
+
+def test_a_packed_store_holds_the_same_records_and_grows_on(run, journal):
+    run("-m", "seed=0,1")
+    store = Store(Path("store"))
+    before = list(store.records())
+    assert store.pack() == 2
+    assert [path.name for path in Path("store/jobs").iterdir()] == ["packed.jsonl.gz"]
+    assert list(store.records()) == before
+    run("seed=1"), run("seed=2")
+    assert len(journal()) == len(tactic.load_results("store")) == store.pack() == 3
+
+
+def test_a_damaged_pack_is_named(run):
+    run()
+    Store(Path("store")).pack()
+    path = Path("store/jobs/packed.jsonl.gz")
+    path.write_bytes(path.read_bytes()[:-9])
+    with pytest.raises(InputError, match=r"cannot read .*packed.jsonl.gz"):
+        tactic.load_results("store")

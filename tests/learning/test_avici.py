@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from tactic.errors import InputError
-from tactic.learning import avici, avici_layers
+from tactic.learning import avici_layers, row_transformer
 from tactic.learning.avici import Avici, spectral_radius
 from tactic.learning.checkpoint import load_checkpoint, save_checkpoint
 from tactic.learning.training import Training, predict, train
@@ -81,7 +81,7 @@ def test_recomputation_changes_no_logit(monkeypatch):
     network = Avici(blocks=4, width=16, heads=2, head_size=8, hidden=16).build(jax.random.key(0))
     inputs = np.random.default_rng(0).normal(size=(12, 3)).astype(np.float32)
     kept = np.asarray(jax.jit(lambda x: network(x, jax.random.key(1)))(inputs))
-    monkeypatch.setattr(avici, "KEPT_CELLS", 0)
+    monkeypatch.setattr(row_transformer, "KEPT_CELLS", 0)
     assert np.asarray(jax.jit(lambda x: network(x, jax.random.key(1)))(inputs)) == pytest.approx(
         kept, abs=1e-4
     )

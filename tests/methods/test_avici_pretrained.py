@@ -110,7 +110,8 @@ def test_scm_v0_comes_from_the_hub(folder, monkeypatch):
         "huggingface_hub.hf_hub_download", lambda repo, name, subfolder: hub[repo, subfolder, name]
     )
     assert (scores("scm-v0") == scores(folder)).all()
-    assert PretrainedAvici().input_files() == list(files.values())
+    monkeypatch.delattr("huggingface_hub.hf_hub_download")
+    assert PretrainedAvici().input_files() == []
 
 
 def test_without_weights_the_method_is_unavailable(tmp_path, monkeypatch):

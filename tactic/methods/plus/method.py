@@ -13,6 +13,7 @@ from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.backbone import Backbone, Network
 from tactic.learning.checkpoint import SHIPPED
+from tactic.learning.sicl import Sicl
 from tactic.methods.discovery import Discovery
 from tactic.methods.plus.adaptation import Adaptation
 from tactic.methods.plus.canonical import canonical
@@ -42,6 +43,8 @@ class TacticPlus:
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:
             raise InputError(f"method.threshold must lie between 0 and 1, not {self.threshold}")
+        if isinstance(self.backbone, Sicl):
+            raise InputError("TACTIC+ needs directed edges: backbone=sicl goes with method=tactic or static")
         if self.max_rows < 20:
             raise InputError(f"method.max_rows must be at least 20, not {self.max_rows}")
 

@@ -1,0 +1,11 @@
+_target_: tactic.learning.sicl.Sicl
+blocks: ${scale.sicl.blocks}
+width: ${scale.sicl.width}
+heads: ${scale.sicl.heads}
+head_size: ${scale.sicl.head_size}
+hidden: ${scale.sicl.hidden}
+pair_width: ${scale.sicl.pair_width}
+pair_hidden: ${scale.sicl.pair_hidden}
+dropout: ${scale.sicl.dropout}
+rows: ${scale.sicl.rows}  # of each data set in a training step, or null for all
+target: cpdag  # cpdag: the skeleton and the v-structures | skeleton

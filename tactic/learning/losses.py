@@ -1,0 +1,23 @@
+"""What a network's logits are held to."""
+
+import jax
+import jax.numpy as jnp
+import optax
+
+
+def edge_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
+    """Mean cross-entropy over the off-diagonal cells."""
+    return _masked_loss(logits, graph, ~jnp.eye(len(graph), dtype=bool))
+
+
+def collider_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
+    """Mean cross-entropy of `logits[i, j, k]`, for i -> k <- j, over the unshielded triples i - k - j."""
+    adjacent = graph | graph.T
+    apart = ~adjacent & ~jnp.eye(len(graph), dtype=bool)
+    unshielded = apart[:, :, None] & adjacent[:, None] & adjacent[None]
+    return _masked_loss(logits, graph[:, None] & graph[None], unshielded)
+
+
+def _masked_loss(logits: jax.Array, labels: jax.Array, counted: jax.Array) -> jax.Array:
+    losses = optax.sigmoid_binary_cross_entropy(logits, labels.astype(logits.dtype))
+    return jnp.where(counted, losses, 0.0).sum() / jnp.maximum(counted.sum(), 1)

@@ -1,0 +1,49 @@
+"""A checkpoint with no training at test time: what TACTIC's network knows before it starts."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.data.table import Table
+from tactic.errors import InputError, UnavailableError
+from tactic.graphs.knowledge import Knowledge
+from tactic.learning.backbone import Backbone
+from tactic.methods.discovery import Discovery
+from tactic.methods.tactic_network import (
+    choose_graph,
+    edge_probabilities,
+    init_files,
+    row_warnings,
+    starting_network,
+)
+from tactic.progress import Stopwatch
+
+
+@dataclass(frozen=True)
+class Pretrained:
+    backbone: Backbone
+    init: str = "shipped"
+    max_rows: int = 1000
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        if self.max_rows < 10:
+            raise InputError(f"method.max_rows must be at least 10, not {self.max_rows}")
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        if self.init == "scratch" or (self.init == "shipped" and not self.input_files()):
+            raise UnavailableError(
+                "no checkpoint is shipped for this backbone at this size: name one with init=FILE"
+                if self.init == "shipped"
+                else "method=pretrained needs a checkpoint, and init=scratch names none"
+            )
+        clock = Stopwatch()
+        backbone, network, warnings = starting_network(self.backbone, self.init, rng)
+        probabilities = edge_probabilities(backbone, network, table, self.max_rows, rng, clock)
+        warnings += row_warnings(table, self.max_rows)
+        return Discovery(*choose_graph(probabilities, knowledge), seconds=clock.seconds, warnings=warnings)
+
+    def input_files(self) -> list[Path]:
+        return init_files(self.backbone, self.init)

@@ -1,0 +1,119 @@
+"""Supervised causal learning as it was before TACTIC: one training, on fixed simulations (section 3)."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats
+from tactic.data.shift import Shift
+from tactic.data.synthetic import Synthetic
+from tactic.data.table import Table
+from tactic.errors import InputError
+from tactic.graphs.knowledge import Knowledge
+from tactic.learning.backbone import Backbone, Network
+from tactic.learning.checkpoint import load_checkpoint, read_header, save_checkpoint
+from tactic.learning.plateau import Curves, Plateau, train_to_plateau
+from tactic.learning.shards import Shard, encoder_of, make_examples
+from tactic.methods.discovery import Discovery
+from tactic.methods.shared import workspace
+from tactic.methods.tactic_network import choose_graph, edge_probabilities, row_warnings
+from tactic.progress import Stopwatch
+
+# The part of the training stream that these tables come from, clear of what other networks train on.
+FIRST_SHARD, SHARDS_PER_SEED = 2**41, 2**20
+
+
+@dataclass(frozen=True)
+class StaticTraining:
+    """All that a static network depends on. Test settings that lead to the same one share it."""
+
+    sources: tuple[Synthetic, ...]
+    instances: int
+    held_out: int
+    backbone: Backbone
+    plateau: Plateau
+    seed: int
+    revision: ClassVar[int] = 1
+
+    def network_in(self, folder: Path) -> tuple[Network, Curves]:
+        """Read from `folder`, and trained there first if need be."""
+        path, work = self.path_in(folder), folder / "work"
+        if not path.exists():
+            sets = (self._examples(work, part) for part in ("instances", "held_out"))
+            network, curves = train_to_plateau(
+                self.backbone, next(sets), next(sets), self.plateau, self.seed, work / "progress"
+            )
+            save_checkpoint(path, self.backbone, network, curves=curves)
+            shutil.rmtree(work)
+        return load_checkpoint(path)[1], Curves(*read_header(path)["curves"])
+
+    def export(self, folder: Path, out: Path) -> tuple[Path, Floats]:
+        """Train in `folder`, and put a checkpoint into `out`. Returns its path and its training losses."""
+        network, curves = self.network_in(folder)
+        save_checkpoint(path := out / "static.safetensors", self.backbone, network, curves=curves)
+        return path, np.array(curves.training)
+
+    def path_in(self, folder: Path) -> Path:
+        return folder / "static.safetensors"
+
+    def _examples(self, folder: Path, part: str) -> tuple[Floats, Bools]:
+        first = FIRST_SHARD + self.seed * SHARDS_PER_SEED + (part == "held_out") * len(self.sources)
+        counts = _shares(getattr(self, part), self.sources)
+        shards = [
+            Shard(source, count, first + index)
+            for index, (source, count) in enumerate(zip(self.sources, counts, strict=True))
+            if count
+        ]
+        [examples] = make_examples(folder / part, shards, encoder_of(self.backbone)).values()
+        return examples
+
+
+@dataclass(frozen=True)
+class Static:
+    """The study is defined to know the test `setting`. It trains on tables as wide as the one at hand."""
+
+    setting: Synthetic
+    shift: Shift
+    instances: int
+    held_out: int
+    backbone: Backbone
+    plateau: Plateau
+    seed: int = 0
+    max_rows: int = 1000
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        for name, least in (("instances", 1), ("held_out", 1), ("seed", 0), ("max_rows", 10)):
+            if getattr(self, name) < least:
+                raise InputError(f"method.{name} must be at least {least}, not {getattr(self, name)}")
+        self.shift(self.setting)
+
+    def training(self, d: int) -> StaticTraining:
+        sources = self.shift(replace(self.setting, d=d))
+        return StaticTraining(sources, self.instances, self.held_out, self.backbone, self.plateau, self.seed)
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        clock, training = Stopwatch(), self.training(table.d)
+        with workspace("static", training) as folder, clock.stage("train"):
+            network, curves = training.network_in(folder)
+        probabilities = edge_probabilities(self.backbone, network, table, self.max_rows, rng, clock)
+        warnings, reached = row_warnings(table, self.max_rows), self.plateau.reached(curves.validation)
+        if not reached:
+            warnings += (
+                f"Training ended at its limit of {self.plateau.max_epochs} epochs, before a plateau.",
+            )
+        return Discovery(
+            *choose_graph(probabilities, knowledge),
+            traces={"loss": np.array(curves.training), "validation_loss": np.array(curves.validation)},
+            diagnostics={"epochs": len(curves.validation), "plateau": reached},
+            seconds=clock.seconds,
+            warnings=warnings,
+        )
+
+
+def _shares(total: int, among: Sequence[object]) -> list[int]:
+    return [len(range(index, total, len(among))) for index in range(len(among))]

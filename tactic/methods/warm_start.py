@@ -1,0 +1,69 @@
+"""How the checkpoint that TACTIC starts from is made: static training on a fixed mixture of simulations."""
+
+import hashlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from tactic.arrays import Floats
+from tactic.data.mechanisms.mechanism import Mechanism
+from tactic.data.noise import Noise
+from tactic.data.synthetic import Synthetic
+from tactic.errors import InputError
+from tactic.graphs.random import GraphSampler
+from tactic.learning.checkpoint import save_checkpoint
+from tactic.learning.pretraining import pretrain
+from tactic.learning.shards import Shard, encoder_of, make_examples
+from tactic.learning.training import Training
+from tactic.methods.tactic import Tactic
+
+# The part of the training stream that these tables come from, clear of what other networks train on.
+FIRST_SHARD, SHARDS_PER_SEED = 2**40, 2**20
+
+
+@dataclass(frozen=True)
+class WarmStart:
+    """Every combination of a graph, a mechanism and a noise is equally frequent."""
+
+    graphs: list[GraphSampler]
+    mechanisms: list[Mechanism]
+    noises: list[Noise]
+    columns: tuple[int, ...]
+    tables: tuple[int, ...]
+    """For each number of columns, the tables of each combination."""
+    rows: int
+    training: Training
+
+    def __post_init__(self) -> None:
+        if len(self.tables) != len(self.columns) or min(self.tables, default=0) < 1:
+            raise InputError("pretraining needs a positive number of tables for each number of columns")
+        if not (self.graphs and self.mechanisms and self.noises):
+            raise InputError("pretraining needs at least one graph, one mechanism and one noise")
+
+    def follow(self, method: Tactic, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
+        """Write the checkpoint into `out`, and yield it with its loss curve. A repeated call resumes."""
+        backbone, shards = method.backbone, self.shards(seed)
+        folder = out / "work" / f"warm-{_digest(shards, type(backbone))}"
+        examples = make_examples(folder, shards, encoder_of(backbone))
+        progress = folder / _digest(backbone, self.training)
+        network, losses = pretrain(backbone, examples, self.training, seed, progress)
+        path = out / f"{type(backbone).__name__.lower()}.safetensors"
+        save_checkpoint(path, backbone, network)
+        yield path, losses
+
+    def shards(self, seed: int) -> list[Shard]:
+        sizes = zip(self.columns, self.tables, strict=True)
+        kinds = itertools.product(sizes, self.graphs, self.mechanisms, self.noises)
+        return [
+            Shard(
+                Synthetic(graph, mechanism, noise, d, self.rows),
+                count,
+                FIRST_SHARD + seed * SHARDS_PER_SEED + i,
+            )
+            for i, ((d, count), graph, mechanism, noise) in enumerate(kinds)
+        ]
+
+
+def _digest(*parts: object) -> str:
+    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]

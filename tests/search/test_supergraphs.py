@@ -1,0 +1,18 @@
+import numpy as np
+import pytest
+
+from tactic.graphs.dag import is_dag
+from tactic.graphs.knowledge import Knowledge
+from tactic.graphs.random import ErdosRenyi
+from tactic.search.supergraphs import Supergraphs
+
+
+@pytest.mark.parametrize("extra", [0, 4, 100])
+def test_each_graph_is_a_dag_that_holds_the_seed_and_the_extra_edges(extra):
+    rng = np.random.default_rng(0)
+    seed = ErdosRenyi(1.0)(7, rng)
+    grown = Supergraphs(12, extra)(seed, lambda node, parents: 7.0 * len(parents), Knowledge.none(7), rng)
+    edges = min(seed.sum() + extra, 21)
+    assert all(is_dag(graph) and graph[seed].all() and graph.sum() == edges for graph in grown.graphs)
+    assert grown.diagnostics == {"ad": pytest.approx(edges), "sparsity": edges}
+    assert (len({graph.tobytes() for graph in grown.graphs}) > 1) == (extra > 0)
