@@ -53,6 +53,10 @@ def _stored(store: Path) -> pd.DataFrame:
     return tactic.load_results(store, matrices=True).set_index("key") if store.exists() else pd.DataFrame()
 
 
+def report(names: list[str]) -> int:
+    return command(["report", "--store", str(RESULTS), "--out", str(RESULTS / "report"), *names])
+
+
 def paired(difference: pd.Series, digits: int = 1) -> str:
     """The mean, with a 95% bootstrap interval over instances."""
     values = difference.dropna().to_numpy()

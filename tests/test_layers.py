@@ -5,7 +5,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tactic"
 LAYERS = ["graphs", "data", "fitting", "search", "learning", "methods", "evaluation", "reporting"]
-LAYERS += ["harness", "api", "cli"]
+LAYERS += ["harness", "reproduction", "api", "cli"]
 
 
 def imports(path):

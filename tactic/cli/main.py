@@ -9,6 +9,8 @@ from tactic.errors import InputError
 COMMANDS = {
     "discover": "find the causal graph behind a table",
     "run": "run a method on a benchmark instance, or sweep over many",
+    "reproduce": "run the paper's experiments, and build its tables and figures",
+    "report": "build those tables and figures from stored results",
     "pretrain": "train a network on simulations",
 }
 
@@ -39,7 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _usage() -> str:
-    commands = "\n".join(f"  {name:<10}{summary}" for name, summary in COMMANDS.items())
+    commands = "\n".join(f"  {name:<11}{summary}" for name, summary in COMMANDS.items())
     return (
         "usage: tactic [--help] [--version] COMMAND [arguments]\n\n"
         f"commands:\n{commands}\n\n"

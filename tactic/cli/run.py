@@ -2,15 +2,13 @@
 
 import argparse
 import sys
-from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
-from tactic.cli.summary import describe_job, describe_sweep
+from tactic.cli.summary import describe_job, describe_sweep, follow
 from tactic.errors import InputError
 from tactic.harness.config import config_folder, resolved
 from tactic.harness.execution import Outcome
@@ -18,7 +16,7 @@ from tactic.harness.job import Job
 from tactic.harness.launchers import choose_launcher, launch
 from tactic.harness.planning import folder_setting, plan
 from tactic.harness.store import Store
-from tactic.progress import showing_progress, track
+from tactic.progress import showing_progress
 
 EXAMPLES = """examples:
   tactic run data=sachs method=tactic backbone=pair out=outputs/sachs
@@ -43,7 +41,7 @@ def main(argv: list[str]) -> int:
             print(f"{'stored' if Store(job.store).result(job) else 'to run'}  {job.key}  {job.label}")
         return 0
     with showing_progress(), closing(launch(jobs, launcher)) as arriving:
-        outcomes = _follow(arriving, jobs) if options.multirun else list(arriving)
+        outcomes = follow(arriving, jobs) if options.multirun else list(arriving)
     if options.multirun:
         print(describe_sweep(outcomes))
         return int(any(outcome.record.status != "finished" for outcome in outcomes))
@@ -81,17 +79,6 @@ def _output_folder(cfg: DictConfig, multirun: bool) -> Path | None:
     out = folder_setting(cfg, "out")
     check_output_folder(out)
     return out
-
-
-def _follow(arriving: Iterator[Outcome], jobs: Sequence[Job]) -> list[Outcome]:
-    """Report each job that runs as it ends, and return all in the order of the sweep."""
-    outcomes = {}
-    for _, outcome in zip(track(jobs, "Jobs"), arriving, strict=True):
-        job = outcome.job
-        outcomes[job.store, job.key] = replace(outcome, discovery=None)
-        if not outcome.reused:
-            print(f"[{len(outcomes)}/{len(jobs)}] {outcome.record.status}: {job.label}", file=sys.stderr)
-    return [outcomes[job.store, job.key] for job in jobs]
 
 
 def _conclude(outcome: Outcome, out: Path | None) -> int:

@@ -1,15 +1,30 @@
-"""What `tactic run` prints."""
+"""What the commands that run jobs print."""
 
+import sys
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from statistics import fmean, stdev
 
 from tactic.harness.execution import Outcome
+from tactic.harness.job import Job
 from tactic.harness.record import Record
+from tactic.progress import track
 
 RATES = {"AUROC": "auroc", "AUPRC": "auprc", "F1": "f1", "accuracy": "accuracy"}
 OFF_DIAGONAL = {"AUROC off-diag.": "auroc_offdiag", "AUPRC off-diag.": "auprc_offdiag"}
 COUNTS = {"true edges": "true_edges", "false edges": "false_edges", "SHD": "shd", "SID": "sid"}
+
+
+def follow(arriving: Iterator[Outcome], jobs: Sequence[Job]) -> list[Outcome]:
+    """Report each job that runs as it ends, and return all in the order of the sweep."""
+    outcomes = {}
+    for _, outcome in zip(track(jobs, "Jobs"), arriving, strict=True):
+        job = outcome.job
+        outcomes[job.store, job.key] = replace(outcome, discovery=None)
+        if not outcome.reused:
+            print(f"[{len(outcomes)}/{len(jobs)}] {outcome.record.status}: {job.label}", file=sys.stderr)
+    return [outcomes[job.store, job.key] for job in jobs]
 
 
 def describe_job(outcome: Outcome) -> str:

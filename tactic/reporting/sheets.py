@@ -21,17 +21,17 @@ def edge_table(findings: Findings) -> tuple[list[str], list[list[float | str]]]:
 
 def edges_csv(findings: Findings) -> str:
     header, rows = edge_table(findings)
-    return _csv([header, *rows])
+    return csv_text([header, *rows])
 
 
 def probabilities_csv(findings: Findings) -> str:
     rows = (
         [name, *row] for name, row in zip(findings.names, findings.discovery.scores.tolist(), strict=True)
     )
-    return _csv([["", *findings.names], *rows])
+    return csv_text([["", *findings.names], *rows])
 
 
-def _csv(rows: Iterable[Sequence[float | str]]) -> str:
+def csv_text(rows: Iterable[Sequence[float | str]]) -> str:
     file = io.StringIO()
     for row in rows:
         cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]

@@ -1,0 +1,33 @@
+# The rows that the definitions choose from.
+pc: {label: PC, overrides: method=pc}
+ges: {label: GES, overrides: method=ges}
+notears: {label: NOTEARS, overrides: method=notears}
+resit: {label: RESIT, overrides: method=resit}
+score: {label: SCORE, overrides: method=score}
+nogam: {label: NoGAM, overrides: method=nogam}
+scm_v0: {label: AVICI (scm-v0), overrides: method=avici_pretrained}
+
+checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=avici}
+tactic: {label: TACTIC (NOTEARS), overrides: method=tactic backbone=avici seed_method=notears}
+tactic_random: {label: TACTIC (random), overrides: method=tactic backbone=avici seed_method=random}
+tactic_dense:
+  label: TACTIC (NOTEARS-s)
+  overrides: method=tactic backbone=avici seed_method=notears refine.sparsity=0
+tactic_scratch:
+  label: TACTIC (NOTEARS), from scratch
+  overrides: method=tactic backbone=avici seed_method=notears init=scratch
+tactic_pair: {label: "TACTIC (NOTEARS), pair backbone", overrides: method=tactic backbone=pair}
+tactic_plus: {label: TACTIC+, overrides: method=tactic_plus backbone=pair}
+supergraph: {label: Supergraphs of the truth, overrides: method=supergraph backbone=avici}
+
+spearman: {label: "Control: rank correlation", overrides: method=spearman}
+var_sort: {label: "Control: sort by variance", overrides: method=var_sort}
+r2_sort: {label: "Control: sort by R²", overrides: method=r2_sort}
+random: {label: "Control: random graph", overrides: method=random}
+empty: {label: "Control: empty graph", overrides: method=empty}
+
+iid: {label: i.i.d., overrides: method=static shift=iid}
+graph_shift: {label: Graph shift, overrides: method=static shift=graph}
+noise_shift: {label: Noise shift, overrides: method=static shift=noise}
+mechanism_shift: {label: Mechanism shift, overrides: method=static shift=mechanism}
+mixed: {label: Component-mixed, overrides: method=static shift=mixed}

@@ -1,0 +1,8 @@
+title: The paper's issue 3. AUROC of a static model over PC
+kind: claims
+row_heading: Difference
+columns: [rff_g, sachs, syntren_ten]
+pooled: false
+panels:
+  - rows:
+      - {method: checkpoint, minus: {method: pc}, label: Our AVICI checkpoint over PC}

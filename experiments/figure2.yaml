@@ -1,0 +1,18 @@
+# The paper's values are not known to us. Its text orders them: i.i.d. best, mechanism shift worst.
+title: Static models under shift. AUROC
+kind: shift_figure
+row_heading: Training
+columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshev_g_sf]
+undecided_below: 80
+panels:
+  - title: AVICI backbone
+    overrides: backbone=avici
+    rows: &shifts
+      - {method: iid}
+      - {method: graph_shift}
+      - {method: noise_shift}
+      - {method: mechanism_shift}
+      - {method: mixed}
+  - title: Pair backbone
+    overrides: backbone=pair
+    rows: *shifts

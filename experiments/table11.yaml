@@ -1,0 +1,22 @@
+title: Chebyshev mechanisms on graphs from the bnlearn repository. AUROC
+columns: [asia, cancer, earthquake, survey]
+panels:
+  - rows:
+      - {method: pc, paper: [74.1, 70.2, 75.5, 90.0]}
+      - {method: ges, paper: [46.4, 85.1, 80.3, 88.3]}
+      - {method: notears, paper: [68.7, 87.5, 60.1, 64.9]}
+      - {method: scm_v0, paper: [83.3, 86.9, 94.0, 89.4]}
+      - {method: tactic_random, paper: [86.8, 84.5, 84.5, 92.7]}
+      - {method: tactic, paper: [91.0, 91.6, 98.8, 95.5]}
+      - {method: checkpoint}
+      - {method: tactic_pair}
+      - {method: tactic_plus}
+      - {method: spearman}
+      - {method: var_sort}
+      - {method: r2_sort}
+      - {method: random}
+      - {method: empty}
+notes:
+  - Our AVICI checkpoint was trained on linear and RFF mechanisms with Gaussian and Laplace noise.
+  - TACTIC's AVICI starts from that checkpoint where one is shipped for its size, which is at the cpu scale.
+  - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.

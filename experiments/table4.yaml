@@ -1,0 +1,13 @@
+title: The stages of TACTIC (NOTEARS). AUROC
+row_heading: Stage
+columns: [rff_g, linear_u, chebyshev_g, sachs]
+panels:
+  - rows:
+      - {method: tactic, label: Seed graph, value: stage.seed.auroc, paper: [80.5, 82.0, 52.2, 61.8]}
+      - {method: tactic, label: Highest-scoring graph, value: stage.best.auroc, paper: [88.9, 80.1, 75.8, 66.6]}
+      - {method: tactic, label: Edge frequency in the K graphs, value: stage.frequency.auroc}
+      - {method: tactic, label: Trained network, paper: [91.8, 86.3, 83.0, 78.9]}
+      - {method: tactic_scratch, label: "Trained network, from scratch"}
+      - {method: checkpoint, label: "The checkpoint, with no test-time training"}
+notes:
+  - The first two rows are graphs of 0 and 1. Grading alone raises AUROC, so the edge frequency is the network's fair control.

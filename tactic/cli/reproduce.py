@@ -1,0 +1,73 @@
+"""`tactic reproduce`: run what the paper's tables and figures still lack, then build them."""
+
+import argparse
+import sys
+from collections import Counter
+from contextlib import closing
+
+from tactic.cli.summary import follow
+from tactic.errors import InputError
+from tactic.harness.config import resolved
+from tactic.harness.launchers import choose_launcher, launch
+from tactic.harness.planning import folder_setting
+from tactic.harness.store import Store
+from tactic.progress import showing_progress
+from tactic.reproduction.definitions import GROUPS, experiment_names, load_experiments
+from tactic.reproduction.protocol import Protocol
+from tactic.reproduction.schedule import duration, schedule
+
+EXAMPLES = """examples:
+  tactic reproduce table4 --dry-run
+  tactic reproduce all scale=smoke
+  tactic reproduce all store=results hydra/launcher=joblib
+
+Finished jobs are stored, so the same command resumes. The files go to out=DIR, or to report/ in the store.
+"""
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="tactic reproduce",
+        description="Run the jobs that the store lacks, and build the paper's tables and figures.",
+        epilog=f"{EXAMPLES}\nnames:\n" + "\n".join(f"  {name}" for name in [*GROUPS, *experiment_names()]),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("words", nargs="*", metavar="NAME|KEY=VALUE", help="experiments, and Hydra overrides")
+    parser.add_argument(
+        "--dry-run", action="store_true", help="list the jobs with a time estimate; run nothing"
+    )
+    options = parser.parse_intermixed_args(argv)
+    experiments = load_experiments([word for word in options.words if "=" not in word])
+    if not experiments:
+        raise InputError("name what to reproduce, such as table4, figure2 or all")
+    protocol = Protocol([word for word in options.words if "=" in word])
+    jobs, cfg = protocol.all_jobs(experiments), protocol.cfg
+    if warning := protocol.warning():
+        print(f"tactic: warning: {warning}", file=sys.stderr)
+    store = folder_setting(cfg, "store")
+    out = store / "report" if resolved(cfg, "out") is None else folder_setting(cfg, "out")
+    if out.exists() and not out.is_dir():
+        raise InputError(f"out={out} is a file: name a folder")
+    launcher, steps = choose_launcher(cfg, multirun=True), schedule(jobs, protocol.settings["seconds"])
+
+    plan = f"{len(jobs)} jobs at scale={protocol.scale}: {len(jobs) - len(steps)} stored, {len(steps)} to run"
+    plan += f", in about {duration(sum(step.seconds for step in steps))} with one worker" * bool(steps)
+    if options.dry_run:
+        for step in steps:
+            print(f"{duration(step.seconds):>8}  {step.job.label}")
+        print(plan)
+        return 0
+    print(plan, file=sys.stderr)
+    waiting = [step.job for step in steps]
+    with showing_progress(), closing(launch(waiting, launcher)) as arriving:
+        records = [outcome.record for outcome in follow(arriving, waiting)]
+
+    from tactic.reproduction.measurements import Evidence
+    from tactic.reproduction.report import write_report
+
+    files = write_report(experiments, Evidence(protocol, list(Store(store).records())), out)
+    unfinished = Counter((record.status, record.cause) for record in records if record.status != "finished")
+    for (status, cause), count in unfinished.items():
+        print(f"{count} {status.replace('_', ' ')}: {cause}")
+    print(f"Wrote {len(files)} files to {out}")
+    return int(any(status != "unavailable" for status, _ in unfinished))

@@ -1,0 +1,1 @@
+"""Tables and figures as a paper would print them."""
