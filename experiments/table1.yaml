@@ -2,8 +2,8 @@ title: Static models on synthetic, real and pseudo-real data. AUROC
 columns: [rff_g, linear_u, chebyshev_g, sachs, syntren, syntren_ten]
 panels:
   - rows:
-      - {method: pc, paper: [61.1 (4.9), 60.9 (4.7), 59.8 (6.6), 67.1, 58.1, null]}
-      - {method: scm_v0, paper: [97.8 (1.3), 75.6 (13.8), 81.7 (10.5), 62.3, 65.4, null]}
+      - {method: pc, paper: [61.1 (4.9), 60.9 (4.7), 59.8 (6.6), 67.1, 58.1, ""]}
+      - {method: scm_v0, paper: [97.8 (1.3), 75.6 (13.8), 81.7 (10.5), 62.3, 65.4, ""]}
       - {method: checkpoint}
 notes:
   - Our AVICI checkpoint was trained on linear and RFF mechanisms with Gaussian and Laplace noise.

@@ -26,6 +26,8 @@ class Backbone(Protocol):
     reads_rows: ClassVar[bool]
     """Whether the network works on the rows themselves, which takes far more memory than their summary."""
 
+    def __hash__(self) -> int: ...
+
     def build(self, key: "jax.Array") -> Network:
         """An untrained network."""
 

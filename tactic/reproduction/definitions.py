@@ -35,10 +35,13 @@ class Row:
     overrides: tuple[str, ...]
     value: str
     """A name of `Record.figures`, unless the column has one."""
-    paper: tuple[str | None, ...]
-    """The published value in each column, or nothing."""
+    paper: tuple[str, ...]
+    """The published value in each column, empty where there is none; or no values at all."""
     minus: "Row | None"
     """What is subtracted, instance by instance."""
+
+    def published(self, column: int) -> str:
+        return self.paper[column] if self.paper else ""
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ class Experiment:
     kind: Kind = "table"
     row_heading: str = "Method"
     notes: Sequence[str] = ()
-    undecided_below: float | None = None
+    undecided_below: float = 0
     """A column is undecided if a panel's first row stays under this: the model has not learnt the task."""
     pooled: bool = True
     """Whether differences are also taken over all columns together, with a verdict."""
@@ -89,14 +92,8 @@ def load_experiments(names: Sequence[str]) -> list[Experiment]:
 
 
 def _read(name: str) -> dict[str, Any]:
-    return yaml.load((experiments_folder() / f"{name}.yaml").read_bytes(), _Loader)
-
-
-class _Loader(yaml.SafeLoader):
-    """Keeps decimals as text, so that a published figure keeps its digits."""
-
-
-_Loader.add_constructor("tag:yaml.org,2002:float", _Loader.construct_yaml_str)
+    """Every value comes as text, so that a published figure keeps its digits."""
+    return yaml.load((experiments_folder() / f"{name}.yaml").read_bytes(), yaml.BaseLoader)
 
 
 def _experiment(name: str, methods: dict[str, Any], data: dict[str, Any]) -> Experiment:
@@ -104,9 +101,9 @@ def _experiment(name: str, methods: dict[str, Any], data: dict[str, Any]) -> Exp
         given = {"data": given} if isinstance(given, str) else given
         both = data[given["data"]] | given
         overrides = _overrides(data[given["data"]], given)
-        variants = tuple(both.get("variants", ()))
+        variants, at_most = tuple(both.get("variants", ())), int(both.get("at_most", 0)) or None
         return Column(
-            both["label"], overrides, variants, both.get("at_most"), "timed" in both, both.get("value")
+            both["label"], overrides, variants, at_most, both.get("timed") == "true", both.get("value")
         )
 
     def row(given: dict[str, Any], panel: dict[str, Any]) -> Row:
@@ -115,7 +112,7 @@ def _experiment(name: str, methods: dict[str, Any], data: dict[str, Any]) -> Exp
             given.get("label", method["label"]),
             _overrides(method, panel, given),
             given.get("value", panel.get("value", "auroc")),
-            tuple(None if value is None else str(value) for value in given.get("paper", ())),
+            tuple(given.get("paper", ())),
             row(given["minus"], panel) if "minus" in given else None,
         )
 
@@ -125,6 +122,8 @@ def _experiment(name: str, methods: dict[str, Any], data: dict[str, Any]) -> Exp
         Panel(panel.get("title", ""), tuple(row(given, panel) for given in panel["rows"]))
         for panel in definition["panels"]
     )
+    definition["undecided_below"] = float(definition.get("undecided_below", 0))
+    definition["pooled"] = definition.get("pooled") != "false"
     return Experiment(name, **definition)
 
 

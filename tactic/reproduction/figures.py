@@ -3,13 +3,13 @@
 import numpy as np
 
 from tactic.data.shift import setting_name
-from tactic.harness.parts import build
 from tactic.harness.record import Record, graph_of
 from tactic.reporting.paper.shift_figure import Curve, ShiftPanel, curves_figure, shift_figure
 from tactic.reporting.paper.workflow_figure import Workflow, missing_figure, workflow_figure
 from tactic.reproduction.definitions import Experiment, Panel
 from tactic.reproduction.measurements import Evidence
 from tactic.reproduction.tables import undecided_columns
+from tactic.reproduction.training_sets import training_of
 
 
 def figures_of(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
@@ -45,9 +45,8 @@ def _shifts(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
         if runs:
             count = runs[0] if len(runs) == 1 else f"{runs[0]} to {runs[-1]}"
             title += f": mean and standard deviation of {count} instances"
-        means, deviations = np.moveaxis(
-            [[(cell.mean, cell.deviation) for cell in line] for line in cells], 2, 0
-        )
+        means = np.array([[cell.mean for cell in line] for line in cells])
+        deviations = np.array([[cell.deviation for cell in line] for line in cells])
         panels.append(ShiftPanel(title, means, deviations, undecided_columns(experiment, panel, evidence)))
     trainings = [row.label for row in experiment.panels[0].rows]
     return shift_figure(panels, trainings, [column.label for column in experiment.columns])
@@ -59,8 +58,7 @@ def _curves(experiment: Experiment, panel: Panel, evidence: Evidence) -> dict[st
     for row in panel.rows:
         for column in experiment.columns:
             for record in evidence.records(row, column)[:1]:
-                method = build(evidence.protocol.jobs(row, column)[0].method, "method")
-                sources = method.shift(method.setting)
+                sources = training_of(row, column, evidence.protocol).sources
                 epochs, training = _trace(record, "loss")
                 name = setting_name(sources[0]) if len(sources) == 1 else "Mixed"
                 curves[name] = Curve(epochs, training, _trace(record, "validation_loss")[1])

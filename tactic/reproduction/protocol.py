@@ -54,7 +54,7 @@ class Protocol:
     def jobs(self, row: Row, column: Column) -> list[Job]:
         """One for each instance. The same column gives every row the same instances, in the same order."""
         count = self.settings["timed_instances" if column.timed else "instances"]
-        variants = [(variant,) for variant in column.variants] or [()]
+        variants: list[tuple[str, ...]] = [(variant,) for variant in column.variants] or [()]
         jobs = []
         for index in range(min(count, column.at_most or count)):
             job = self._job(row.overrides, column.overrides + variants[index % len(variants)])

@@ -1,14 +1,12 @@
 """From a definition and its measurements to a table."""
 
 import math
-import string
 from dataclasses import replace
 
-from tactic.data.shift import setting_name
-from tactic.harness.parts import build
-from tactic.reporting.paper.sheet import Block, Sheet
-from tactic.reproduction.definitions import Column, Experiment, Panel, Row
+from tactic.reporting.paper.sheet import Block, Entry, Footnotes, Sheet
+from tactic.reproduction.definitions import Experiment, Panel, Row
 from tactic.reproduction.measurements import NEGLIGIBLE, Evidence, Measurement, pooled
+from tactic.reproduction.training_sets import training_sets
 
 SCALE_NOTES = {
     "cpu": "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's.",
@@ -24,7 +22,7 @@ VERDICT_NOTE = (
 
 def table_of(experiment: Experiment, evidence: Evidence) -> Sheet:
     if experiment.kind == "training_sets":
-        return _training_sets(experiment, evidence)
+        return training_sets(experiment, evidence.protocol)
     if experiment.kind == "ablation":
         default, *variants = experiment.panels[0].rows
         changes = Panel("Change from the default", tuple(replace(row, minus=default) for row in variants))
@@ -34,7 +32,7 @@ def table_of(experiment: Experiment, evidence: Evidence) -> Sheet:
 
 def undecided_columns(experiment: Experiment, panel: Panel, evidence: Evidence) -> list[bool]:
     bar, first = experiment.undecided_below, replace(panel.rows[0], minus=None)
-    return [bar is not None and evidence.measure(first, column).mean < bar for column in experiment.columns]
+    return [bar > 0 and evidence.measure(first, column).mean < bar for column in experiment.columns]
 
 
 class _Grid:
@@ -43,8 +41,7 @@ class _Grid:
         self.rows = [row for panel in experiment.panels for row in panel.rows]
         self.pools = experiment.pooled and any(row.minus for row in self.rows)
         self.judges = self.pools and experiment.kind == "claims"
-        self.marks: dict[str, str] = {}
-        self.data: list[dict[str, float | str]] = []
+        self.footnotes, self.data = Footnotes(), list[Entry]()
 
     def sheet(self) -> Sheet:
         experiment = self.experiment
@@ -64,13 +61,14 @@ class _Grid:
             measured = [self.evidence.measure(row, column) for column in columns]
             line = [row.label, f"ours, {self.scale}", *(self._text(row, cell) for cell in measured)]
             for index, (column, cell) in enumerate(zip(columns, measured, strict=True)):
-                paper = row.paper[index] if row.paper else None
-                self._enter(panel, row, column.label, cell, paper, "undecided" * undecided[index])
+                self._enter(
+                    panel, row, column.label, cell, row.published(index), "undecided" * undecided[index]
+                )
             if self.pools and row.minus:
                 kept = zip(measured, undecided, strict=True)
                 whole = pooled([cell for cell, out in kept if len(cell.planned) > 1 and not out])
                 line += [_difference(whole) if whole.runs else "none"] + [whole.verdict] * self.judges
-                self._enter(panel, row, "Pooled", whole, None, whole.verdict * self.judges)
+                self._enter(panel, row, "Pooled", whole, "", whole.verdict * self.judges)
             lines.append(line)
             if row.paper:
                 lines.append(["", "paper", *(value or "not given" for value in row.paper)])
@@ -80,29 +78,32 @@ class _Grid:
         return lines
 
     def _text(self, row: Row, cell: Measurement) -> str:
-        if not cell.runs:
-            text = "not run"
-        else:
-            text = _difference(cell) if row.minus else _spread(cell)
-            text += f", {cell.runs} of {len(cell.planned)} runs" * (cell.runs < len(cell.planned))
-        marks = ",".join(self.marks.setdefault(remark, _letter(len(self.marks))) for remark in cell.remarks)
-        return f"{text} [{marks}]" if marks else text
+        text = "not run" if not cell.runs else _difference(cell) if row.minus else _spread(cell)
+        if 0 < cell.runs < len(cell.planned):
+            text += f", {cell.runs} of {len(cell.planned)} runs"
+        return self.footnotes.marked(text, cell.remarks)
 
     def _enter(
-        self, panel: Panel, row: Row, column: str, cell: Measurement, paper: str | None, verdict: str
+        self, panel: Panel, row: Row, column: str, cell: Measurement, paper: str, verdict: str
     ) -> None:
-        numbers = {"mean": cell.mean, "sd": cell.deviation}
-        numbers |= zip(("low_95", "high_95"), cell.interval, strict=True)
-        paper_mean, _, paper_deviation = (paper or "").rstrip(")").partition(" (")
+        low, high = cell.interval
+        paper_mean, _, paper_deviation = paper.rstrip(")").partition(" (")
         self.data.append(
-            {"panel": panel.title, "row": row.label, "column": column}
-            | {name: "" if math.isnan(value) else round(value, 3) + 0.0 for name, value in numbers.items()}
-            | {"runs": cell.runs, "scale": self.scale}
-            | {
+            {
+                "panel": panel.title,
+                "row": row.label,
+                "column": column,
+                "mean": _number(cell.mean),
+                "sd": _number(cell.deviation),
+                "low_95": _number(low),
+                "high_95": _number(high),
+                "runs": cell.runs,
+                "scale": self.scale,
                 "paper_mean": paper_mean and float(paper_mean),
                 "paper_sd": paper_deviation and float(paper_deviation),
+                "verdict": verdict,
+                "note": " ".join(cell.remarks),
             }
-            | {"verdict": verdict, "note": " ".join(cell.remarks)}
         )
 
     def _notes(self) -> list[str]:
@@ -111,45 +112,11 @@ class _Grid:
         notes += [SCALE_NOTES[self.scale]] if self.scale in SCALE_NOTES else []
         if changes := self.evidence.protocol.changes():
             notes.append(f"Changed from the defaults: {' '.join(changes)}.")
-        return [
-            *notes,
-            *self.experiment.notes,
-            *(f"[{mark}] {remark}" for remark, mark in self.marks.items()),
-        ]
+        return [*notes, *self.experiment.notes, *self.footnotes.notes()]
 
 
-def _training_sets(experiment: Experiment, evidence: Evidence) -> Sheet:
-    """Asks the very methods that the static study runs."""
-    lines, notes, mixtures = [], [], dict[str, str]()
-    data: list[dict[str, float | str]] = []
-
-    def sources(row: Row, column: Column) -> str:
-        job = evidence.protocol.jobs(row, column)[0]
-        training = build(job.method, "method").training(job.data["d"])
-        trainings.add(training)
-        return ", ".join(map(setting_name, training.sources))
-
-    trainings = set()
-    for row in experiment.panels[0].rows:
-        names = [sources(row, column) for column in experiment.columns]
-        for name in (name for name in names if "," in name):
-            mixtures.setdefault(name, f"mixture [{_letter(len(mixtures))}]")
-        lines.append([row.label, "ours", *(mixtures.get(name, name) for name in names)])
-        lines += [["", "paper", *map(str, row.paper)]] * bool(row.paper)
-        for index, (column, name) in enumerate(zip(experiment.columns, names, strict=True)):
-            paper = str(row.paper[index]) if row.paper else ""
-            data.append({"row": row.label, "column": column.label, "ours": name, "paper": paper})
-    one, scale = next(iter(trainings)), evidence.protocol.scale
-    notes.append(
-        f"Columns are test settings. {len(trainings)} distinct trainings serve the {len(data)} cells. "
-        f"At the {scale} scale, each has {one.instances} instances of {one.sources[0].n} rows."
-    )
-    notes += [
-        *experiment.notes,
-        *(f"{mark.split()[1]} Equal shares of {name}." for name, mark in mixtures.items()),
-    ]
-    header = [experiment.row_heading, "Source", *(column.label for column in experiment.columns)]
-    return Sheet(experiment.name, experiment.title, header, 2, [Block("", lines)], notes, data)
+def _number(value: float) -> float | str:
+    return "" if math.isnan(value) else round(value, 3) + 0.0
 
 
 def _spread(cell: Measurement) -> str:
@@ -160,7 +127,3 @@ def _spread(cell: Measurement) -> str:
 def _difference(cell: Measurement) -> str:
     mean, low, high = (f"{value:+z.1f}" for value in (cell.mean, *cell.interval))
     return f"{mean} [{low}, {high}]" if cell.runs > 1 else mean
-
-
-def _letter(index: int) -> str:
-    return string.ascii_lowercase[index % 26] * (1 + index // 26)

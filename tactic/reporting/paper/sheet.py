@@ -1,11 +1,14 @@
 """A table of text, and its Markdown, LaTeX and CSV forms."""
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeAlias
 
 from tactic.reporting.sheets import csv_text
 
+Entry: TypeAlias = dict[str, float | str]
 # A LaTeX float cannot break across pages, so a longer table becomes one float for each panel.
 LINES_A_PAGE = 44
 _LATEX = {
@@ -16,6 +19,22 @@ _LATEX = {
     ">": "$>$",
 }
 _LATEX |= {"|": "$|$", "[": "{[}", "]": "{]}", "²": "$^2$"} | {mark: f"\\{mark}" for mark in "&%$#_{}"}
+
+
+class Footnotes:
+    """Gives each distinct remark a letter."""
+
+    def __init__(self) -> None:
+        self._letters: dict[str, str] = {}
+
+    def marked(self, text: str, remarks: Sequence[str]) -> str:
+        for remark in remarks:
+            rounds, place = divmod(len(self._letters), len(string.ascii_lowercase))
+            self._letters.setdefault(remark, string.ascii_lowercase[place] * (rounds + 1))
+        return f"{text} [{','.join(self._letters[remark] for remark in remarks)}]" if remarks else text
+
+    def notes(self) -> list[str]:
+        return [f"[{letter}] {remark}" for remark, letter in self._letters.items()]
 
 
 @dataclass(frozen=True)
@@ -33,7 +52,7 @@ class Sheet:
     """The leading columns, which hold names."""
     blocks: list[Block]
     notes: list[str]
-    data: list[dict[str, float | str]]
+    data: list[Entry]
     """One entry for each cell, with its numbers apart."""
 
     def markdown(self) -> str:

@@ -1,6 +1,7 @@
 """The paper's Figure 2, and the training curves behind it."""
 
 import math
+import string
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -37,15 +38,14 @@ class Curve:
 def shift_figure(
     panels: Sequence[ShiftPanel], trainings: Sequence[str], settings: Sequence[str]
 ) -> dict[str, bytes]:
+    ends = [values for panel in panels for values in (panel.means, panel.means - panel.deviations)]
+    floor = max(0, 5 * math.floor((np.nanmin(ends, initial=CHANCE) - 1) / 5))
+
     def draw(figure: Figure) -> None:
-        lowest = np.nanmin(
-            [CHANCE, *(np.nanmin([CHANCE, *(p.means - p.deviations).flat, *p.means.flat]) for p in panels)]
-        )
-        for index, (axes, panel) in enumerate(
-            zip(figure.subplots(len(panels), squeeze=False)[:, 0], panels, strict=True)
-        ):
-            _bars(axes, panel, settings, floor=max(0, 10 * math.floor((lowest - 1) / 10)))
-            axes.set_title(f"({'abcdef'[index]}) {panel.title}")
+        grid = figure.subplots(len(panels), squeeze=False).flat
+        for letter, axes, panel in zip(string.ascii_lowercase, grid, panels, strict=False):
+            _bars(axes, panel, settings, floor)
+            axes.set_title(f"({letter}) {panel.title}")
         keys = [Patch(color=colour, label=name) for colour, name in zip(COLOURS, trainings, strict=False)]
         figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))
 

@@ -39,7 +39,7 @@ class Workflow:
 
 def workflow_figure(run: Workflow) -> dict[str, bytes]:
     def draw(figure: Figure) -> None:
-        top, middle, bottom = figure.subfigures(3, height_ratios=[1, 0.95, 1.05])
+        top, middle, bottom = figure.subfigures(3, height_ratios=[1, 0.8, 1.05], squeeze=False).flat
         _search(top, run)
         _training_set(middle, run)
         _learning(bottom, run)
@@ -74,7 +74,7 @@ def _search(part: SubFigure, run: Workflow) -> None:
 
 
 def _training_set(part: SubFigure, run: Workflow) -> None:
-    left, right = part.subfigures(1, 2, width_ratios=[1, 1.25])
+    left, right = part.subfigures(1, 2, width_ratios=[1, 1.25], squeeze=False).flat
     left.suptitle("(c) Three of the training graphs", x=0.02, ha="left", size=8)
     for axes, graph in zip(left.subplots(1, len(run.graphs)), run.graphs, strict=True):
         _graph(axes, graph, run.truth)
