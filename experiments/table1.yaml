@@ -6,5 +6,5 @@ panels:
       - {method: scm_v0, paper: [97.8 (1.3), 75.6 (13.8), 81.7 (10.5), 62.3, 65.4, ""]}
       - {method: checkpoint}
 notes:
-  - Our AVICI checkpoint was trained on linear and RFF mechanisms with Gaussian and Laplace noise.
+  - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise.
   - Sachs is scored against 19 edges. SynTReN is set 7 of ten, the only one with the paper's 20 edges.

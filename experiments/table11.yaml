@@ -17,6 +17,6 @@ panels:
       - {method: random}
       - {method: empty}
 notes:
-  - Our AVICI checkpoint was trained on linear and RFF mechanisms with Gaussian and Laplace noise.
-  - TACTIC's AVICI starts from that checkpoint where one is shipped for its size, which is at the cpu scale.
+  - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise.
+  - TACTIC's AVICI starts from that checkpoint at the cpu scale, and from scratch at the others.
   - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.

@@ -54,5 +54,5 @@ panels:
       - {method: empty}
 notes:
   - Accuracy and F1 cut the scores at 0.5, over all d x d cells.
-  - Our AVICI checkpoint was trained on linear and RFF mechanisms with Gaussian and Laplace noise.
+  - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise.
   - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.

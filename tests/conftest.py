@@ -4,4 +4,9 @@ os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
 os.environ["WANDB_MODE"] = "offline"
 os.environ["WANDB_ERROR_REPORTING"] = "false"
 # Most of the suite's time goes to compiling programs that run for a moment.
-os.environ.setdefault("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1")
+os.environ.setdefault("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=0")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, so that it does not leave the other workers idle at the end."""
+    items.sort(key=lambda item: not item.name.startswith("test_everything_runs"))

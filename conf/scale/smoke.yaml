@@ -9,7 +9,15 @@ static: {instances: 6, held_out: 6, batch: 2, learning_rate: 0.003, muon: false,
 reproduce:
   instances: 1
   timed_instances: 1
-  overrides: [refine.steps=50, refine.graphs=6, effort=fast]
+  overrides:
+    - refine.steps=50
+    - refine.graphs=6
+    - generate.max_rows=50
+    - effort=fast
+    - method.max_rows=50
+    - method.penalty=20
+    - method.tolerance=0.001
+    - seed_method.tolerance=0.001
   seconds:  # for estimates, with each job's share of the compiling
     test_time: {avici: 1, sicl: 1, pair: 1}
     static: {avici: 1, sicl: 1, pair: 1}

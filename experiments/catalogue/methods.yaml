@@ -7,7 +7,7 @@ score: {label: SCORE, overrides: method=score}
 nogam: {label: NoGAM, overrides: method=nogam}
 scm_v0: {label: AVICI (scm-v0), overrides: method=avici_pretrained}
 
-checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=avici}
+checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=avici init=shipped}
 tactic: {label: TACTIC (NOTEARS), overrides: method=tactic backbone=avici seed_method=notears}
 tactic_random: {label: TACTIC (random), overrides: method=tactic backbone=avici seed_method=random}
 tactic_dense:
@@ -17,7 +17,7 @@ tactic_scratch:
   label: TACTIC (NOTEARS), from scratch
   overrides: method=tactic backbone=avici seed_method=notears init=scratch
 tactic_pair: {label: "TACTIC (NOTEARS), pair backbone", overrides: method=tactic backbone=pair}
-tactic_plus: {label: TACTIC+, overrides: method=tactic_plus backbone=pair}
+tactic_plus: {label: TACTIC+, overrides: method=tactic_plus backbone=pair init=shipped}
 supergraph: {label: Supergraphs of the truth, overrides: method=supergraph backbone=avici}
 
 spearman: {label: "Control: rank correlation", overrides: method=spearman}

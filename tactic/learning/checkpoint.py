@@ -93,6 +93,10 @@ def _shapes(backbone: Backbone) -> Network:
     return eqx.filter_eval_shape(lambda: backbone.build(jax.random.key(0)))
 
 
-def shipped_checkpoint(backbone: Backbone) -> Path | None:
-    """The checkpoint in the package for this backbone at this size, if there is one."""
-    return next((p for p in sorted(SHIPPED.glob("*.safetensors")) if _backbone_in(p) == backbone), None)
+def shipped_checkpoint(backbone: Backbone, any_size: bool = False) -> Path | None:
+    """The checkpoint in the package for this backbone, if there is one."""
+    for path in sorted(SHIPPED.glob("*.safetensors")):
+        held = _backbone_in(path)
+        if held == backbone or (any_size and type(held) is type(backbone)):
+            return path
+    return None

@@ -10,6 +10,7 @@ from tactic.data.table import Table
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.backbone import Backbone
+from tactic.learning.checkpoint import shipped_checkpoint
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic_network import (
     choose_graph,
@@ -29,21 +30,25 @@ class Pretrained:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
+        if self.init == "scratch":
+            raise InputError("method=pretrained needs a checkpoint, and init=scratch names none")
         if self.max_rows < 10:
             raise InputError(f"method.max_rows must be at least 10, not {self.max_rows}")
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-        if self.init == "scratch" or (self.init == "shipped" and not self.input_files()):
-            raise UnavailableError(
-                "no checkpoint is shipped for this backbone at this size: name one with init=FILE"
-                if self.init == "shipped"
-                else "method=pretrained needs a checkpoint, and init=scratch names none"
-            )
         clock = Stopwatch()
-        backbone, network, warnings = starting_network(self.backbone, self.init, rng)
+        backbone, network, warnings = starting_network(self.backbone, self._checkpoint(), rng)
         probabilities = edge_probabilities(backbone, network, table, self.max_rows, rng, clock)
         warnings += row_warnings(table, self.max_rows)
         return Discovery(*choose_graph(probabilities, knowledge), seconds=clock.seconds, warnings=warnings)
 
     def input_files(self) -> list[Path]:
-        return init_files(self.backbone, self.init)
+        return [Path(self._checkpoint())] if self.init == "shipped" else init_files(self.backbone, self.init)
+
+    def _checkpoint(self) -> str:
+        """Random weights would say nothing, so a shipped checkpoint of another size is better than none."""
+        if self.init != "shipped":
+            return self.init
+        if path := shipped_checkpoint(self.backbone, any_size=True):
+            return str(path)
+        raise UnavailableError("no checkpoint is shipped for this backbone: name one with init=FILE")

@@ -8,10 +8,8 @@ from tactic.reproduction.definitions import Experiment, Panel, Row
 from tactic.reproduction.measurements import NEGLIGIBLE, Evidence, Measurement, pooled
 from tactic.reproduction.training_sets import training_sets
 
-SCALE_NOTES = {
-    "cpu": "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's.",
-    "smoke": "The smoke scale shows only that the jobs run: its numbers mean nothing.",
-}
+SMALL_NOTE = "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's."
+SMOKE_NOTE = "The smoke scale shows only that the jobs run: its numbers mean nothing."
 SPREAD_NOTE = "Mean (standard deviation) over the runs."
 INTERVAL_NOTE = "Paired differences over the same instances, with 95% Student intervals."
 VERDICT_NOTE = (
@@ -109,7 +107,10 @@ class _Grid:
     def _notes(self) -> list[str]:
         notes = [SPREAD_NOTE] * any(not row.minus for row in self.rows)
         notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [VERDICT_NOTE] * self.judges
-        notes += [SCALE_NOTES[self.scale]] if self.scale in SCALE_NOTES else []
+        if self.scale == "smoke":
+            notes.append(SMOKE_NOTE)
+        elif self.scale == "cpu" and self.experiment.kind != "ablation":
+            notes.append(SMALL_NOTE)
         if changes := self.evidence.protocol.changes():
             notes.append(f"Changed from the defaults: {' '.join(changes)}.")
         return [*notes, *self.experiment.notes, *self.footnotes.notes()]

@@ -39,7 +39,9 @@ class Workflow:
 
 def workflow_figure(run: Workflow) -> dict[str, bytes]:
     def draw(figure: Figure) -> None:
-        top, middle, bottom = figure.subfigures(3, height_ratios=[1, 0.8, 1.05], squeeze=False).flat
+        top, middle, bottom = figure.subfigures(
+            3, height_ratios=[1, 0.8, 1.05], hspace=0.03, squeeze=False
+        ).flat
         _search(top, run)
         _training_set(middle, run)
         _learning(bottom, run)
@@ -55,9 +57,9 @@ def missing_figure(reason: str) -> dict[str, bytes]:
 
 
 def _search(part: SubFigure, run: Workflow) -> None:
-    seed, trace, key = part.subplots(1, 3, width_ratios=[1, 2.7, 0.9])
+    seed, trace, key = part.subplots(1, 3, width_ratios=[1, 2.5, 0.9], gridspec_kw={"wspace": 0.07})
     _graph(seed, run.seed, run.truth)
-    seed.set(title=f"(a) Seed graph: AUROC {100 * run.seed_auroc:.1f}", xlabel="Effect", ylabel="Cause")
+    seed.set(title=f"(a) Seed: AUROC {100 * run.seed_auroc:.1f}", xlabel="Effect", ylabel="Cause")
     steps = len(run.scores)
     trace.plot(np.arange(1, steps + 1), run.scores, color=GREY, linewidth=0.7)
     if run.kept_steps:
@@ -102,7 +104,7 @@ def _training_set(part: SubFigure, run: Workflow) -> None:
 
 
 def _learning(part: SubFigure, run: Workflow) -> None:
-    loss, prediction, truth = part.subplots(1, 3, width_ratios=[1.7, 1.15, 1])
+    loss, prediction, truth = part.subplots(1, 3, width_ratios=[1.7, 1.15, 1], gridspec_kw={"wspace": 0.07})
     loss.plot(*run.loss, color=GREY, linewidth=0.9)
     loss.set(title="(e) Training on the generated data", xlabel="Step", ylabel="Loss")
     image = prediction.imshow(run.probabilities, cmap="Blues", vmin=0, vmax=1)
