@@ -5,7 +5,7 @@ train:
   avici: {steps: 10, batch: 2, learning_rate: 0.003}
   sicl: {steps: 10, batch: 2, learning_rate: 0.003}
   pair: {steps: 10, batch: 2, learning_rate: 0.001}
-static: {instances: 6, held_out: 6, batch: 2, learning_rate: 0.003, muon: false, max_epochs: 2}
+static: {instances: 6, held_out: 6, batch: 1, learning_rate: 0.003, muon: false, max_epochs: 1}
 reproduce:
   instances: 1
   timed_instances: 1
@@ -13,7 +13,11 @@ reproduce:
     - refine.steps=50
     - refine.graphs=6
     - generate.max_rows=50
+    - train.steps=1
+    - backbone.width=8
+    - backbone.depth=1
     - effort=fast
+    - method.setting.n=50
     - method.max_rows=50
     - method.penalty=20
     - method.tolerance=0.001

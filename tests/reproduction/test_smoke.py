@@ -52,14 +52,16 @@ def test_everything_runs_without_the_downloads_then_with_them_and_is_reported_ag
 
 
 @pytest.mark.parametrize(("backbone", "least"), [("avici", 4_200_000), ("sicl", 2_500_000)])
-def test_the_full_size_networks_take_a_training_step(backbone, least):
+def test_the_full_size_networks_take_a_training_step(backbone, least, monkeypatch):
+    # A few rows, on the path that long tables take.
+    monkeypatch.setattr("tactic.learning.row_transformer.KEPT_CELLS", 0)
     method = build_method(
         compose(["method=tactic", "scale=paper", f"backbone={backbone}", "train.steps=1", "train.batch=1"])
     )
     rng = np.random.default_rng(0)
     shapes = eqx.filter_eval_shape(method.backbone.build, jax.random.key(0))
     start = jax.tree.map(lambda leaf: rng.normal(0, 0.1, leaf.shape).astype(np.float32), shapes)
-    data, graphs = rng.normal(size=(1, 120, 10)), np.triu(rng.random((1, 10, 10)) < 0.5, 1)
+    data, graphs = rng.normal(size=(1, 10, 10)), np.triu(rng.random((1, 10, 10)) < 0.5, 1)
     trained, losses = train(
         method.backbone, start, method.backbone.encode(data), graphs, method.train, rng, Stopwatch()
     )
