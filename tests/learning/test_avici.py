@@ -11,6 +11,7 @@ from tactic.learning.checkpoint import load_checkpoint, save_checkpoint
 from tactic.learning.training import Training, predict, train
 from tactic.progress import Stopwatch
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
 TINY = Avici(blocks=2, width=16, heads=2, head_size=8, hidden=16, dropout=0.1, acyclicity=0.01, rows=32)
 
 

@@ -18,6 +18,7 @@ from tactic.learning.training import Training, predict, train
 from tactic.methods.tactic_network import choose_graph
 from tactic.progress import Stopwatch
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
 TINY = Sicl(blocks=2, width=16, heads=1, head_size=8, hidden=16, dropout=0.0, pair_width=8, pair_hidden=16)
 
 

@@ -7,6 +7,8 @@ from tactic.data.shift import setting_name
 from tactic.errors import InputError
 from tactic.harness.config import build_method, compose
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
+
 
 def training(*overrides):
     return build_method(compose(["method=static", *overrides])).training(10)

@@ -11,6 +11,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.learning.checkpoint import save_checkpoint
 
+pytestmark = pytest.mark.usefixtures("unoptimised")
 REFERENCE = Path(__file__).parents[1] / "reference"
 QUICK = [
     "method=tactic",

@@ -13,6 +13,10 @@ from tactic.harness.config import build_method, compose
 from tactic.harness.launchers import in_this_process
 from tactic.learning.training import train
 from tactic.progress import Stopwatch
+from tactic.reproduction.definitions import load_experiments
+from tactic.reproduction.protocol import Protocol
+
+pytestmark = pytest.mark.usefixtures("unoptimised")
 
 
 def empty_cells(folder):
@@ -51,19 +55,24 @@ def test_everything_runs_without_the_downloads_then_with_them_and_is_reported_ag
     assert tables | {"figure2.pdf", "figure2.png", "figure3.pdf", "figure3.png"} <= set(files)
 
 
-@pytest.mark.parametrize(("backbone", "least"), [("avici", 4_200_000), ("sicl", 2_500_000)])
-def test_the_full_size_networks_take_a_training_step(backbone, least, monkeypatch):
-    # A few rows, on the path that long tables take.
+def test_the_experiments_compose_at_the_paper_scale():
+    jobs = Protocol(["scale=paper"]).all_jobs(load_experiments(["table3", "table6", "table9"]))
+    sizes = {(job.choices["backbone"], job.method["backbone"]["blocks"]) for job in jobs}
+    assert sizes == {("avici", 16), ("sicl", 12)}
+
+
+@pytest.mark.parametrize("backbone", ["avici", "sicl"])
+def test_the_paper_scale_takes_a_training_step(backbone, monkeypatch):
+    """At full width, on the path that long tables take. The other blocks only repeat these two."""
     monkeypatch.setattr("tactic.learning.row_transformer.KEPT_CELLS", 0)
-    method = build_method(
-        compose(["method=tactic", "scale=paper", f"backbone={backbone}", "train.steps=1", "train.batch=1"])
-    )
+    shortened = ["backbone.blocks=2", "train.steps=1", "train.batch=1"]
+    method = build_method(compose(["method=tactic", "scale=paper", f"backbone={backbone}", *shortened]))
     rng = np.random.default_rng(0)
     shapes = eqx.filter_eval_shape(method.backbone.build, jax.random.key(0))
     start = jax.tree.map(lambda leaf: rng.normal(0, 0.1, leaf.shape).astype(np.float32), shapes)
-    data, graphs = rng.normal(size=(1, 10, 10)), np.triu(rng.random((1, 10, 10)) < 0.5, 1)
-    trained, losses = train(
-        method.backbone, start, method.backbone.encode(data), graphs, method.train, rng, Stopwatch()
+    inputs, graphs = (
+        method.backbone.encode(rng.normal(size=(1, 10, 5))),
+        np.triu(rng.random((1, 5, 5)) < 0.5, 1),
     )
-    assert sum(leaf.size for leaf in jax.tree.leaves(start)) > least and np.isfinite(losses).all()
-    assert not np.array_equal(trained.embed.weight, start.embed.weight)
+    trained, losses = train(method.backbone, start, inputs, graphs, method.train, rng, Stopwatch())
+    assert np.isfinite(losses).all() and not np.array_equal(trained.embed.weight, start.embed.weight)
