@@ -1,5 +1,6 @@
 """Long training on examples of many sizes. A run that is stopped and resumed gives the same network."""
 
+import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -40,6 +41,11 @@ class WithMuon:
             muon_weight_dimension_numbers=lambda weights: jax.tree.map_with_path(axes, weights),
         )
         return optax.chain(optax.clip_by_global_norm(1.0), muon)
+
+
+def work_name(description: str) -> str:
+    """A file name for work in progress, from all that the work depends on."""
+    return hashlib.sha256(description.encode()).hexdigest()[:12]
 
 
 def pretrain(

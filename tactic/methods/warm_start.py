@@ -1,6 +1,5 @@
 """How the checkpoint that TACTIC starts from is made: static training on a fixed mixture of simulations."""
 
-import hashlib
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from tactic.data.synthetic import Synthetic
 from tactic.errors import InputError
 from tactic.graphs.random import GraphSampler
 from tactic.learning.checkpoint import save_checkpoint
-from tactic.learning.pretraining import pretrain
+from tactic.learning.pretraining import pretrain, work_name
 from tactic.learning.shards import Shard, encoder_of, make_examples
 from tactic.learning.training import Training
 from tactic.methods.tactic import Tactic
@@ -44,9 +43,9 @@ class WarmStart:
     def follow(self, method: Tactic, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
         """Write the checkpoint into `out`, and yield it with its loss curve. A repeated call resumes."""
         backbone, shards = method.backbone, self.shards(seed)
-        folder = out / "work" / f"warm-{_digest(shards, type(backbone))}"
+        folder = out / "work" / f"warm-{work_name(repr((shards, type(backbone))))}"
         examples = make_examples(folder, shards, encoder_of(backbone))
-        progress = folder / _digest(backbone, self.training)
+        progress = folder / work_name(repr((backbone, self.training)))
         network, losses = pretrain(backbone, examples, self.training, seed, progress)
         path = out / f"{type(backbone).__name__.lower()}.safetensors"
         save_checkpoint(path, backbone, network)
@@ -63,7 +62,3 @@ class WarmStart:
             )
             for i, ((d, count), graph, mechanism, noise) in enumerate(kinds)
         ]
-
-
-def _digest(*parts: object) -> str:
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]

@@ -1,6 +1,5 @@
 """How the networks of TACTIC+ are made: each is trained on what the ones before it say about simulations."""
 
-import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,7 +13,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.learning.checkpoint import save_checkpoint
 from tactic.learning.combiner import Combiner
 from tactic.learning.pair import Pair
-from tactic.learning.pretraining import pretrain
+from tactic.learning.pretraining import pretrain, work_name
 from tactic.learning.shards import Examples, make_examples
 from tactic.learning.training import Training
 from tactic.methods.plus.canonical import canonical
@@ -58,13 +57,13 @@ class Recipe:
         for part, stage in (("prior", None), ("combiner", method.search), ("blend", method.adaptation)):
             lesson: Lesson = getattr(self, part)
             history += repr(stage)
-            folder = out / "work" / f"{part}-{_digest(history)}"
+            folder = out / "work" / f"{part}-{work_name(history)}"
             examples = self.examples(part, method, seed, networks, folder)
             history += repr(lesson)
             inputs = next(iter(examples.values()))[0].shape[-1]
             size = lesson.width, lesson.depth
             backbone = Pair(*size) if part == "prior" else Combiner(*size, inputs)
-            network, losses = pretrain(backbone, examples, lesson.training, seed, folder / _digest(history))
+            network, losses = pretrain(backbone, examples, lesson.training, seed, folder / work_name(history))
             save_checkpoint(networks.path(part), backbone, network)
             yield networks.path(part), losses
 
@@ -82,7 +81,3 @@ class Recipe:
         lesson: Lesson = getattr(self, part)
         sizes = dict(zip(lesson.columns, lesson.shares, strict=True))
         return make_examples(folder, curriculum(part, lesson.tables, sizes, seed), encode)
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:12]
