@@ -1,5 +1,6 @@
 """A process that runs job after job, and is replaced when one of them hangs or crashes it."""
 
+import math
 import os
 import re
 import signal
@@ -11,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from joblib import cpu_count
-from joblib.externals.loky import ProcessPoolExecutor
+from joblib.externals.loky import ProcessPoolExecutor, process_executor
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
 Result = TypeVar("Result")
@@ -109,6 +110,9 @@ def _settle(cores: tuple[int, ...], parent: int) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, cores)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent answers it.
+    # With psutil installed, loky takes 300 MB of growth for a leak, and importing JAX is that much. It would
+    # replace this process by one that has neither these settings nor the compiled programs.
+    process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 

@@ -44,7 +44,7 @@ def _shifts(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
         title = _titled(panel.title, evidence)
         if runs:
             count = runs[0] if len(runs) == 1 else f"{runs[0]} to {runs[-1]}"
-            title += f": mean and standard deviation of {count} instances"
+            title += f": mean and standard deviation, n = {count}"
         means = np.array([[cell.mean for cell in line] for line in cells])
         deviations = np.array([[cell.deviation for cell in line] for line in cells])
         panels.append(ShiftPanel(title, means, deviations, undecided_columns(experiment, panel, evidence)))

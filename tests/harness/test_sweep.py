@@ -148,3 +148,14 @@ def test_a_worker_lives_within_its_share():
             assert worker.call(None, usable_cores) == [core]
     finally:
         worker.close(kill=False)
+
+
+def test_a_worker_that_grows_is_not_replaced():
+    grow = "import sys, time; sys.ballast = b'x' * 400_000_000; time.sleep(1.1)"
+    worker = Worker(Share(tuple(usable_cores()), {}))
+    try:
+        first = worker.call(60, os.getpid)
+        worker.call(60, exec, grow)
+        assert worker.call(60, os.getpid) == first
+    finally:
+        worker.close(kill=True)

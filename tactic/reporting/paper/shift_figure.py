@@ -83,6 +83,8 @@ def curves_figure(panels: Mapping[str, Mapping[str, Curve]]) -> dict[str, bytes]
             for axes, (name, curve) in zip(grid, curves.items(), strict=False):
                 axes.plot(curve.epochs, curve.training, color=ORANGE, linewidth=0.9, label="training")
                 axes.plot(curve.epochs, curve.validation, color=BLUE, linewidth=0.9, label="validation")
+                kept = curve.validation.argmin()
+                axes.plot(curve.epochs[kept], curve.validation[kept], "k.", markersize=3, label="lowest")
                 axes.set_title(name, size=6)
                 axes.tick_params(labelsize=5.5, pad=1, length=2)
                 axes.xaxis.set_major_locator(MaxNLocator(3, integer=True))
