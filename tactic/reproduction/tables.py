@@ -10,7 +10,7 @@ from tactic.reproduction.training_sets import training_sets
 
 SMALL_NOTE = "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's."
 SMOKE_NOTE = "The smoke scale shows only that the jobs run: its numbers mean nothing."
-SPREAD_NOTE = "Mean (standard deviation) over the runs."
+SPREAD_NOTE = "Mean (standard deviation) over the runs. A cell with fewer runs than planned gives its n."
 INTERVAL_NOTE = "Paired differences over the same instances, with 95% Student intervals."
 VERDICT_NOTE = (
     "Pooled takes the instances of all columns that have several and are not undecided. A claim holds if "
@@ -78,7 +78,7 @@ class _Grid:
     def _text(self, row: Row, cell: Measurement) -> str:
         text = "not run" if not cell.runs else _difference(cell) if row.minus else _spread(cell)
         if 0 < cell.runs < len(cell.planned):
-            text += f", {cell.runs} of {len(cell.planned)} runs"
+            text += f", n={cell.runs}"
         return self.footnotes.marked(text, cell.remarks)
 
     def _enter(

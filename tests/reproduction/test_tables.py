@@ -73,7 +73,7 @@ def test_a_cell_says_what_it_lacks_and_why(protocol):
     ]
     records += [Record.unfinished(job, "timed_out", "it took too long") for job in second]
     text = table_files(table, Evidence(protocol, records))["table3.md"].decode()
-    assert "| 80.0 (14.1), 2 of 10 runs [a] | not run [b] | 50.0, 1 of 10 runs [c,a] | not run [a] |" in text
+    assert "| 80.0 (14.1), n=2 [a] | not run [b] | 50.0, n=1 [c,a] | not run [a] |" in text
     assert "[b] Timed out: it took too long." in text and "[c] Measured with an earlier version" in text
 
 
