@@ -10,10 +10,11 @@ os.environ.setdefault("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_ba
 
 
 @pytest.fixture
-def unoptimised():
+def unoptimised(monkeypatch):
     """For tests of many tiny programs: they compile in a third of the time, and run several times slower."""
     import jax
 
+    monkeypatch.setenv("JAX_DISABLE_MOST_OPTIMIZATIONS", "1")  # For workers.
     jax.config.update("jax_disable_most_optimizations", True)
     yield
     jax.config.update("jax_disable_most_optimizations", False)

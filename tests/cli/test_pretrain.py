@@ -7,7 +7,7 @@ from tactic.learning.checkpoint import load_checkpoint
 from tactic.learning.pair import Pair
 
 
-def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_path):
+def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_path, unoptimised):
     command = ["pretrain", "scale=smoke", f"out={tmp_path}", "effort.graphs=2", "effort.batch=1"]
     command += ["method.adaptation.training.steps=0"]
     assert main(command) == 0
@@ -29,7 +29,7 @@ def test_pretraining_needs_a_folder(capsys):
     assert "out=DIR" in capsys.readouterr().err
 
 
-def test_pretraining_writes_a_warm_start_for_tactic(tmp_path):
+def test_pretraining_writes_a_warm_start_for_tactic(tmp_path, unoptimised):
     small = ["method=tactic", "scale=smoke", "backbone=pair", "backbone.width=4", "backbone.depth=1"]
     assert main(["pretrain", *small, f"out={tmp_path}"]) == 0
     assert load_checkpoint(tmp_path / "pair.safetensors")[0] == Pair(4, 1)

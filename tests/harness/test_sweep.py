@@ -117,7 +117,7 @@ def test_a_sweep_runs_over_the_groups_of_the_data(run):
     assert len(frame.drop_duplicates(["mechanism", "graph", "noise"])) == len(frame) == 8
 
 
-def test_a_sweep_runs_over_the_groups_of_the_papers_method():
+def test_a_sweep_runs_over_the_groups_of_the_papers_method(unoptimised):
     small = "method=tactic scale=smoke data.d=3 data.n=30 refine.steps=10 refine.graphs=4 wandb.mode=disabled"
     groups = "backbone=avici,pair seed_method=random,notears ad=likelihood,r2"
     assert main(["run", "-m", *small.split(), *groups.split()]) == 0

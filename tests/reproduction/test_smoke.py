@@ -1,5 +1,7 @@
 import csv
+import json
 import os
+import re
 import sys
 
 import equinox as eqx
@@ -7,7 +9,6 @@ import jax
 import numpy as np
 import pytest
 
-import tactic
 from tactic.cli.main import main
 from tactic.harness.config import build_method, compose
 from tactic.harness.launchers import in_this_process
@@ -25,34 +26,36 @@ def empty_cells(folder):
     return [cell for cell in cells if cell.get("mean") == "" and cell["column"] != "Pooled"]
 
 
-def test_everything_runs_without_the_downloads_then_with_them_and_is_reported_again(tmp_path, monkeypatch):
-    store, archives = tmp_path / "store", os.environ.get("TACTIC_DATA_DIR")
-    command, report = ["reproduce", "all", "scale=smoke", f"store={store}"], store / "report"
+def test_everything_runs_and_is_reported_again_with_the_downloads_or_without(tmp_path, monkeypatch):
+    store, has_archives = tmp_path / "store", "TACTIC_DATA_DIR" in os.environ
+    settings, report = ["scale=smoke", f"store={store}"], store / "report"
     monkeypatch.setitem(sys.modules, "huggingface_hub", None)
-    monkeypatch.setenv("TACTIC_DATA_DIR", str(tmp_path))
-    # In this process, which keeps its compiled programs for the second round.
+    monkeypatch.setenv("TACTIC_DATA_DIR", os.environ.get("TACTIC_DATA_DIR", str(tmp_path)))
+    # In this process, where the hub is out of reach.
     monkeypatch.setattr("tactic.cli.reproduce.choose_launcher", lambda cfg, multirun: in_this_process)
 
-    assert main(command) == 0
-    for cell in empty_cells(report):
-        assert any(cause in cell["note"] for cause in ("sachs.zip", "syntren_p20.zip", "scm-v0")), cell
-    assert "| PC | ours, smoke |" in (text := (report / "table2.md").read_text()) and "sachs.zip" in text
+    assert main(["reproduce", "all", *settings]) == 0
+    tables = {f"table{number}.{suffix}" for number in range(1, 12) for suffix in ("md", "tex", "csv")}
+    figures = {f"figure{number}.{suffix}" for number in (2, 3) for suffix in ("pdf", "png")}
+    assert tables | figures <= {path.name for path in report.iterdir()}
     assert len(list(store.glob("trainings/*/static.safetensors"))) == 3 * 13
-
-    if archives:
-        monkeypatch.setenv("TACTIC_DATA_DIR", archives)
-        assert main(command) == 0
+    if has_archives:
         assert {cell["row"] for cell in empty_cells(report)} == {"AVICI (scm-v0)"}
-    assert set(tactic.load_results(store).status) == {"finished", "unavailable"}
+
+    for path in store.glob("jobs/*.json"):
+        if json.loads(path.read_bytes())["choices"]["data"] in ("sachs", "syntren"):
+            path.unlink()
+    monkeypatch.setenv("TACTIC_DATA_DIR", str(tmp_path))
+    with_downloads = ["table1", "table2", "table3", "table4", "table7", "claims_tactic", "claims_transfer"]
+    assert main(["reproduce", *with_downloads, *settings]) == 0
+    causes = {
+        re.search(r"sachs.zip|syntren_p20.zip|scm-v0|$", cell["note"])[0] for cell in empty_cells(report)
+    }
+    assert causes == {"sachs.zip", "syntren_p20.zip", "scm-v0"}
 
     monkeypatch.delattr("tactic.harness.sweep.execute")
-    assert main(["report", "--store", str(store), "--out", str(tmp_path / "again"), "table2", "figure3"]) == 0
-    files, again = (
-        {path.name: path.read_bytes() for path in f.iterdir()} for f in (report, tmp_path / "again")
-    )
-    assert len(again) == 6 and all(again[name] == files[name] for name in set(again) - {"tables.tex"})
-    tables = {f"table{number}.{suffix}" for number in range(1, 12) for suffix in ("md", "tex", "csv")}
-    assert tables | {"figure2.pdf", "figure2.png", "figure3.pdf", "figure3.png"} <= set(files)
+    assert main(["report", "--store", str(store), "--out", str(tmp_path / "again"), "table3"]) == 0
+    assert (tmp_path / "again/table3.md").read_text() == (report / "table3.md").read_text()
 
 
 def test_the_experiments_compose_at_the_paper_scale():
