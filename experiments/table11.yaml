@@ -17,6 +17,7 @@ panels:
       - {method: random}
       - {method: empty}
 notes:
+  - Cancer and Earthquake are the same graph but for its names, so with the same seeds our two columns repeat each other.
   - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise.
   - TACTIC's AVICI starts from that checkpoint at the cpu scale, and from scratch at the others.
   - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.

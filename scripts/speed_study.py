@@ -19,7 +19,7 @@ OURS = {
     "TACTIC+": "method=tactic_plus",
     "TACTIC+, fast": "method=tactic_plus effort=fast",
     "TACTIC, pair": "method=tactic backbone=pair",
-    "TACTIC, small AVICI": "method=tactic backbone=avici",
+    "TACTIC, small AVICI": "method=tactic backbone=avici backbone.heads=2",
 }
 BLUE, GREY = "#1f63a8", "#555555"
 

@@ -65,7 +65,9 @@ class _Grid:
             if self.pools and row.minus:
                 kept = zip(measured, undecided, strict=True)
                 whole = pooled([cell for cell, out in kept if len(cell.planned) > 1 and not out])
-                line += [_difference(whole) if whole.runs else "none"] + [whole.verdict] * self.judges
+                line += [self._text(row, whole) if len(whole.planned) else "none"] + [
+                    whole.verdict
+                ] * self.judges
                 self._enter(panel, row, "Pooled", whole, "", whole.verdict * self.judges)
             lines.append(line)
             if row.paper:
