@@ -13,5 +13,5 @@ reproduce:
   overrides: []
   seconds:  # for estimates: one job of ten columns, on one core of a 2.0 GHz Xeon
     test_time: {avici: 30, sicl: 40, pair: 8}
-    static: {avici: 400, sicl: 400, pair: 120}
+    static: {avici: 450, sicl: 450, pair: 190}
     other: 0.5
