@@ -1,7 +1,6 @@
 """Supervised causal learning as it was before TACTIC: one training, on fixed simulations (section 3)."""
 
 import shutil
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
@@ -43,9 +42,11 @@ class StaticTraining:
         """Read from `folder`, and trained there first if need be."""
         path, work = self.path_in(folder), folder / "work"
         if not path.exists():
-            sets = (self._examples(work, part) for part in ("instances", "held_out"))
+            first = FIRST_SHARD + self.seed * SHARDS_PER_SEED
+            examples = self._examples(work / "instances", self.instances, first)
+            held_out = self._examples(work / "held_out", self.held_out, first + len(self.sources))
             network, curves = train_to_plateau(
-                self.backbone, next(sets), next(sets), self.plateau, self.seed, work / "progress"
+                self.backbone, examples, held_out, self.plateau, self.seed, work / "progress"
             )
             save_checkpoint(path, self.backbone, network, curves=curves)
             shutil.rmtree(work)
@@ -60,15 +61,13 @@ class StaticTraining:
     def path_in(self, folder: Path) -> Path:
         return folder / "static.safetensors"
 
-    def _examples(self, folder: Path, part: str) -> tuple[Floats, Bools]:
-        first = FIRST_SHARD + self.seed * SHARDS_PER_SEED + (part == "held_out") * len(self.sources)
-        counts = _shares(getattr(self, part), self.sources)
+    def _examples(self, folder: Path, total: int, first_shard: int) -> tuple[Floats, Bools]:
+        """`total` tables, shared evenly between the sources."""
         shards = [
-            Shard(source, count, first + index)
-            for index, (source, count) in enumerate(zip(self.sources, counts, strict=True))
-            if count
+            Shard(source, len(range(index, total, len(self.sources))), first_shard + index)
+            for index, source in enumerate(self.sources[:total])
         ]
-        [examples] = make_examples(folder / part, shards, encoder_of(self.backbone)).values()
+        [examples] = make_examples(folder, shards, encoder_of(self.backbone)).values()
         return examples
 
 
@@ -113,7 +112,3 @@ class Static:
             seconds=clock.seconds,
             warnings=warnings,
         )
-
-
-def _shares(total: int, among: Sequence[object]) -> list[int]:
-    return [len(range(index, total, len(among))) for index in range(len(among))]
