@@ -6,7 +6,6 @@ Each section that runs replaces its own entry in the output file, and leaves the
 import argparse
 import importlib.metadata
 import json
-import os
 import platform
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from benchmark_commands import discoveries, sweeps
 from study import FAMILIES
 
 from tactic.arrays import Floats
+from tactic.cores import usable_cores
 from tactic.data.streams import instance_rng
 from tactic.data.table import Table
 from tactic.errors import UnavailableError
@@ -170,7 +170,7 @@ def machine() -> dict[str, Any]:
     models = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
     return {
         "processor": models[0] if models else platform.processor(),
-        "cores": len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count(),
+        "cores": len(usable_cores()),
         "versions": {"python": platform.python_version()}
         | {p: importlib.metadata.version(p) for p in PACKAGES},
     }

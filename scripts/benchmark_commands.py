@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from tactic.cores import usable_cores
 from tactic.data.streams import instance_rng
 from tactic.harness.config import build_data, compose
 
@@ -27,7 +28,7 @@ def command(arguments: list[str], cache: Path, cores: int | None = None) -> dict
     Linux counts the memory of this process as a floor under that of its child.
     """
     environment = os.environ | {"TACTIC_CACHE_DIR": str(cache), "NUMBA_CACHE_DIR": str(cache / "numba")}
-    chosen = sorted(os.sched_getaffinity(0))[:cores]
+    chosen = usable_cores()[:cores]
     start = time.perf_counter()
     with tempfile.TemporaryFile() as log:
         bound = ["taskset", "--cpu-list", ",".join(map(str, chosen)), TACTIC, *arguments]

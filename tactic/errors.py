@@ -7,3 +7,11 @@ class InputError(ValueError):
 
 class UnavailableError(InputError):
     """A data set, checkpoint or optional package that the job needs is not on this machine."""
+
+
+def check_at_least(least: float, group: str = "", /, **settings: float) -> None:
+    """`group` is where the user sets them, such as "refine". NaN is refused too."""
+    for name, value in settings.items():
+        if not value >= least:
+            key = f"{group}.{name}" if group else name
+            raise InputError(f"{key} must be at least {least}, not {value}")

@@ -10,7 +10,7 @@ from tactic.data.instance import Instance
 from tactic.data.mechanisms.mechanism import Mechanism
 from tactic.data.noise import Noise
 from tactic.data.table import Table, standardise
-from tactic.errors import InputError
+from tactic.errors import check_at_least
 from tactic.graphs.dag import topological_order
 from tactic.graphs.random import GraphSampler
 
@@ -41,13 +41,11 @@ class Synthetic:
 
 
 def check_columns(d: int) -> None:
-    if d < 2:
-        raise InputError(f"data.d must be at least 2, not {d}")
+    check_at_least(2, "data", d=d)
 
 
 def check_rows(n: int) -> None:
-    if n < 10:
-        raise InputError(f"data.n must be at least 10, not {n}")
+    check_at_least(10, "data", n=n)
 
 
 def simulate(

@@ -10,7 +10,7 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.data.table import two_valued
-from tactic.errors import InputError
+from tactic.errors import check_at_least
 from tactic.fitting.fitter import Fits, FittedNode
 
 Noise = Literal["standard", "fitted", "residuals"]
@@ -59,8 +59,7 @@ class Generation:
     revision: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
-        if self.max_rows < 10:
-            raise InputError(f"generate.max_rows must be at least 10, not {self.max_rows}")
+        check_at_least(10, "generate", max_rows=self.max_rows)
 
 
 def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.random.Generator) -> Floats:

@@ -6,7 +6,7 @@ from typing import ClassVar, Protocol
 import numpy as np
 
 from tactic.arrays import Bools
-from tactic.errors import InputError
+from tactic.errors import check_at_least
 
 
 class GraphSampler(Protocol):
@@ -21,8 +21,7 @@ class ErdosRenyi:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if not self.edges_per_node >= 0:
-            raise InputError(f"edges_per_node must be at least 0, not {self.edges_per_node}")
+        check_at_least(0, edges_per_node=self.edges_per_node)
 
     def __call__(self, d: int, rng: np.random.Generator) -> Bools:
         probability = min(2 * self.edges_per_node / max(d - 1, 1), 0.99)
@@ -37,8 +36,7 @@ class ScaleFree:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if self.edges_per_node < 0:
-            raise InputError(f"edges_per_node must be at least 0, not {self.edges_per_node}")
+        check_at_least(0, edges_per_node=self.edges_per_node)
 
     def __call__(self, d: int, rng: np.random.Generator) -> Bools:
         graph = np.zeros((d, d), dtype=bool)

@@ -9,13 +9,14 @@ from typing import Any, Literal
 
 import submitit
 
+from tactic.cores import usable_cores
 from tactic.errors import InputError, UnavailableError
 from tactic.harness.execution import Outcome
 from tactic.harness.job import Job
 from tactic.harness.record import Record
 from tactic.harness.store import Store
 from tactic.harness.sweep import run_jobs
-from tactic.harness.worker import Share, divide_machine, usable_cores
+from tactic.harness.worker import Share, divide_machine
 
 ARRAY_LIMIT = 1000
 """Slurm's default MaxArraySize refuses more."""

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 
 from omegaconf import DictConfig, OmegaConf
 
+from tactic.cores import usable_cores
 from tactic.errors import InputError
 from tactic.harness.execution import Outcome
 from tactic.harness.job import Job
@@ -17,7 +18,7 @@ from tactic.harness.parts import checked
 from tactic.harness.store import Store
 from tactic.harness.sweep import run_job, run_jobs
 from tactic.harness.tracking import owes_run
-from tactic.harness.worker import ThisProcess, divide_machine, usable_cores
+from tactic.harness.worker import ThisProcess, divide_machine
 
 Launcher: TypeAlias = Callable[[Sequence[Job]], Iterator[Outcome]]
 

@@ -11,7 +11,6 @@ from concurrent.futures import BrokenExecutor, CancelledError
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
-from joblib import cpu_count
 from joblib.externals.loky import ProcessPoolExecutor, process_executor
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
@@ -42,10 +41,6 @@ class Share:
 
     cores: tuple[int, ...]
     environment: dict[str, str]
-
-
-def usable_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(cpu_count()))
 
 
 def divide_machine(workers: int, cores: Sequence[int]) -> list[Share]:

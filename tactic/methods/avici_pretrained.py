@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.data.table import Table
-from tactic.errors import InputError
+from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.avici import Avici
 from tactic.learning.avici_import import HUB_MODEL, files_to_identify, import_avici
@@ -27,8 +27,7 @@ class PretrainedAvici:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if self.max_rows < 10:
-            raise InputError(f"method.max_rows must be at least 10, not {self.max_rows}")
+        check_at_least(10, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         refuse_knowledge("Pretrained AVICI", knowledge)

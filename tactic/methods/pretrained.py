@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.data.table import Table
-from tactic.errors import InputError, UnavailableError
+from tactic.errors import InputError, UnavailableError, check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.backbone import Backbone
 from tactic.learning.checkpoint import shipped_checkpoint
@@ -32,8 +32,7 @@ class Pretrained:
     def __post_init__(self) -> None:
         if self.init == "scratch":
             raise InputError("method=pretrained needs a checkpoint, and init=scratch names none")
-        if self.max_rows < 10:
-            raise InputError(f"method.max_rows must be at least 10, not {self.max_rows}")
+        check_at_least(10, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         clock = Stopwatch()

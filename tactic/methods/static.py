@@ -11,7 +11,7 @@ from tactic.arrays import Bools, Floats
 from tactic.data.shift import Shift
 from tactic.data.synthetic import Synthetic
 from tactic.data.table import Table
-from tactic.errors import InputError
+from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.backbone import Backbone, Network
 from tactic.learning.checkpoint import load_checkpoint, read_header, save_checkpoint
@@ -86,9 +86,9 @@ class Static:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        for name, least in (("instances", 1), ("held_out", 1), ("seed", 0), ("max_rows", 10)):
-            if getattr(self, name) < least:
-                raise InputError(f"method.{name} must be at least {least}, not {getattr(self, name)}")
+        check_at_least(1, "method", instances=self.instances, held_out=self.held_out)
+        check_at_least(0, "method", seed=self.seed)
+        check_at_least(10, "method", max_rows=self.max_rows)
         self.shift(self.setting)
 
     def training(self, d: int) -> StaticTraining:

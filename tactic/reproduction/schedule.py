@@ -32,12 +32,17 @@ def schedule(jobs: Sequence[Job], costs: Mapping[str, Any]) -> list[Step]:
         if method == "static" and (training := build(job.method, "method").training(d)) not in trainings:
             trainings.add(training)
             if not training.path_in(Store(job.store).workspace_path("static", training)).exists():
-                starters.append(Step(job, costs["static"][backbone] * d / REFERENCE_COLUMNS))
+                starters.append(Step(job, _cost(costs["static"], backbone, d)))
                 continue
         trains = method in ("tactic", "supergraph")
-        seconds = costs["test_time"][backbone] * d / REFERENCE_COLUMNS if trains else costs["other"]
+        seconds = _cost(costs["test_time"], backbone, d) if trains else costs["other"]
         others.append(Step(job, seconds))
     return starters + others
+
+
+def _cost(by_backbone: Mapping[str | None, float], backbone: str | None, d: int) -> float:
+    """A user's own backbone is guessed to be as slow as the slowest of ours."""
+    return by_backbone.get(backbone, max(by_backbone.values())) * d / REFERENCE_COLUMNS
 
 
 def duration(seconds: float) -> str:

@@ -8,7 +8,7 @@ from typing import ClassVar, Literal, NamedTuple, Protocol
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.errors import InputError
+from tactic.errors import InputError, check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.progress import track
 from tactic.search.moves import ParentSets, Proposer, matrix, parent_sets
@@ -54,9 +54,7 @@ class Refinement:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        for name in ("steps", "graphs", "chains"):
-            if getattr(self, name) < 1:
-                raise InputError(f"refine.{name} must be at least 1, not {getattr(self, name)}")
+        check_at_least(1, "refine", steps=self.steps, graphs=self.graphs, chains=self.chains)
         if self.chains > self.graphs:
             raise InputError(f"refine.chains ({self.chains}) must not exceed refine.graphs ({self.graphs})")
         if not 0 <= self.sparsity < math.inf:

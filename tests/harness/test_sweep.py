@@ -10,7 +10,8 @@ import pytest
 
 import tactic
 from tactic.cli.main import main
-from tactic.harness.worker import GPU_MEMORY, Share, Worker, divide_machine, usable_cores
+from tactic.cores import usable_cores
+from tactic.harness.worker import GPU_MEMORY, Share, Worker, divide_machine
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 SWEEP = ["-m", "seed=range(6)"]

@@ -4,6 +4,7 @@ from tactic.cli.main import main
 from tactic.harness.planning import plan
 from tactic.reproduction.definitions import load_experiments
 from tactic.reproduction.protocol import Protocol
+from tactic.reproduction.schedule import schedule
 
 
 def cell(name, row, column, *overrides):
@@ -53,6 +54,12 @@ def test_a_dry_run_lists_the_jobs_with_an_estimate_and_writes_nothing(tmp_path, 
     assert len(jobs) == 30 and "method.extra_edges=11" in jobs[-1]
     assert total.startswith("30 jobs at scale=cpu: 0 stored, 30 to run, in about ")
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_backbone_without_a_known_cost_is_estimated_as_the_slowest(tmp_path):
+    [job, *_] = Protocol([f"store={tmp_path}"]).all_jobs(load_experiments(["table9"]))
+    [step] = schedule([job], {"test_time": {"sicl": 40, "pair": 8}})
+    assert job.choices["backbone"] == "avici" and step.seconds == 40
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from numpy.polynomial.chebyshev import chebvander
 
 from tactic.arrays import Floats
 from tactic.data.table import standardise
-from tactic.errors import InputError
+from tactic.errors import check_at_least
 
 
 @dataclass(frozen=True)
@@ -25,8 +25,7 @@ class Chebyshev:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        if self.degree < 1:
-            raise InputError(f"mechanism.degree must be at least 1, not {self.degree}")
+        check_at_least(1, "mechanism", degree=self.degree)
 
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
         rows, count = parents.shape

@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.data.table import Table
+from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import (
-    check_at_least,
     discovery_of,
     refuse_knowledge,
     require_independent_columns,

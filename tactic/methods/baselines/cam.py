@@ -7,8 +7,9 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats
 from tactic.data.table import Table, standardise
+from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.baselines.contract import check_at_least, check_level, discovery_of, refuse_knowledge
+from tactic.methods.baselines.contract import check_level, discovery_of, refuse_knowledge
 from tactic.methods.baselines.pruning import prune
 from tactic.methods.baselines.splines import spline_basis
 from tactic.methods.discovery import Discovery

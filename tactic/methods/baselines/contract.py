@@ -43,12 +43,6 @@ def check_level(alpha: float) -> None:
         raise InputError(f"alpha must lie between 0 and 1, not {alpha}")
 
 
-def check_at_least(least: float, **settings: float) -> None:
-    for name, value in settings.items():
-        if value < least:
-            raise InputError(f"{name} must be at least {least}, not {value}")
-
-
 def at_most_rows(limit: int, table: Table, rng: np.random.Generator) -> tuple[Floats, tuple[str, ...]]:
     """The rows for a method that builds n x n matrices, and a warning if they are only a sample."""
     if table.n <= limit:

@@ -7,6 +7,7 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.data.table import Table
+from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines import contract
 from tactic.methods.baselines.pruning import complete_dag, prune
@@ -23,8 +24,8 @@ class LeafOrdering(ABC):
 
     def __post_init__(self) -> None:
         contract.check_level(self.alpha)
-        contract.check_at_least(0, stein_ridge=self.stein_ridge)
-        contract.check_at_least(2, splines=self.splines, max_rows=self.max_rows)
+        check_at_least(0, stein_ridge=self.stein_ridge)
+        check_at_least(2, splines=self.splines, max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         contract.refuse_knowledge(type(self).__name__, knowledge)

@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.methods.baselines.contract import check_at_least
+from tactic.errors import check_at_least
 from tactic.methods.baselines.kernel_ridge import held_out_residuals
 from tactic.methods.baselines.leaf_ordering import LeafOrdering
 from tactic.methods.baselines.stein import stein_derivatives

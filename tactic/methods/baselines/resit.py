@@ -8,10 +8,10 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.data.table import Table
+from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import (
     at_most_rows,
-    check_at_least,
     check_level,
     discovery_of,
     refuse_knowledge,

@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from tactic.arrays import Floats
 from tactic.data.table import Table
-from tactic.errors import InputError
+from tactic.errors import InputError, check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.learning.backbone import Backbone, Network
 from tactic.learning.checkpoint import SHIPPED
@@ -45,8 +45,7 @@ class TacticPlus:
             raise InputError(f"method.threshold must lie between 0 and 1, not {self.threshold}")
         if isinstance(self.backbone, Sicl):
             raise InputError("TACTIC+ needs directed edges: backbone=sicl goes with method=tactic or static")
-        if self.max_rows < 20:
-            raise InputError(f"method.max_rows must be at least 20, not {self.max_rows}")
+        check_at_least(20, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         form, networks = canonical(table.values, self.max_rows, rng), self._networks()

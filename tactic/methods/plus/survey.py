@@ -1,6 +1,5 @@
 """The search of TACTIC+: one posterior over DAGs for each of several assumptions about the mechanisms."""
 
-import os
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
@@ -8,6 +7,7 @@ import numpy as np
 from scipy.special import logit
 
 from tactic.arrays import Floats
+from tactic.cores import usable_cores
 from tactic.data.ranks import normal_scores, quantiles
 from tactic.data.table import standardise
 from tactic.errors import InputError
@@ -71,7 +71,7 @@ class Search:
             weights = [scores[view] + base for scores, base in zip(evidence, priors, strict=True)]
             return Posterior(candidates, weights, self.orders, rng)
 
-        with ThreadPoolExecutor(_cores()) as pool:
+        with ThreadPoolExecutor(len(usable_cores())) as pool:
             evidence, priors = list(pool.map(score, range(d))), [log_prior(node) for node in range(d)]
             return Survey(
                 raw.fits, evidence, list(pool.map(posterior, range(len(VIEWS)), rng.spawn(len(VIEWS))))
@@ -93,10 +93,6 @@ class Search:
         return [
             np.argsort(-appeal[:, node], kind="stable")[:count].tolist() for node, count in enumerate(counts)
         ]
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def survey_statistics(survey: Survey) -> Floats:
