@@ -1,7 +1,7 @@
 # The paper's protocol with small networks. Test-time training takes half a minute with AVICI or SiCL, and
 # seconds with the pair backbone.
 avici: {blocks: 4, width: 32, heads: 1, head_size: 16, hidden: 64, dropout: 0.0, rows: 64, update: adam}
-sicl: {blocks: 2, width: 32, heads: 1, head_size: 16, hidden: 64, pair_width: 8, pair_hidden: 16, dropout: 0.0, rows: 64}
+sicl: {blocks: 4, width: 32, heads: 1, head_size: 16, hidden: 64, pair_width: 8, pair_hidden: 16, dropout: 0.0, rows: 64}
 train:
   avici: {steps: 1000, batch: 4, learning_rate: 0.003}
   sicl: {steps: 1000, batch: 4, learning_rate: 0.003}
