@@ -17,7 +17,7 @@ panels:
       - {method: random}
       - {method: empty}
 notes:
-  - Cancer and Earthquake are the same graph but for its names, so with the same seeds our two columns repeat each other.
+  - Cancer and Earthquake are one graph under two sets of names. Our two columns hold the same tables with their variables in another order, so they are not independent evidence.
   - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise.
   - TACTIC's AVICI starts from that checkpoint at the cpu scale, and from scratch at the others.
   - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.

@@ -1,5 +1,5 @@
-# The paper's protocol with small networks. Test-time training takes half a minute with AVICI or SiCL, and
-# seconds with the pair backbone.
+# The paper's protocol with small networks. Test-time training takes half a minute with AVICI, about twice
+# that with SiCL, and seconds with the pair backbone.
 avici: {blocks: 4, width: 32, heads: 1, head_size: 16, hidden: 64, dropout: 0.0, rows: 64, update: adam}
 sicl: {blocks: 4, width: 32, heads: 1, head_size: 16, hidden: 64, pair_width: 8, pair_hidden: 16, dropout: 0.0, rows: 64}
 train:
@@ -12,6 +12,6 @@ reproduce:
   timed_instances: 3
   overrides: []
   seconds:  # for estimates: one job of ten columns, on one core of a 2.0 GHz Xeon
-    test_time: {avici: 30, sicl: 40, pair: 8}
-    static: {avici: 450, sicl: 450, pair: 190}
+    test_time: {avici: 30, sicl: 60, pair: 8}
+    static: {avici: 330, sicl: 700, pair: 190}
     other: 0.5
