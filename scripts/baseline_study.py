@@ -11,7 +11,7 @@ from typing import cast
 
 from study import RESULTS, SIMULATED, print_table, sweep
 
-from tactic.data.streams import method_rng
+from tactic.datasets.streams import method_rng
 from tactic.graphs.dag import parents_of
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose

@@ -24,18 +24,18 @@ from study import FAMILIES
 
 from tactic.arrays import Floats
 from tactic.cores import usable_cores
-from tactic.data.streams import instance_rng
-from tactic.data.table import Table
+from tactic.datasets.streams import instance_rng
 from tactic.errors import UnavailableError
 from tactic.files import write_atomically
 from tactic.fitting.gam import Gam
 from tactic.fitting.real_pygam import PyGam
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_data, compose
-from tactic.methods.notears import Notears
+from tactic.methods.baselines.notears.method import Notears
 from tactic.search.likelihood import Likelihood
 from tactic.search.refinement import Refined, Refinement
 from tactic.search.score import JointScore
+from tactic.tables.table import Table
 
 ROOT = Path(__file__).resolve().parents[1]
 FORMAT_VERSION = 1
@@ -130,9 +130,9 @@ def avici(bench: Bench) -> dict[str, Any]:
     import jax
 
     from tactic.harness.config import build_method
-    from tactic.learning.avici import Avici
-    from tactic.learning.training import Training, train
+    from tactic.networks.avici.network import Avici
     from tactic.progress import Stopwatch
+    from tactic.training.loop import Training, train
 
     method: Any = build_method(compose(["method=tactic", "backbone=avici", "scale=cpu"]))
     rng, key, batch = np.random.default_rng(0), jax.random.key(0), method.train.batch

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 
 from tactic.cores import usable_cores
-from tactic.data.streams import instance_rng
+from tactic.datasets.streams import instance_rng
 from tactic.harness.config import build_data, compose
 
 TACTIC = str(Path(sys.executable).with_name("tactic"))

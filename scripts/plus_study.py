@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from study import RESULTS, SIMULATED, paired, print_table, sweep
 
-from tactic.data.stress import DEVELOPMENT, SEALED
+from tactic.datasets.simulated.stress import DEVELOPMENT, SEALED
 from tactic.evaluation.classification import calibration_error
 
 PLUS = "method=tactic_plus"

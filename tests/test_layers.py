@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tactic"
-LAYERS = ["graphs", "data", "fitting", "search", "learning", "methods", "evaluation", "reporting"]
-LAYERS += ["harness", "reproduction", "api", "cli"]
+LAYERS = ["graphs", "tables", "reading", "datasets", "fitting", "search", "networks", "training", "methods"]
+LAYERS += ["evaluation", "outputs", "harness", "studies", "api", "cli"]
 
 
 def imports(path):

@@ -1,2 +1,2 @@
 # The marginal likelihood that TACTIC+ searches on. It does not depend on the fitter.
-_target_: tactic.search.evidence.Evidence
+_target_: Evidence

@@ -1,1 +1,1 @@
-_target_: tactic.search.likelihood.Likelihood
+_target_: Likelihood

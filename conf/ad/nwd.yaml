@@ -1,2 +1,2 @@
-_target_: tactic.search.wasserstein.Wasserstein
+_target_: Wasserstein
 weight: 0.5  # the worth of a perfect fit, per row

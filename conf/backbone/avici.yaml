@@ -1,4 +1,4 @@
-_target_: tactic.learning.avici.Avici
+_target_: Avici
 blocks: ${scale.avici.blocks}
 width: ${scale.avici.width}
 heads: ${scale.avici.heads}

@@ -1,3 +1,3 @@
-_target_: tactic.learning.pair.Pair
+_target_: Pair
 width: 64
 depth: 5

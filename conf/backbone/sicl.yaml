@@ -1,4 +1,4 @@
-_target_: tactic.learning.sicl.Sicl
+_target_: Sicl
 blocks: ${scale.sicl.blocks}
 width: ${scale.sicl.width}
 heads: ${scale.sicl.heads}

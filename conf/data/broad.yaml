@@ -1,5 +1,5 @@
 # The distribution that the shipped networks were pretrained on. n: null draws the number of rows.
-_target_: tactic.data.broad.simulator.Broad
+_target_: Broad
 d: 10
 n: null
 paper_share: 0.25

@@ -1,4 +1,4 @@
-_target_: tactic.data.independent.Independent
+_target_: Independent
 family: gaussian  # gaussian | skewed | heavy_tailed | counts
 d: 10
 n: 200

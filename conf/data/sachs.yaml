@@ -1,3 +1,3 @@
-_target_: tactic.data.benchmarks.Sachs
+_target_: Sachs
 edges: 19  # as in the paper; 17 is the usual graph
 variant: raw  # or standardised

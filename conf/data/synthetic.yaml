@@ -1,4 +1,4 @@
-_target_: tactic.data.synthetic.Synthetic
+_target_: Synthetic
 graph: ${graph}
 mechanism: ${mechanism}
 noise: ${noise}

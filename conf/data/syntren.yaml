@@ -1,3 +1,3 @@
-_target_: tactic.data.benchmarks.SynTReN
+_target_: SynTReN
 number: 7  # of 1 to 10, the only set with the 20 edges that the paper states
 variant: raw  # or standardised

@@ -1,2 +1,2 @@
 # Linear, additive and interacting models, averaged by marginal likelihood.
-_target_: tactic.fitting.bayes.Bayes
+_target_: Bayes

@@ -1,4 +1,4 @@
 # pyGAM's default model, in closed form.
-_target_: tactic.fitting.gam.Gam
+_target_: Gam
 splines: 20
 smoothing: 0.6

@@ -1,1 +1,1 @@
-_target_: tactic.fitting.linear.Linear
+_target_: LinearFitter

@@ -1,2 +1,2 @@
 # The real pyGAM: the same model as gam, far slower.
-_target_: tactic.fitting.real_pygam.PyGam
+_target_: PyGam

@@ -1,2 +1,2 @@
-_target_: tactic.graphs.random.ErdosRenyi
+_target_: ErdosRenyi
 edges_per_node: 3.0

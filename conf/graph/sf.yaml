@@ -1,2 +1,2 @@
-_target_: tactic.graphs.random.ScaleFree
+_target_: ScaleFree
 edges_per_node: 3

@@ -1,4 +1,4 @@
-_target_: tactic.data.mechanisms.chebyshev.Chebyshev
+_target_: Chebyshev
 degree: 4
 strength: 1.2
 interaction: 0.5

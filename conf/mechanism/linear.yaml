@@ -1,3 +1,3 @@
-_target_: tactic.data.mechanisms.linear.Linear
+_target_: LinearMechanism
 weight: [1.0, 3.0]
 noise_scale: [0.2, 2.0]

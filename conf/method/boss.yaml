@@ -1,2 +1,2 @@
-_target_: tactic.methods.baselines.boss.BOSS
+_target_: BOSS
 penalty: 1.0

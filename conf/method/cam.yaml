@@ -1,3 +1,3 @@
-_target_: tactic.methods.baselines.cam.CAM
+_target_: CAM
 alpha: 0.001
 splines: 10

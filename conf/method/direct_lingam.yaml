@@ -1,1 +1,1 @@
-_target_: tactic.methods.baselines.direct_lingam.DirectLiNGAM
+_target_: DirectLiNGAM

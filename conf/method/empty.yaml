@@ -1,1 +1,1 @@
-_target_: tactic.methods.baselines.controls.EmptyGraph
+_target_: EmptyGraph

@@ -1,3 +1,3 @@
-_target_: tactic.methods.baselines.gcastle.GCastle
+_target_: GCastle
 algorithm: GES
 options: {}  # gCastle's own arguments, as in +method.options.NAME=VALUE

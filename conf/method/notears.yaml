@@ -1,4 +1,4 @@
-_target_: tactic.methods.notears.Notears
+_target_: Notears
 l1: 0.1
 threshold: 0.3
 tolerance: 5.0e-9

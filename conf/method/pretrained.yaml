@@ -1,5 +1,5 @@
 # A checkpoint as it is, with no training at test time.
-_target_: tactic.methods.pretrained.Pretrained
+_target_: Pretrained
 backbone: ${backbone}
 init: ${init}
 max_rows: ${generate.max_rows}

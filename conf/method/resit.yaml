@@ -1,4 +1,4 @@
-_target_: tactic.methods.baselines.resit.RESIT
+_target_: RESIT
 alpha: 0.01
 splines: 10
 max_rows: 1000

@@ -1,4 +1,4 @@
-_target_: tactic.methods.baselines.score.SCORE
+_target_: SCORE
 stein_ridge: 0.001
 alpha: 0.05
 splines: 10

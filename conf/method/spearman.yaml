@@ -1,2 +1,2 @@
-_target_: tactic.methods.baselines.controls.Spearman
+_target_: Spearman
 threshold: 0.5

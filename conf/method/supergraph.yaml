@@ -1,11 +1,11 @@
 # The study of the paper's Table 9. It is told the true graph, so it discovers nothing.
-_target_: tactic.methods.supergraph.SupergraphStudy
+_target_: SupergraphStudy
 extra_edges: 0
 graphs: ${refine.graphs}
 fitter: ${fitter}
 ad: ${ad}
 generate:
-  _target_: tactic.fitting.sampling.Generation
+  _target_: Generation
   noise: fitted
   max_rows: ${generate.max_rows}
 backbone: ${backbone}

@@ -1,5 +1,5 @@
 # The paper's method.
-_target_: tactic.methods.tactic.Tactic
+_target_: Tactic
 seed_method: ${seed_method}
 fitter: ${fitter}
 ad: ${ad}

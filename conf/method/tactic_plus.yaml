@@ -3,23 +3,23 @@ defaults:
   - _self_
   - override /backbone@_global_.backbone: pair
 
-_target_: tactic.methods.plus.method.TacticPlus
+_target_: TacticPlus
 until: ${effort.until}  # prior | search | adaptation: the last stage that runs
 search:
-  _target_: tactic.methods.plus.survey.Search
+  _target_: Search
   candidates: ${effort.candidates}
   orders:
-    _target_: tactic.search.posterior.OrderSearch
+    _target_: OrderSearch
     exact_up_to: ${effort.exact_up_to}
     chains: ${effort.chains}
     sweeps: ${effort.sweeps}
 adaptation:
-  _target_: tactic.methods.plus.adaptation.Adaptation
+  _target_: Adaptation
   graphs: ${effort.graphs}
   noise: residuals
   columns: 14
   training:
-    _target_: tactic.learning.training.Training
+    _target_: Training
     steps: 30
     batch: ${effort.batch}
     learning_rate: 0.0003

@@ -1,2 +1,2 @@
-_target_: tactic.methods.baselines.sort_regress.SortRegress
+_target_: SortRegress
 by: variance

@@ -1,1 +1,1 @@
-_target_: tactic.data.noise.Gaussian
+_target_: Gaussian

@@ -1,1 +1,1 @@
-_target_: tactic.data.noise.Laplace
+_target_: Laplace

@@ -1,2 +1,2 @@
-_target_: tactic.data.noise.Uniform
+_target_: Uniform
 half_width: 1.0

@@ -1,12 +1,12 @@
 # Only enough to show that pretraining runs.
-_target_: tactic.methods.plus.recipe.Recipe
+_target_: Recipe
 prior:
-  _target_: tactic.methods.plus.recipe.Lesson
+  _target_: PretrainingStage
   tables: 4
   columns: [3]
   shares: [1]
   width: 4
   depth: 1
-  training: {_target_: tactic.learning.training.Training, steps: 10, batch: 1, learning_rate: 0.003}
+  training: {_target_: Training, steps: 10, batch: 1, learning_rate: 0.003}
 combiner: ${.prior}
 blend: ${.prior}

@@ -1,4 +1,4 @@
-_target_: tactic.search.refinement.Refinement
+_target_: Refinement
 steps: 2000  # of each chain
 graphs: 200  # the paper's K, shared between the chains
 chains: 1

@@ -1,2 +1,2 @@
-_target_: tactic.methods.seeds.EdgeListFile
+_target_: EdgeListFile
 path: ???  # a CSV file of source,target rows

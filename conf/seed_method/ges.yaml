@@ -1,2 +1,2 @@
-_target_: tactic.methods.baselines.ges.GES
+_target_: GES
 penalty: 0.5

@@ -1,2 +1,2 @@
-_target_: tactic.methods.baselines.controls.RandomGraph
+_target_: RandomGraph
 edges_per_node: 2.0

@@ -1,3 +1,3 @@
-_target_: tactic.data.shift.Swap
+_target_: Swap
 component: graph
 train_on: {ER: SF, SF: ER}

@@ -1,1 +1,1 @@
-_target_: tactic.data.shift.Same
+_target_: Same

@@ -1,3 +1,3 @@
-_target_: tactic.data.shift.Swap
+_target_: Swap
 component: mechanism
 train_on: {RFF: Chebyshev, Linear: RFF, Chebyshev: RFF}

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from tactic.api.request import Request
 from tactic.api.result import Result
-from tactic.data.reading.options import ReadOptions
 from tactic.progress import showing_progress
+from tactic.reading.options import ReadOptions
 
 _log = logging.getLogger("tactic")
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from tactic.arrays import Floats, Ints
-from tactic.data.names import listed, quoted
-from tactic.data.table import Table, standardise
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery, Method
+from tactic.tables.names import listed, quoted
+from tactic.tables.table import Table, standardise
 
 _EXACT = 1e-11
 _NEARLY = 1e-4

@@ -10,21 +10,21 @@ import numpy as np
 
 from tactic.api.redundancy import Redundancy, find_redundancy, run_on_kept
 from tactic.arrays import Bools, Floats
-from tactic.data.edge_list import read_edge_list
-from tactic.data.knowledge_file import read_knowledge
-from tactic.data.names import listed, quoted
-from tactic.data.reading.options import ReadOptions
-from tactic.data.reading.reader import Reading, read_table
-from tactic.data.streams import method_rng
-from tactic.data.table import Table
+from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose, resolved
 from tactic.harness.usage import unused_warning, used_keys
 from tactic.methods.discovery import Method
+from tactic.outputs.findings import ALWAYS, Findings, cutoffs
+from tactic.outputs.provenance import provenance
 from tactic.progress import Stopwatch, track
-from tactic.reporting.findings import ALWAYS, Findings, cutoffs
-from tactic.reporting.provenance import provenance
+from tactic.reading.edge_list import read_edge_list
+from tactic.reading.knowledge_file import read_knowledge
+from tactic.reading.options import ReadOptions
+from tactic.reading.reader import Reading, read_table
+from tactic.tables.names import listed, quoted
+from tactic.tables.table import Table
 
 MAX_BOOTSTRAP = 1000
 _SETTINGS = ("method", "seed", "split", "missing", "bootstrap")

@@ -4,11 +4,11 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
-from tactic.reporting import graph_files
-from tactic.reporting.findings import Findings
-from tactic.reporting.outputs import read_outputs, write_outputs
-from tactic.reporting.sheets import edge_table
-from tactic.reporting.summary import describe_edges
+from tactic.outputs import graph_files
+from tactic.outputs.findings import Findings
+from tactic.outputs.result_folder import read_outputs, write_outputs
+from tactic.outputs.sheets import edge_table
+from tactic.outputs.summary import describe_edges
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -76,7 +76,7 @@ class Result:
 
     def plot(self) -> "Figure":
         """The graph, beside the true one if that was given."""
-        from tactic.reporting.picture import draw_graphs
+        from tactic.outputs.drawing.picture import draw_graphs
 
         found = self._findings
         return draw_graphs(found.names, found.graph, found.discovery.scores, found.truth, found.signs)

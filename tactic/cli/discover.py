@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NoReturn
 from tactic.errors import InputError
 
 if TYPE_CHECKING:
-    from tactic.reporting.findings import Findings
+    from tactic.outputs.findings import Findings
 
 _READING = ("columns", "exclude", "missing_values", "header", "delimiter", "decimal", "encoding", "sheet")
 _SETTINGS = """\
@@ -66,9 +66,9 @@ def _header(text: str) -> int | str:
 
 def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
-    from tactic.reporting.findings import checked_threshold
-    from tactic.reporting.outputs import check_output_folder, write_outputs
-    from tactic.reporting.summary import describe_edges, describe_metrics
+    from tactic.outputs.findings import checked_threshold
+    from tactic.outputs.result_folder import check_output_folder, write_outputs
+    from tactic.outputs.summary import describe_edges, describe_metrics
 
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # a console that lacks a name's letters must not end the run
@@ -88,8 +88,8 @@ def main(argv: list[str]) -> int:
 
 def _discover(arguments: argparse.Namespace) -> "Findings":
     from tactic.api.request import Request
-    from tactic.data.reading.options import ReadOptions
     from tactic.progress import showing_progress
+    from tactic.reading.options import ReadOptions
 
     for override in arguments.overrides:
         if "=" not in override:
@@ -109,7 +109,7 @@ def _discover(arguments: argparse.Namespace) -> "Findings":
 
 
 def _reload(arguments: argparse.Namespace) -> "Findings":
-    from tactic.reporting.outputs import read_outputs
+    from tactic.outputs.result_folder import read_outputs
 
     if any(getattr(arguments, name) for name in ("overrides", "knowledge", "truth", *_READING)):
         raise InputError(f"{arguments.file} is a saved result, of which only --threshold can be changed")

@@ -28,10 +28,10 @@ def main(argv: list[str]) -> int:
     options = parser.parse_intermixed_args(argv)
 
     from tactic.harness.store import Store
-    from tactic.reproduction.definitions import load_experiments
-    from tactic.reproduction.measurements import Evidence
-    from tactic.reproduction.protocol import Protocol
-    from tactic.reproduction.report import usual_scale, write_report
+    from tactic.studies.definitions import load_experiments
+    from tactic.studies.grid_jobs import GridJobs
+    from tactic.studies.measurements import Evidence
+    from tactic.studies.report import usual_scale, write_report
 
     experiments = load_experiments([word for word in options.words if "=" not in word] or ["all"])
     records = list(Store(options.store.expanduser()).records())
@@ -39,9 +39,9 @@ def main(argv: list[str]) -> int:
         raise InputError(
             f"{options.store} holds no records: name a store with --store, or run `tactic reproduce`"
         )
-    protocol = Protocol([f"scale={usual_scale(records)}", *(word for word in options.words if "=" in word)])
-    files = write_report(experiments, Evidence(protocol, records), options.out.expanduser())
-    if warning := protocol.warning():
+    grid_jobs = GridJobs([f"scale={usual_scale(records)}", *(word for word in options.words if "=" in word)])
+    files = write_report(experiments, Evidence(grid_jobs, records), options.out.expanduser())
+    if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)
-    print(f"Wrote {len(files)} files at scale={protocol.scale} to {options.out}")
+    print(f"Wrote {len(files)} files at scale={grid_jobs.scale} to {options.out}")
     return 0

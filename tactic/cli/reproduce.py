@@ -12,9 +12,9 @@ from tactic.harness.launchers import choose_launcher, launch
 from tactic.harness.planning import folder_setting
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
-from tactic.reproduction.definitions import GROUPS, experiment_names, load_experiments
-from tactic.reproduction.protocol import Protocol
-from tactic.reproduction.schedule import duration, schedule
+from tactic.studies.definitions import GROUPS, experiment_names, load_experiments
+from tactic.studies.grid_jobs import GridJobs
+from tactic.studies.schedule import duration, schedule
 
 EXAMPLES = """examples:
   tactic reproduce table4 --dry-run
@@ -40,17 +40,19 @@ def main(argv: list[str]) -> int:
     experiments = load_experiments([word for word in options.words if "=" not in word])
     if not experiments:
         raise InputError("name what to reproduce, such as table4, figure2 or all")
-    protocol = Protocol([word for word in options.words if "=" in word])
-    jobs, cfg = protocol.all_jobs(experiments), protocol.cfg
-    if warning := protocol.warning():
+    grid_jobs = GridJobs([word for word in options.words if "=" in word])
+    jobs, cfg = grid_jobs.all_jobs(experiments), grid_jobs.cfg
+    if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)
     store = folder_setting(cfg, "store")
     out = store / "report" if resolved(cfg, "out") is None else folder_setting(cfg, "out")
     if out.exists() and not out.is_dir():
         raise InputError(f"out={out} is a file: name a folder")
-    launcher, steps = choose_launcher(cfg, multirun=True), schedule(jobs, protocol.settings["seconds"])
+    launcher, steps = choose_launcher(cfg, multirun=True), schedule(jobs, grid_jobs.settings["seconds"])
 
-    plan = f"{len(jobs)} jobs at scale={protocol.scale}: {len(jobs) - len(steps)} stored, {len(steps)} to run"
+    plan = (
+        f"{len(jobs)} jobs at scale={grid_jobs.scale}: {len(jobs) - len(steps)} stored, {len(steps)} to run"
+    )
     plan += f", in about {duration(sum(step.seconds for step in steps))} with one worker" * bool(steps)
     if options.dry_run:
         for step in steps:
@@ -62,10 +64,10 @@ def main(argv: list[str]) -> int:
     with showing_progress(), closing(launch(waiting, launcher)) as arriving:
         records = [outcome.record for outcome in follow(arriving, waiting)]
 
-    from tactic.reproduction.measurements import Evidence
-    from tactic.reproduction.report import write_report
+    from tactic.studies.measurements import Evidence
+    from tactic.studies.report import write_report
 
-    files = write_report(experiments, Evidence(protocol, list(Store(store).records())), out)
+    files = write_report(experiments, Evidence(grid_jobs, list(Store(store).records())), out)
     unfinished = Counter((record.status, record.cause) for record in records if record.status != "finished")
     for (status, cause), count in unfinished.items():
         print(f"{count} {status.replace('_', ' ')}: {cause}")

@@ -74,7 +74,7 @@ def _output_folder(cfg: DictConfig, multirun: bool) -> Path | None:
         raise InputError(
             "out= holds the files of a single job: leave out -m, or name the sweep's folder by store="
         )
-    from tactic.reporting.outputs import check_output_folder
+    from tactic.outputs.result_folder import check_output_folder
 
     out = folder_setting(cfg, "out")
     check_output_folder(out)
@@ -96,8 +96,8 @@ def _conclude(outcome: Outcome, out: Path | None) -> int:
 
 
 def _write_files(outcome: Outcome, out: Path) -> None:
-    from tactic.reporting.findings import Findings
-    from tactic.reporting.outputs import write_outputs
+    from tactic.outputs.findings import Findings
+    from tactic.outputs.result_folder import write_outputs
 
     job, record = outcome.job, outcome.record
     instance = job.instance()

@@ -1,22 +1,3 @@
-"""A table with its true graph, and the shape of everything that yields one."""
+from tactic.datasets.instance import DataSource, Instance
 
-from dataclasses import dataclass
-from typing import Protocol
-
-import numpy as np
-
-from tactic.arrays import Bools
-from tactic.data.table import Table
-
-
-@dataclass(frozen=True, eq=False)
-class Instance:
-    table: Table
-    truth: Bools
-    """(d, d), in the order of the table's columns."""
-
-
-class DataSource(Protocol):
-    """A frozen dataclass of settings: an option of the `data` group."""
-
-    def __call__(self, rng: np.random.Generator) -> Instance: ...
+__all__ = ["DataSource", "Instance"]

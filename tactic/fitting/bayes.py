@@ -10,9 +10,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from tactic.arrays import Floats, Ints
-from tactic.data.table import standardise
-from tactic.fitting.curves import N_CURVES, Curves, tamed
+from tactic.fitting.curves import N_CURVES, Curves, clip_outliers
 from tactic.fitting.subset_walk import one_by_one, walk
+from tactic.tables.table import standardise
 
 
 class Model(NamedTuple):
@@ -61,7 +61,7 @@ class Regressions(NamedTuple):
 def _terms(parents: Floats, curves: list[Floats], per_pair: int) -> Floats:
     """(columns, rows): the standardised parents, their curves, and up to three products of each pair."""
     first, second = np.tri(len(parents), k=-1, dtype=bool).T.nonzero()
-    linear, square = tamed(parents), np.array([curve[0] for curve in curves]).reshape(parents.shape)
+    linear, square = clip_outliers(parents), np.array([curve[0] for curve in curves]).reshape(parents.shape)
     factors = [(linear, linear), (square, linear), (linear, square)][:per_pair]
     return np.concatenate([parents, *curves, *(left[first] * right[second] for left, right in factors)])
 

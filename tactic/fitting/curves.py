@@ -9,7 +9,7 @@ CURVE_WEIGHTS = np.array([1.0, 0.6, 0.45, 0.4, 0.3, 0.25])
 N_CURVES = len(CURVE_WEIGHTS)
 
 
-def tamed(z: Floats) -> Floats:
+def clip_outliers(z: Floats) -> Floats:
     """`z` itself for ordinary values, but bounded, so that powers of an outlier stay finite."""
     return z / np.sqrt(np.sqrt(1 + np.square(np.square(z / 5))))
 
@@ -32,7 +32,7 @@ class Curves:
         return self._mixing @ self._raw(z)
 
     def _raw(self, z: Floats) -> Floats:
-        t, u = tamed(z), np.interp(z, self._values, self._places)
+        t, u = clip_outliers(z), np.interp(z, self._values, self._places)
         square = u * u
         polynomials = [2 * u, 3.4 * square, u * (6.6 * square - 4), square * (13 * square - 11.2)]
         return np.stack([np.ones(len(z)), z, t * t, t * t * t, *polynomials])

@@ -9,9 +9,9 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.data.table import two_valued
 from tactic.errors import check_at_least
 from tactic.fitting.fitter import Fits, FittedNode
+from tactic.tables.table import two_valued
 
 Noise = Literal["standard", "fitted", "residuals"]
 Shape = tuple[int, int]

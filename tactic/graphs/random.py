@@ -40,12 +40,12 @@ class ScaleFree:
 
     def __call__(self, d: int, rng: np.random.Generator) -> Bools:
         graph = np.zeros((d, d), dtype=bool)
-        appeal = np.ones(d)
+        weights = np.ones(d)
         for new in range(1, d):
             # The first arrivals of an exponential race are a weighted sample without replacement.
-            chosen = np.argsort(rng.exponential(size=new) / appeal[:new])[: self.edges_per_node]
+            chosen = np.argsort(rng.exponential(size=new) / weights[:new])[: self.edges_per_node]
             graph[new, chosen] = True
-            appeal[chosen] += 1
+            weights[chosen] += 1
         return shuffled(graph, rng)
 
 

@@ -10,7 +10,7 @@ from typing import Any
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
-from tactic.data.instance import DataSource
+from tactic.datasets.instance import DataSource
 from tactic.errors import InputError
 from tactic.files import cache_folder, write_atomically
 from tactic.harness.parts import build

@@ -4,7 +4,7 @@ import time
 import traceback
 from dataclasses import dataclass
 
-from tactic.data.streams import method_rng
+from tactic.datasets.streams import method_rng
 from tactic.errors import InputError, UnavailableError
 from tactic.files import write_atomically
 from tactic.graphs.knowledge import Knowledge
@@ -33,7 +33,7 @@ def execute(job: Job) -> Outcome:
     try:
         instance, method = job.instance(), build(job.method, "method")
         if isinstance(method, Oracle):
-            method = method.told(instance.truth)
+            method = method.with_truth(instance.truth)
         start = time.perf_counter()
         with sharing(store.stage, store.workspace):
             found = method(instance.table, Knowledge.none(instance.table.d), method_rng(job.split, job.seed))

@@ -11,6 +11,7 @@ from typing import Any, Self
 import numpy as np
 
 from tactic.errors import InputError, UnavailableError
+from tactic.harness.part_names import keyed_name
 from tactic.harness.parts import build, find_target
 
 PATH_SETTINGS = ("init", "path", "checkpoint", "weights")
@@ -71,8 +72,10 @@ def _portable(settings: Any, files: list[Path], named: bool) -> Any:
     for key in PATH_SETTINGS:
         if isinstance(result.get(key), str) and (content := _content(Path(result[key]), files)):
             result[key] = f"{Path(result[key]).name}@{content}" if named else content
-    if "_target_" in settings and (revision := _revision(find_target(settings["_target_"]))):
-        result[REVISION] = revision
+    if "_target_" in settings:
+        result["_target_"] = keyed_name(settings["_target_"])
+        if revision := _revision(find_target(settings["_target_"])):
+            result[REVISION] = revision
     return result
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from tactic.data.instance import Instance
-from tactic.data.streams import instance_rng
+from tactic.datasets.instance import Instance
+from tactic.datasets.streams import instance_rng
 from tactic.harness.identity import Identity, digest
 from tactic.harness.parts import build
 

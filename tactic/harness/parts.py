@@ -12,6 +12,7 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from tactic.errors import InputError
+from tactic.harness.part_names import import_path
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 
@@ -38,7 +39,7 @@ def build(settings: Any, where: str) -> Any:
 
 
 def find_target(name: str) -> Any:
-    module, _, attribute = str(name).rpartition(".")
+    module, _, attribute = import_path(str(name)).rpartition(".")
     try:
         return resolve_name(f"{module}:{attribute}")
     except (ImportError, AttributeError, ValueError) as error:

@@ -11,7 +11,7 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import Override, OverrideType
 from omegaconf import DictConfig, OmegaConf
 
-from tactic.data.streams import instance_rng
+from tactic.datasets.streams import instance_rng
 from tactic.errors import InputError
 from tactic.harness.composing import compose_with_hydra, hydra_session
 from tactic.harness.config import config_folder, resolved

@@ -8,13 +8,13 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.data.instance import Instance
-from tactic.data.sortability import sortabilities
+from tactic.datasets.instance import Instance
+from tactic.datasets.sortability import sortabilities
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
 from tactic.harness.job import Job
 from tactic.methods.discovery import Discovery
-from tactic.reporting.provenance import provenance
+from tactic.outputs.provenance import provenance
 
 FORMAT_VERSION = 1
 TRACE_POINTS, TRACE_CHAINS = 50, 4

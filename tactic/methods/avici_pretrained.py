@@ -6,15 +6,15 @@ from typing import ClassVar
 
 import numpy as np
 
-from tactic.data.table import Table
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.avici import Avici
-from tactic.learning.avici_import import HUB_MODEL, files_to_identify, import_avici
 from tactic.methods.baselines.contract import refuse_knowledge
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic_network import edge_probabilities, row_warnings
+from tactic.networks.avici.importing import HUB_MODEL, files_to_identify, import_avici
+from tactic.networks.avici.network import Avici
 from tactic.progress import Stopwatch
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from typing import Protocol, runtime_checkable
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.data.table import Table
 from tactic.graphs.knowledge import Knowledge
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,4 +42,4 @@ class Method(Protocol):
 class Oracle(Protocol):
     """A study that is defined to see the true graph."""
 
-    def told(self, truth: Bools) -> Method: ...
+    def with_truth(self, truth: Bools) -> Method: ...

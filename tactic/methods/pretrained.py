@@ -6,11 +6,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from tactic.data.table import Table
 from tactic.errors import InputError, UnavailableError, check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.backbone import Backbone
-from tactic.learning.checkpoint import shipped_checkpoint
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic_network import (
     choose_graph,
@@ -19,7 +16,10 @@ from tactic.methods.tactic_network import (
     row_warnings,
     starting_network,
 )
+from tactic.networks.backbone import Backbone
+from tactic.networks.checkpoint import shipped_checkpoint
 from tactic.progress import Stopwatch
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -7,10 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Bools, Ints
-from tactic.data.table import Table
 from tactic.graphs.dag import greedy_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery, Method
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class EdgeListFile:
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-        from tactic.data.edge_list import read_edge_list
+        from tactic.reading.edge_list import read_edge_list
 
         graph = read_edge_list(self.path, table.names)
         return Discovery(graph.astype(float), graph)

@@ -8,19 +8,19 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.data.shift import Shift
-from tactic.data.synthetic import Synthetic
-from tactic.data.table import Table
+from tactic.datasets.simulated.shift import Shift
+from tactic.datasets.simulated.synthetic import Synthetic
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.backbone import Backbone, Network
-from tactic.learning.checkpoint import load_checkpoint, read_header, save_checkpoint
-from tactic.learning.plateau import Curves, Plateau, train_to_plateau
-from tactic.learning.shards import Shard, encoder_of, make_examples
 from tactic.methods.discovery import Discovery
 from tactic.methods.shared import workspace
 from tactic.methods.tactic_network import choose_graph, edge_probabilities, row_warnings
+from tactic.networks.backbone import Backbone, Network
+from tactic.networks.checkpoint import load_checkpoint, read_header, save_checkpoint
 from tactic.progress import Stopwatch
+from tactic.tables.table import Table
+from tactic.training.plateau import Curves, Plateau, train_to_plateau
+from tactic.training.shards import Shard, encoder_of, make_examples
 
 # The part of the training stream that these tables come from, clear of what other networks train on.
 FIRST_SHARD, SHARDS_PER_SEED = 2**41, 2**20

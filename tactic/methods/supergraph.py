@@ -7,19 +7,19 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Bools
-from tactic.data.table import Table
 from tactic.errors import InputError
 from tactic.fitting.fitter import Fitter
 from tactic.fitting.sampling import Generation
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.backbone import Backbone
-from tactic.learning.training import Training
 from tactic.methods.baselines.contract import discovery_of
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic import Tactic
 from tactic.methods.tactic_network import init_files
+from tactic.networks.backbone import Backbone
 from tactic.search.score import Alignment
 from tactic.search.supergraphs import Supergraphs
+from tactic.tables.table import Table
+from tactic.training.loop import Training
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class SupergraphStudy:
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         raise InputError("method=supergraph starts from the true graph, so only `tactic run` can use it")
 
-    def told(self, truth: Bools) -> Tactic:
+    def with_truth(self, truth: Bools) -> Tactic:
         def seed(table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
             return discovery_of(truth)
 

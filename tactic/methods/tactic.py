@@ -7,12 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.data.table import Table
 from tactic.fitting.fitter import Fitter
 from tactic.fitting.sampling import Generation, sample_datasets
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.backbone import Backbone
-from tactic.learning.training import Training, train
 from tactic.methods.discovery import Discovery, Method
 from tactic.methods.seeds import seed_graph
 from tactic.methods.tactic_network import (
@@ -22,9 +19,12 @@ from tactic.methods.tactic_network import (
     row_warnings,
     starting_network,
 )
+from tactic.networks.backbone import Backbone
 from tactic.progress import Stopwatch
 from tactic.search.refinement import Refined, Refiner
 from tactic.search.score import Alignment
+from tactic.tables.table import Table
+from tactic.training.loop import Training, train
 
 EXHIBITS = 3
 

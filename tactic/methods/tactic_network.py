@@ -7,17 +7,17 @@ import numpy as np
 from scipy.special import expit
 
 from tactic.arrays import Bools, Floats
-from tactic.data.table import Table
 from tactic.errors import InputError
 from tactic.graphs.cpdag import likeliest_cpdag, skeleton
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.avici import Avici
-from tactic.learning.avici_import import HUB_MODEL, files_to_identify, import_avici
-from tactic.learning.backbone import Backbone, Network
-from tactic.learning.checkpoint import load_checkpoint, shipped_checkpoint
-from tactic.learning.runtime import keep_compiled_programs
-from tactic.learning.training import predict
+from tactic.networks.avici.importing import HUB_MODEL, files_to_identify, import_avici
+from tactic.networks.avici.network import Avici
+from tactic.networks.backbone import Backbone, Network
+from tactic.networks.checkpoint import load_checkpoint, shipped_checkpoint
+from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import Stopwatch
+from tactic.tables.table import Table
+from tactic.training.loop import predict
 
 MAX_PARTS = 20
 THRESHOLD = 0.5

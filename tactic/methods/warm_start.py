@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tactic.arrays import Floats
-from tactic.data.mechanisms.mechanism import Mechanism
-from tactic.data.noise import Noise
-from tactic.data.synthetic import Synthetic
+from tactic.datasets.simulated.mechanisms.mechanism import Mechanism
+from tactic.datasets.simulated.noise import Noise
+from tactic.datasets.simulated.synthetic import Synthetic
 from tactic.errors import InputError
 from tactic.graphs.random import GraphSampler
-from tactic.learning.checkpoint import save_checkpoint
-from tactic.learning.pretraining import pretrain, work_name
-from tactic.learning.shards import Shard, encoder_of, make_examples
-from tactic.learning.training import Training
 from tactic.methods.tactic import Tactic
+from tactic.networks.checkpoint import save_checkpoint
+from tactic.training.loop import Training
+from tactic.training.pretraining import pretrain, work_name
+from tactic.training.shards import Shard, encoder_of, make_examples
 
 # The part of the training stream that these tables come from, clear of what other networks train on.
 FIRST_SHARD, SHARDS_PER_SEED = 2**40, 2**20

@@ -7,11 +7,11 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from tactic.arrays import Floats, Ints
-from tactic.data.ranks import legendre, quantiles
 from tactic.fitting.bayes import MODELS, BayesFits, Model
 from tactic.fitting.fitter import Fits
 from tactic.fitting.subset_walk import every_subset, one_by_one
 from tactic.search.noise_credit import NoiseCredit
+from tactic.tables.ranks import legendre, quantiles
 
 
 class NodeEvidence(NamedTuple):

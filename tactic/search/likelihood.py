@@ -7,9 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.data.table import two_valued
 from tactic.fitting.fitter import Fits
 from tactic.search.score import NodeAlignment
+from tactic.tables.table import two_valued
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import special
 
 from tactic.arrays import Floats, Ints
-from tactic.data.table import two_valued
+from tactic.tables.table import two_valued
 
 # Standardised residuals are counted in bins that are even in their signed square root: fine where
 # heavy-tailed noise piles up, and reaching to nine standard deviations.

@@ -95,11 +95,11 @@ class Refinement:
         shares = [score.share(node, parents) for node, parents in enumerate(state)]
         total, edge_total, accepted = sum(shares), int(seed.sum()), 0
         states, scores, edges = [], [], []
-        for luck in track(rng.random(self.steps).tolist(), "Refining"):
+        for uniform in track(rng.random(self.steps).tolist(), "Refining"):
             move, new_shares = propose(state), shares.copy()
             for node, parents in move:
                 new_shares[node] = score.share(node, parents)
-            if move and luck < self._chance(total, new_total := sum(new_shares)):
+            if move and uniform < self._chance(total, new_total := sum(new_shares)):
                 changed = list(state)
                 for node, parents in move:
                     changed[node] = parents

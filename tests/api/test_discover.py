@@ -8,9 +8,9 @@ import pytest
 
 import tactic
 from tactic.api.redundancy import find_redundancy, run_on_kept
-from tactic.data.table import Table
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 QUICK = {"method": "notears"}
 

@@ -3,8 +3,8 @@ import numpy as np
 import tactic
 from tactic.cli.main import main
 from tactic.harness.config import build_method, compose
-from tactic.learning.checkpoint import load_checkpoint
-from tactic.learning.pair import Pair
+from tactic.networks.checkpoint import load_checkpoint
+from tactic.networks.pair.backbone import Pair
 
 
 def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_path, unoptimised):

@@ -5,6 +5,7 @@ import pytest
 
 from tactic.errors import InputError
 from tactic.harness.config import build_data, build_method, compose, config_folder, resolved
+from tactic.harness.part_names import import_path
 from tactic.harness.parts import build
 
 GROUPS = [path.name for path in sorted(config_folder().iterdir()) if path.is_dir()]
@@ -25,7 +26,7 @@ def test_every_option_composes_and_builds(group, option):
     cfg = compose([choice, *needs.get(group, ["method=tactic"])])
     assert callable(build_method(cfg)) and callable(build_data(cfg))
     if "_target_" in cfg[group]:
-        assert cfg[group]["_target_"].endswith(type(build(resolved(cfg, group), group)).__name__)
+        assert import_path(cfg[group]["_target_"]).endswith(type(build(resolved(cfg, group), group)).__name__)
 
 
 @pytest.mark.parametrize(

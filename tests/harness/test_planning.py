@@ -28,7 +28,7 @@ def test_the_key_of_a_job_stays_the_same_everywhere():
 
 def test_a_new_revision_of_any_part_changes_the_key(monkeypatch):
     before = key("method=pc")
-    monkeypatch.setattr("tactic.data.noise.Gaussian.revision", 2)
+    monkeypatch.setattr("tactic.datasets.simulated.noise.Gaussian.revision", 2)
     assert key("method=pc") != before
 
 

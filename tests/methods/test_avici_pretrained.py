@@ -10,13 +10,13 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tactic.data.table import Table
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.avici import Avici
-from tactic.learning.avici_import import import_avici
-from tactic.learning.avici_pickle import read_parameters
 from tactic.methods.avici_pretrained import PretrainedAvici
+from tactic.networks.avici.importing import import_avici
+from tactic.networks.avici.network import Avici
+from tactic.networks.avici.unpickling import read_parameters
+from tactic.tables.table import Table
 
 REFERENCE = Path(__file__).parents[1] / "reference"
 FORWARD = dict(np.load(REFERENCE / "avici_forward.npz"))

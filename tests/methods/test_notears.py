@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from scipy.optimize import Bounds, approx_fprime, minimize
 
-from tactic.data.table import Table
 from tactic.evaluation.metrics import evaluate
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_data, build_method, compose
-from tactic.methods.notears import Notears
-from tactic.methods.notears_objective import Lagrangian
-from tactic.methods.notears_objective import evaluate as evaluate_lagrangian
-from tactic.methods.notears_solver import minimise
+from tactic.methods.baselines.notears.method import Notears
+from tactic.methods.baselines.notears.objective import Lagrangian
+from tactic.methods.baselines.notears.objective import evaluate as evaluate_lagrangian
+from tactic.methods.baselines.notears.solver import minimise
 from tactic.methods.shared import sharing
+from tactic.tables.table import Table
 
 GCASTLE = dict(np.load(Path(__file__).parents[1] / "reference" / "gcastle_notears.npz"))
 

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 
-from tactic.data.broad.simulator import Broad
-from tactic.data.independent import Independent
-from tactic.data.table import Table
+from tactic.datasets.simulated.broad.simulator import Broad
+from tactic.datasets.simulated.independent import Independent
 from tactic.errors import InputError
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.adaptation import _families
 from tactic.methods.plus.canonical import canonical
+from tactic.tables.table import Table
 
 D = 6
 CHAIN = np.eye(D, k=1, dtype=bool)

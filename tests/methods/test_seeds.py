@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
-from tactic.data.table import Table
 from tactic.graphs.cpdag import cpdag
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
 from tactic.harness.config import build_method, compose
 from tactic.methods.seeds import EdgeListFile, seed_graph, valid_dag
+from tactic.tables.table import Table
 
 
 @pytest.mark.parametrize("seed", range(20))

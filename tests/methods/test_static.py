@@ -3,7 +3,7 @@ import pytest
 
 import tactic
 from tactic.cli.main import main
-from tactic.data.shift import setting_name
+from tactic.datasets.simulated.shift import setting_name
 from tactic.errors import InputError
 from tactic.harness.config import build_method, compose
 

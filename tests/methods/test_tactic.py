@@ -4,12 +4,12 @@ import jax
 import numpy as np
 import pytest
 
-from tactic.data.table import Table
 from tactic.errors import InputError
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
-from tactic.learning.checkpoint import save_checkpoint
+from tactic.networks.checkpoint import save_checkpoint
+from tactic.tables.table import Table
 
 pytestmark = pytest.mark.usefixtures("unoptimised")
 REFERENCE = Path(__file__).parents[1] / "reference"
@@ -101,7 +101,7 @@ def test_avicis_own_checkpoint_is_a_warm_start():
 
 
 def test_our_checkpoints_are_warm_starts(tmp_path, monkeypatch):
-    monkeypatch.setattr("tactic.learning.checkpoint.SHIPPED", tmp_path)
+    monkeypatch.setattr("tactic.networks.checkpoint.SHIPPED", tmp_path)
     assert "from scratch" in run(chain(), "init=shipped").warnings[0]
     backbone, path = method().backbone, tmp_path / "avici.safetensors"
     save_checkpoint(path, backbone, backbone.build(jax.random.key(5)))

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.data.table import Table
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 
 def discovery_of(graph: Bools, warnings: tuple[str, ...] = ()) -> Discovery:

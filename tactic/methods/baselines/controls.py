@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from tactic.data.table import Table, standardise
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table, standardise
 
 
 @dataclass(frozen=True)

@@ -5,10 +5,10 @@ from typing import ClassVar
 
 import numpy as np
 
-from tactic.data.table import Table
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, require_independent_columns
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,11 @@ from typing import Any, ClassVar, Literal
 
 import numpy as np
 
-from tactic.data.table import Table
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, seeded_globals
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

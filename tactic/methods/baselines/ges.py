@@ -5,7 +5,6 @@ from typing import ClassVar
 
 import numpy as np
 
-from tactic.data.table import Table
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import (
@@ -15,6 +14,7 @@ from tactic.methods.baselines.contract import (
 )
 from tactic.methods.baselines.endpoints import from_causal_learn
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.data.table import Table
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines import contract
 from tactic.methods.baselines.pruning import complete_dag, prune
 from tactic.methods.discovery import Discovery
 from tactic.progress import track
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactic.arrays import Bools
-from tactic.data.table import Table
 from tactic.graphs.dag import greedy_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import check_level, discovery_of, require_independent_columns
 from tactic.methods.baselines.endpoints import from_causal_learn
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from scipy.linalg import solve_triangular
 from scipy.special import fdtrc
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.data.table import standardise
 from tactic.methods.baselines.splines import affordable_splines, spline_basis
+from tactic.tables.table import standardise
 
 RIDGE = 1e-7
 """Keeps the fit defined where parents repeat each other."""

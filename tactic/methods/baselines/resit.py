@@ -7,7 +7,6 @@ from unittest.mock import patch
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.data.table import Table
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import (
@@ -20,6 +19,7 @@ from tactic.methods.baselines.contract import (
 from tactic.methods.baselines.hsic import hsic_test
 from tactic.methods.baselines.splines import affordable_splines, spline_basis
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)

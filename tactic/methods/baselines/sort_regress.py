@@ -5,11 +5,11 @@ from typing import ClassVar, Literal
 
 import numpy as np
 
-from tactic.data.sortability import explained_variance
-from tactic.data.table import Table, standardise
+from tactic.datasets.sortability import explained_variance
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, require_independent_columns
 from tactic.methods.discovery import Discovery
+from tactic.tables.table import Table, standardise
 
 
 @dataclass(frozen=True)

@@ -6,14 +6,14 @@ import numpy as np
 from scipy.special import logit
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.data.ranks import legendre, quantiles
 from tactic.errors import InputError
 from tactic.fitting.sampling import Noise, sample_datasets
-from tactic.learning.backbone import Backbone, Network
-from tactic.learning.pair_statistics import assemble, cross_moments
-from tactic.learning.training import Training, predict, train
-from tactic.methods.plus.survey import Survey
+from tactic.methods.plus.search import Posteriors
+from tactic.networks.backbone import Backbone, Network
+from tactic.networks.pair.statistics import assemble, cross_moments
 from tactic.progress import Stopwatch
+from tactic.tables.ranks import legendre, quantiles
+from tactic.training.loop import Training, predict, train
 
 COMPARED_DATASETS = 8
 
@@ -52,14 +52,19 @@ class Adaptation:
             raise InputError(f"adaptation needs at least 2 graphs and 2 columns, got {self}")
 
     def __call__(
-        self, backbone: Backbone, network: Network, survey: Survey, rng: np.random.Generator, clock: Stopwatch
+        self,
+        backbone: Backbone,
+        network: Network,
+        searched: Posteriors,
+        rng: np.random.Generator,
+        clock: Stopwatch,
     ) -> Adapted:
-        observed = survey.fits.data
+        observed = searched.fits.data
         with clock.stage("generate"):
-            each = -(-self.graphs // len(survey.posteriors))
-            graphs = np.concatenate([posterior.sample(each, rng) for posterior in survey.posteriors])
+            each = -(-self.graphs // len(searched.posteriors))
+            graphs = np.concatenate([posterior.sample(each, rng) for posterior in searched.posteriors])
             graphs = rng.permutation(graphs)[: self.graphs]
-            datasets = sample_datasets(survey.fits, graphs, len(observed), self.noise, rng)
+            datasets = sample_datasets(searched.fits, graphs, len(observed), self.noise, rng)
             parts = [_families(graph, self.columns, rng) for graph in graphs]
             inputs = backbone.encode(
                 np.stack([data[:, part] for data, part in zip(datasets, parts, strict=True)])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactic.arrays import Floats, Ints
-from tactic.data.table import skew_signs, standardise
+from tactic.tables.table import skew_signs, standardise
 
 
 @dataclass(frozen=True, eq=False)

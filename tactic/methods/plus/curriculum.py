@@ -2,9 +2,9 @@
 
 import math
 
-from tactic.data.broad.simulator import Broad
-from tactic.learning.shards import Shard
+from tactic.datasets.simulated.broad.simulator import Broad
 from tactic.methods.plus.stages import PARTS
+from tactic.training.shards import Shard
 
 PAPER_SHARE = 0.25
 SHARD_TABLES = {"prior": 100, "combiner": 50, "blend": 5}

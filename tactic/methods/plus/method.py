@@ -8,18 +8,18 @@ import numpy as np
 from scipy.special import expit
 
 from tactic.arrays import Floats
-from tactic.data.table import Table
 from tactic.errors import InputError, check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.backbone import Backbone, Network
-from tactic.learning.checkpoint import SHIPPED
-from tactic.learning.sicl import Sicl
 from tactic.methods.discovery import Discovery
 from tactic.methods.plus.adaptation import Adaptation
 from tactic.methods.plus.canonical import canonical
+from tactic.methods.plus.search import Search
 from tactic.methods.plus.stages import PARTS, Networks, Stages
-from tactic.methods.plus.survey import Search
 from tactic.methods.tactic_network import init_files, starting_network
+from tactic.networks.backbone import Backbone, Network
+from tactic.networks.checkpoint import SHIPPED
+from tactic.networks.sicl.network import Sicl
+from tactic.tables.table import Table
 
 UNSETTLED = 0.15
 """The disagreement between chains above which the user is warned."""
@@ -57,13 +57,13 @@ class TacticPlus:
                 f"The method read a random {len(form.values)} of the {table.n} rows (see method.max_rows)."
             )
 
-        verdict = run.prior
+        logits = run.prior
         stages: dict[str, Floats] = {}
         traces: dict[str, Floats] = {}
         diagnostics: dict[str, float] = {}
         generated = None
         if self.until != "prior":
-            verdict, posterior = run.combined, run.survey.main
+            logits, posterior = run.combined, run.searched.main
             stages |= {"prior": expit(run.prior), "search": posterior.edges}
             diagnostics |= {"search_is_exact": posterior.exact, "chain_disagreement": posterior.disagreement}
             if posterior.trace is not None:
@@ -73,12 +73,12 @@ class TacticPlus:
                     "The search's chains disagree on many edges; effort=thorough runs them longer."
                 )
         if self.until == "adaptation":
-            verdict, adapted = run.blended, run.adapted
+            logits, adapted = run.blended, run.adapted
             stages |= {"combined": expit(run.combined), "adapted": expit(adapted.logits)}
             traces["loss"], generated = adapted.losses, form.restore_rows(adapted.generated)
             diagnostics["misfit"] = adapted.misfit.sum() / (table.d * (table.d - 1))
 
-        probabilities = _given(known, verdict)
+        probabilities = _given(known, logits)
         return Discovery(
             form.restore_pairs(probabilities),
             form.restore_pairs(known.choose_dag(probabilities, self.threshold).astype(float)) > 0,

@@ -7,23 +7,23 @@ from pathlib import Path
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.data.instance import Instance
+from tactic.datasets.instance import Instance
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.checkpoint import save_checkpoint
-from tactic.learning.combiner import Combiner
-from tactic.learning.pair import Pair
-from tactic.learning.pretraining import pretrain, work_name
-from tactic.learning.shards import Examples, make_examples
-from tactic.learning.training import Training
 from tactic.methods.plus.canonical import canonical
 from tactic.methods.plus.curriculum import curriculum
 from tactic.methods.plus.method import TacticPlus
 from tactic.methods.plus.stages import Networks, Stages
+from tactic.networks.checkpoint import save_checkpoint
+from tactic.networks.pair.backbone import Pair
+from tactic.networks.pair.combiner import Combiner
+from tactic.training.loop import Training
+from tactic.training.pretraining import pretrain, work_name
+from tactic.training.shards import Examples, make_examples
 
 
 @dataclass(frozen=True)
-class Lesson:
+class PretrainingStage:
     """The simulations, size and training of one network."""
 
     tables: int
@@ -43,9 +43,9 @@ class Lesson:
 
 @dataclass(frozen=True)
 class Recipe:
-    prior: Lesson
-    combiner: Lesson
-    blend: Lesson
+    prior: PretrainingStage
+    combiner: PretrainingStage
+    blend: PretrainingStage
 
     def follow(self, method: TacticPlus, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
         """Write each checkpoint into `out`, and yield it with its loss curve.
@@ -55,15 +55,17 @@ class Recipe:
         """
         networks, history = Networks(out), repr(seed)
         for part, stage in (("prior", None), ("combiner", method.search), ("blend", method.adaptation)):
-            lesson: Lesson = getattr(self, part)
+            settings: PretrainingStage = getattr(self, part)
             history += repr(stage)
             folder = out / "work" / f"{part}-{work_name(history)}"
             examples = self.examples(part, method, seed, networks, folder)
-            history += repr(lesson)
+            history += repr(settings)
             inputs = next(iter(examples.values()))[0].shape[-1]
-            size = lesson.width, lesson.depth
+            size = settings.width, settings.depth
             backbone = Pair(*size) if part == "prior" else Combiner(*size, inputs)
-            network, losses = pretrain(backbone, examples, lesson.training, seed, folder / work_name(history))
+            network, losses = pretrain(
+                backbone, examples, settings.training, seed, folder / work_name(history)
+            )
             save_checkpoint(networks.path(part), backbone, network)
             yield networks.path(part), losses
 
@@ -78,6 +80,6 @@ class Recipe:
             stages = Stages(form.values, knowledge, networks, method.search, method.adaptation, rng)
             return form.restore_pairs(getattr(stages, f"{part}_inputs"))
 
-        lesson: Lesson = getattr(self, part)
-        sizes = dict(zip(lesson.columns, lesson.shares, strict=True))
-        return make_examples(folder, curriculum(part, lesson.tables, sizes, seed), encode)
+        settings: PretrainingStage = getattr(self, part)
+        sizes = dict(zip(settings.columns, settings.shares, strict=True))
+        return make_examples(folder, curriculum(part, settings.tables, sizes, seed), encode)

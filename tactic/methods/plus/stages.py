@@ -9,14 +9,14 @@ from scipy.special import expit
 
 from tactic.arrays import Floats
 from tactic.graphs.knowledge import Knowledge
-from tactic.learning.backbone import Backbone, Network
-from tactic.learning.checkpoint import load_checkpoint
-from tactic.learning.combiner import opinion
-from tactic.learning.pair_statistics import pair_statistics
-from tactic.learning.training import apply
 from tactic.methods.plus.adaptation import Adaptation, Adapted
-from tactic.methods.plus.survey import Search, Survey, survey_statistics
+from tactic.methods.plus.search import Posteriors, Search, search_statistics
+from tactic.networks.backbone import Backbone, Network
+from tactic.networks.checkpoint import load_checkpoint
+from tactic.networks.pair.combiner import scaled_log_odds
+from tactic.networks.pair.statistics import pair_statistics
 from tactic.progress import Stopwatch
+from tactic.training.loop import apply
 
 PARTS = ("prior", "combiner", "blend")
 """The three pretrained networks, in the order in which they are trained and used."""
@@ -40,7 +40,7 @@ class Networks:
 
 @dataclass(eq=False)
 class Stages:
-    """Each stage runs once, when it is first asked for. Verdicts are (d, d) logits."""
+    """Each stage runs once, when it is first asked for. Answers are (d, d) logits."""
 
     values: Floats
     knowledge: Knowledge
@@ -59,11 +59,11 @@ class Stages:
 
     @cached_property
     def prior(self) -> Floats:
-        """The pretrained network's verdict on the table's pair statistics."""
-        return self._verdict("prior", self.prior_inputs, "seed")
+        """The pretrained network's logits on the table's pair statistics."""
+        return self._logits("prior", self.prior_inputs, "seed")
 
     @cached_property
-    def survey(self) -> Survey:
+    def searched(self) -> Posteriors:
         prior = expit(self.prior) * (1 - np.eye(len(self.prior)))
         with self.clock.stage("refine"):
             return self.search(self.values, prior, self.knowledge, self.rng)
@@ -71,29 +71,34 @@ class Stages:
     @cached_property
     def combiner_inputs(self) -> Floats:
         with self.clock.stage("refine"):
-            parts = [opinion(self.prior), survey_statistics(self.survey), self.prior_inputs]
+            parts = [scaled_log_odds(self.prior), search_statistics(self.searched), self.prior_inputs]
             return np.concatenate(parts, axis=-1)
 
     @cached_property
     def combined(self) -> Floats:
         """The prior, corrected by the search."""
-        return self._verdict("combiner", self.combiner_inputs, "predict")
+        return self._logits("combiner", self.combiner_inputs, "predict")
 
     @cached_property
     def adapted(self) -> Adapted:
-        return self.adaptation(*(self.start or self.networks["prior"]), self.survey, self.rng, self.clock)
+        return self.adaptation(*(self.start or self.networks["prior"]), self.searched, self.rng, self.clock)
 
     @cached_property
     def blend_inputs(self) -> Floats:
-        combined, adapted = opinion(self.combined), opinion(self.adapted.logits)
-        parts = [combined, adapted - combined, adapted - opinion(self.prior), self.adapted.statistics()]
+        combined, adapted = scaled_log_odds(self.combined), scaled_log_odds(self.adapted.logits)
+        parts = [
+            combined,
+            adapted - combined,
+            adapted - scaled_log_odds(self.prior),
+            self.adapted.statistics(),
+        ]
         return np.concatenate(parts, axis=-1)
 
     @cached_property
     def blended(self) -> Floats:
         """The combination, corrected by the adapted network as far as the generated data can be trusted."""
-        return self._verdict("blend", self.blend_inputs, "predict")
+        return self._logits("blend", self.blend_inputs, "predict")
 
-    def _verdict(self, part: str, inputs: Floats, stage: str) -> Floats:
+    def _logits(self, part: str, inputs: Floats, stage: str) -> Floats:
         with self.clock.stage(stage):
             return apply(self.networks[part][1], inputs, self.clock)

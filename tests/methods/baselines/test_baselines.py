@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from tactic.data.benchmarks import Sachs
-from tactic.data.table import Table
+from tactic.datasets.real.benchmarks import Sachs
 from tactic.errors import InputError, UnavailableError
 from tactic.evaluation.metrics import evaluate
 from tactic.graphs.dag import is_dag
@@ -25,6 +24,7 @@ from tactic.methods.baselines.pc import PC
 from tactic.methods.baselines.resit import RESIT
 from tactic.methods.baselines.score import SCORE
 from tactic.methods.baselines.sort_regress import SortRegress
+from tactic.tables.table import Table
 
 LINEAR = [PC(), GES(), BOSS(), DirectLiNGAM(), SortRegress("variance"), SortRegress("r2")]
 ADDITIVE = [CAM(), RESIT(), SCORE(), NoGAM()]

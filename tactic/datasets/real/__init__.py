@@ -1,0 +1,1 @@
+"""Measured and third-party tables."""

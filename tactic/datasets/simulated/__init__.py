@@ -1,0 +1,1 @@
+"""The paper's generators, the pretraining distribution and the test suites."""

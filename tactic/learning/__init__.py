@@ -1,1 +1,0 @@
-"""Backbones, the training loop and checkpoints."""

@@ -1,0 +1,1 @@
+"""AVICI: a transformer over rows and variables."""

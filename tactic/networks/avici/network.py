@@ -1,0 +1,90 @@
+"""The AVICI backbone (Lorch et al., 2022): a transformer that attends over variables and rows in turn."""
+
+import math
+from dataclasses import dataclass
+from typing import ClassVar, Literal
+
+import equinox as eqx
+import jax
+import jax.numpy as jnp
+import optax
+
+from tactic.errors import InputError
+from tactic.networks.avici.kernels import normalise
+from tactic.networks.avici.layers import Block, Dense, Norm, NormedDense
+from tactic.networks.avici.row_transformer import RowTransformer, transform
+from tactic.networks.losses import edge_loss
+
+POWER_ITERATIONS = 10
+
+
+@dataclass(frozen=True)
+class Avici(RowTransformer):
+    """The defaults are the published network, with its 4,269,442 parameters."""
+
+    acyclicity: float = 0.0
+    """The weight in the loss of the edge probabilities' spectral radius."""
+    update: Literal["lamb", "adam"] = "lamb"
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not 0 <= self.acyclicity < math.inf:
+            raise InputError(f"backbone.acyclicity must be 0 or a positive number, not {self.acyclicity}")
+
+    def build(self, key: jax.Array) -> "AviciNetwork":
+        return AviciNetwork(self, key)
+
+    def optimiser(self, learning_rate: optax.Schedule) -> optax.GradientTransformation:
+        update = optax.lamb if self.update == "lamb" else optax.adam
+        return optax.chain(optax.clip_by_global_norm(1.0), update(learning_rate))
+
+
+class AviciNetwork(eqx.Module):
+    embed: Dense
+    blocks: tuple[Block, ...]
+    norm: Norm
+    cause: NormedDense
+    effect: NormedDense
+    log_temperature: jax.Array
+    bias: jax.Array
+    acyclicity: float = eqx.field(static=True)
+
+    def __init__(self, size: Avici, key: jax.Array) -> None:
+        keys = jax.random.split(key, 3 + size.blocks)
+        self.embed = Dense.normal(keys[0], 2, size.width, gain=1.0)
+        self.blocks = size.new_blocks(keys[3:])
+        self.norm = Norm.identity(size.width)
+        self.cause, self.effect = (
+            NormedDense.after_identity(Dense.uniform(k, size.width, size.width)) for k in keys[1:3]
+        )
+        self.log_temperature, self.bias = jnp.float32(2.0), jnp.float32(-3.0)
+        self.acyclicity = size.acyclicity
+
+    def __call__(self, inputs: jax.Array, key: jax.Array | None = None) -> jax.Array:
+        """(rows, d) standardised values -> (d, d) edge logits."""
+        # The second input flags an intervention, and our tables have none.
+        z = self.embed(jnp.stack([inputs, jnp.zeros_like(inputs)], axis=-1))
+        z = transform(self.blocks, z, key)
+        nodes = (normalise(z) * self.norm.scale[None, None]).max(axis=0) + self.norm.offset[None]
+        cause, effect = (_unit(head(normalise(nodes))) for head in (self.cause, self.effect))
+        return jnp.exp(self.log_temperature) * cause @ effect.T + self.bias
+
+    def loss(self, logits: jax.Array, graph: jax.Array) -> jax.Array:
+        if not self.acyclicity:
+            return edge_loss(logits, graph)
+        cycles = spectral_radius(jax.nn.sigmoid(logits) * (1 - jnp.eye(len(logits))))
+        return edge_loss(logits, graph) + self.acyclicity * cycles
+
+
+def spectral_radius(weights: jax.Array) -> jax.Array:
+    """Of a non-negative matrix, by power iteration. It is 0 exactly when the matrix's graph has no cycle."""
+    left = right = jnp.ones(len(weights))
+    fixed = jax.lax.stop_gradient(weights)
+    for _ in range(POWER_ITERATIONS):
+        left, right = _unit(left @ fixed), _unit(fixed @ right)
+    return left @ weights @ right / (left @ right + 1e-12)
+
+
+def _unit(vectors: jax.Array) -> jax.Array:
+    return vectors * jax.lax.rsqrt(jnp.square(vectors).sum(axis=-1, keepdims=True) + 1e-24)

@@ -1,0 +1,102 @@
+"""Checkpoints: safetensors files that name their backbone and hold nothing executable."""
+
+import dataclasses
+import functools
+import importlib
+import json
+from pathlib import Path
+from typing import Any
+
+import equinox as eqx
+import jax
+import numpy as np
+import safetensors
+import safetensors.numpy
+
+from tactic.errors import InputError
+from tactic.files import write_atomically
+from tactic.networks.backbone import Backbone, Network
+
+FORMAT_VERSION = 1
+SHIPPED = Path(__file__).parents[1] / "weights"
+# A file chooses among these, and can name no other code.
+BACKBONE_MODULES = {
+    "Avici": "tactic.networks.avici.network",
+    "Sicl": "tactic.networks.sicl.network",
+    "Pair": "tactic.networks.pair.backbone",
+    "Combiner": "tactic.networks.pair.combiner",
+}
+
+
+def save_arrays(path: Path, tree: Any, header: dict[str, Any]) -> None:
+    """Store the arrays of a pytree under their paths, with a JSON header."""
+    leaves = jax.tree.leaves_with_path(eqx.filter(tree, eqx.is_array))
+    arrays = {jax.tree_util.keystr(where): np.array(leaf, order="C") for where, leaf in leaves}
+    metadata = {"tactic": json.dumps({"format_version": FORMAT_VERSION, **header})}
+    write_atomically(path, safetensors.numpy.save(arrays, metadata))
+
+
+def read_header(path: Path) -> dict[str, Any]:
+    try:
+        with safetensors.safe_open(path, "numpy") as file:
+            header: dict[str, Any] = json.loads(file.metadata()["tactic"])
+        version = header["format_version"]
+    except FileNotFoundError:
+        raise InputError(f"there is no checkpoint at {path}") from None
+    except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
+        raise InputError(f"{path} is not a TACTIC checkpoint") from error
+    if version != FORMAT_VERSION:
+        raise InputError(f"{path} has checkpoint format {version}: upgrade TACTIC to read it")
+    return header
+
+
+def load_arrays(path: Path, like: Any) -> Any:
+    """`like`, with each array (or shape of one) replaced by the stored one."""
+    arrays = safetensors.numpy.load_file(path)
+
+    def stored(where: Any, leaf: Any) -> Any:
+        if not hasattr(leaf, "shape"):
+            return leaf
+        name = jax.tree_util.keystr(where)
+        if name not in arrays or arrays[name].shape != leaf.shape:
+            raise InputError(f"{path} does not fit its backbone: {name} is missing or has another shape")
+        return jax.device_put(arrays[name].astype(leaf.dtype))
+
+    return jax.tree.map_with_path(stored, like)
+
+
+def _describe(backbone: Any) -> dict[str, Any]:
+    return {"backbone": type(backbone).__name__, "settings": dataclasses.asdict(backbone)}
+
+
+def _backbone_in(path: Path) -> Backbone:
+    header = read_header(path)
+    try:
+        kind = getattr(importlib.import_module(BACKBONE_MODULES[header["backbone"]]), header["backbone"])
+        backbone: Backbone = kind(**header["settings"])
+    except (KeyError, TypeError) as error:
+        raise InputError(f"{path} holds no backbone that this version of TACTIC knows") from error
+    return backbone
+
+
+def save_checkpoint(path: Path, backbone: Backbone, network: Network, **notes: Any) -> None:
+    save_arrays(path, network, _describe(backbone) | notes)
+
+
+def load_checkpoint(path: Path) -> tuple[Backbone, Network]:
+    backbone = _backbone_in(path)
+    return backbone, load_arrays(path, _shapes(backbone))
+
+
+@functools.cache
+def _shapes(backbone: Backbone) -> Network:
+    return eqx.filter_eval_shape(lambda: backbone.build(jax.random.key(0)))
+
+
+def shipped_checkpoint(backbone: Backbone, any_size: bool = False) -> Path | None:
+    """The checkpoint in the package for this backbone, if there is one."""
+    for path in sorted(SHIPPED.glob("*.safetensors")):
+        held = _backbone_in(path)
+        if held == backbone or (any_size and type(held) is type(backbone)):
+            return path
+    return None

@@ -1,0 +1,1 @@
+"""A network over statistics of pairs of columns."""

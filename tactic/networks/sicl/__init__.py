@@ -1,0 +1,1 @@
+"""SiCL: skeletons and v-structures from pairwise features."""

@@ -1,0 +1,152 @@
+"""Where a graph's boxes and arrows go. Causes are on the left; lengths are points, and y runs down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats, Ints
+from tactic.graphs.dag import greedy_dag, reachability
+from tactic.outputs.drawing.folding import fold
+from tactic.outputs.drawing.labels import Label
+from tactic.outputs.drawing.layering import Layering, layer_dag
+
+_PART_GAP = np.array([22.0, 14.0])
+_HEAD = 7.0
+_STEPS = np.linspace(0, 1, 17)[:, None]
+_BEZIER = np.hstack(
+    [(1 - _STEPS) ** 3, 3 * _STEPS * (1 - _STEPS) ** 2, 3 * _STEPS**2 * (1 - _STEPS), _STEPS**3]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    centres: Floats
+    sizes: Floats
+    """Both (d, 2)."""
+    routes: dict[tuple[int, int], Floats]
+    """(points, 2) for one direction of each pair that was laid out."""
+
+    @property
+    def extent(self) -> Floats:
+        return np.vstack([self.centres + self.sizes / 2, *self.routes.values()]).max(axis=0)
+
+    def route(self, source: int, target: int) -> Floats:
+        """The line of an edge. One that the layout did not plan for takes a plain arc."""
+        if (source, target) in self.routes:
+            return self.routes[source, target]
+        if (target, source) in self.routes:
+            return self.routes[target, source][::-1]
+        start, end = self.centres[source], self.centres[target]
+        across = (end - start)[::-1] * [1, -1]
+        middle = (start + end) / 2 + across * min(0.3, 70 / np.hypot(*across))
+        start, end = self._border(source, middle), self._border(target, middle)
+        return _BEZIER @ np.array([start, (start + 2 * middle) / 3, (end + 2 * middle) / 3, end])
+
+    def _border(self, node: int, towards: Floats) -> Floats:
+        heading = towards - self.centres[node]
+        return self.centres[node] + heading / max(np.abs(heading / (self.sizes[node] / 2 + 1)).max(), 1e-9)
+
+
+def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
+    """Where `edges` has a cycle, those of higher `priority` are the ones that point rightwards."""
+    dag = greedy_dag(priority, edges)
+    rank = reachability(dag).sum(axis=0) * len(dag) + np.arange(len(dag))
+    dag = (edges | edges.T) & (rank[:, None] < rank)
+    ports = np.maximum(dag.sum(axis=0), dag.sum(axis=1))
+    sizes = np.array([label.size for label in labels])
+    sizes[:, 1] = np.maximum(sizes[:, 1], np.minimum(6.0 * ports + 6, 66))
+
+    first_member = (reachability(dag | dag.T) | np.eye(len(dag), dtype=bool)).argmax(axis=1)
+    groups = sorted(
+        (np.flatnonzero(first_member == node) for node in np.unique(first_member)), key=lambda g: -len(g)
+    )
+    parts = [_lay_out_connected(dag[np.ix_(group, group)], sizes[group]) for group in groups]
+    centres = np.zeros_like(sizes)
+    routes: dict[tuple[int, int], Floats] = {}
+    for group, part, corner in zip(groups, parts, _shelve([part.extent for part in parts]), strict=True):
+        centres[group] = part.centres + corner
+        routes |= {(int(group[i]), int(group[j])): line + corner for (i, j), line in part.routes.items()}
+    return Layout(centres, sizes, routes)
+
+
+def _shelve(extents: list[Floats]) -> list[Floats]:
+    """The corners of rectangles set side by side in rows."""
+    area = sum(float(np.prod(extent + _PART_GAP)) for extent in extents)
+    width = max(max(extent[0] for extent in extents), 1.4 * np.sqrt(area), 300)
+    corners, x, y, bottom = [], 0.0, 0.0, 0.0
+    for extent in extents:
+        if x and x + extent[0] > width:
+            x, y = 0.0, bottom
+        corners.append(np.array([x, y]))
+        x, bottom = x + extent[0] + _PART_GAP[0], max(bottom, y + extent[1] + _PART_GAP[1])
+    return corners
+
+
+def _lay_out_connected(dag: Bools, sizes: Floats) -> Layout:
+    if len(dag) == 1:
+        return Layout(sizes / 2, sizes, {})
+    plan = layer_dag(dag, sizes[:, 1])
+    nodes = plan.layer[: len(dag)]
+    left, right = _layer_bounds(plan, nodes, sizes[:, 0])
+    centres = np.column_stack([(left + right)[nodes] / 2, plan.height[: len(dag)]])
+    leaving, arriving = _ports(plan, sizes[:, 1], 0, 1), _ports(plan, sizes[:, 1], -1, -2)
+    routes = {}
+    for edge, path in plan.paths.items():
+        source, target = edge
+        heights = [leaving[edge], *plan.height[path[1:-1]], arriving[edge]]
+        pieces = [[[centres[source, 0] + sizes[source, 0] / 2, heights[0]]]]
+        for (before, after), (y0, y1) in zip(pairwise(plan.layer[path]), pairwise(heights), strict=True):
+            x0, x1 = right[before], left[after] - _HEAD
+            bend = _BEZIER @ np.array([[x0, y0], [(x0 + x1) / 2, y0], [(x0 + x1) / 2, y1], [x1, y1]])
+            pieces.append(bend if abs(y1 - y0) > 0.5 else bend[[0, -1]])
+        pieces.append([[centres[target, 0] - sizes[target, 0] / 2, heights[-1]]])
+        routes[edge] = np.vstack(pieces)
+    return _folded(Layout(centres, sizes, routes), np.column_stack([right[:-1], left[1:] - _HEAD]))
+
+
+def _folded(layout: Layout, gaps: Floats) -> Layout:
+    """`layout`, folded if it is long and thin, and moved into the corner."""
+    stops, place = fold(gaps, *layout.extent)
+    routes = {}
+    for edge, line in layout.routes.items():
+        xs = np.union1d(line[:, 0], stops[(stops > line[0, 0]) & (stops < line[-1, 0])])
+        routes[edge] = place(np.column_stack([xs, np.interp(xs, *line.T)]))
+    centres = place(layout.centres)
+    corner = np.vstack([centres - layout.sizes / 2, *routes.values()]).min(axis=0)
+    return Layout(centres - corner, layout.sizes, {edge: line - corner for edge, line in routes.items()})
+
+
+def _layer_bounds(plan: Layering, nodes: Ints, widths: Floats) -> tuple[Floats, Floats]:
+    """Each layer's left and right edge. Gaps widen where edges climb steeply."""
+    wide, climb = np.zeros((2, nodes.max() + 1))
+    np.maximum.at(wide, nodes, widths)
+    before, after = np.array([link for path in plan.paths.values() for link in pairwise(path)]).T
+    np.maximum.at(climb, plan.layer[before], np.abs(plan.height[before] - plan.height[after]))
+    step = wide + np.minimum(34 + 0.2 * climb, 110)
+    left = np.cumsum(step) - step
+    return left, left + wide
+
+
+def _ports(plan: Layering, sizes: Floats, end: int, neighbour: int) -> dict[tuple[int, int], float]:
+    """Spread the edges along one side of each box, in the order of where they go."""
+    by_node: dict[int, list[tuple[int, int]]] = {}
+    for edge, path in sorted(plan.paths.items(), key=lambda item: plan.height[item[1][neighbour]]):
+        by_node.setdefault(path[end], []).append(edge)
+    return {
+        edge: plan.height[node] + (place - (len(edges) - 1) / 2) * min(8.0, (sizes[node] - 5) / len(edges))
+        for node, edges in by_node.items()
+        for place, edge in enumerate(edges)
+    }
+
+
+def arrow(line: Floats, width: float) -> tuple[Floats, Floats]:
+    """`line` cut short for an arrowhead, and the three corners of that head."""
+    length = _HEAD - 1 + 0.5 * width
+    beyond = np.flatnonzero(np.hypot(*(line - line[-1]).T) >= length - 1)
+    kept = line[: beyond[-1] + 1] if len(beyond) else line[:1]
+    heading = line[-1] - kept[-1]
+    heading /= max(np.hypot(*heading), 1e-9)
+    base, side = line[-1] - length * heading, heading[::-1] * [1, -1] * (2.2 + 0.5 * width)
+    return np.vstack([kept, base + heading]), np.array([line[-1], base + side, base - side])

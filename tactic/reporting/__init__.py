@@ -1,1 +1,0 @@
-"""Pictures, graph files and the HTML report."""

@@ -1,1 +1,0 @@
-"""The paper's tables and figures: from their definitions to jobs, and from stored records to files."""

@@ -1,0 +1,1 @@
+"""From definitions to jobs, and from stored records to tables and figures."""

@@ -1,0 +1,126 @@
+"""A table of text, and its Markdown, LaTeX and CSV forms."""
+
+import re
+import string
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from tactic.outputs.sheets import csv_text
+
+Entry: TypeAlias = dict[str, float | str]
+# A LaTeX float cannot break across pages, so a longer table becomes one float for each panel.
+LINES_A_PAGE = 44
+_LATEX = {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": "$<$",
+    ">": "$>$",
+}
+_LATEX |= {"|": "$|$", "[": "{[}", "]": "{]}", "²": "$^2$"} | {mark: f"\\{mark}" for mark in "&%$#_{}"}
+
+
+class Footnotes:
+    """Gives each distinct remark a letter."""
+
+    def __init__(self) -> None:
+        self._letters: dict[str, str] = {}
+
+    def marked(self, text: str, remarks: Sequence[str]) -> str:
+        for remark in remarks:
+            rounds, place = divmod(len(self._letters), len(string.ascii_lowercase))
+            self._letters.setdefault(remark, string.ascii_lowercase[place] * (rounds + 1))
+        return f"{text} [{','.join(self._letters[remark] for remark in remarks)}]" if remarks else text
+
+    def notes(self) -> list[str]:
+        return [f"[{letter}] {remark}" for remark, letter in self._letters.items()]
+
+
+@dataclass(frozen=True)
+class Block:
+    title: str
+    lines: list[list[str]]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    title: str
+    header: list[str]
+    labels: int
+    """The leading columns, which hold names."""
+    blocks: list[Block]
+    notes: list[str]
+    data: list[Entry]
+    """One entry for each cell, with its numbers apart."""
+
+    def markdown(self) -> str:
+        rule = ["---"] * self.labels + ["---:"] * (len(self.header) - self.labels)
+        parts = [f"# {_markdown(self.caption())}"]
+        for block in self.blocks:
+            lines = [list(map(_markdown, self.header)), rule, *(map(_markdown, line) for line in block.lines)]
+            parts += [f"## {_markdown(block.title)}"] * bool(block.title)
+            parts.append("\n".join(f"| {' | '.join(line)} |" for line in lines))
+        parts += ["\n".join(f"- {_markdown(note)}" for note in self.notes)] * bool(self.notes)
+        return "\n\n".join(parts) + "\n"
+
+    def latex(self) -> str:
+        """Floats that need only the booktabs package."""
+        is_long = sum(len(block.lines) for block in self.blocks) > LINES_A_PAGE
+        groups = [[block] for block in self.blocks] if is_long else [self.blocks]
+        return "\n".join(self._float(blocks, first=index == 0) for index, blocks in enumerate(groups))
+
+    def csv(self) -> str:
+        header = list(dict.fromkeys(name for entry in self.data for name in entry))
+        return csv_text([header, *([entry.get(name, "") for name in header] for entry in self.data)])
+
+    def caption(self) -> str:
+        numbered = re.fullmatch(r"(table|figure)(\d+)", self.name)
+        return f"{numbered[1].title()} {numbered[2]}. {self.title}" if numbered else self.title
+
+    def _float(self, blocks: list[Block], first: bool) -> str:
+        width = len(self.header)
+        lines = [
+            r"\begin{table}[p]",
+            rf"\caption{{{_latex(self.title)}{'' if first else ' (continued)'}.}}"
+            + rf"\label{{tab:{self.name}}}" * first,
+            r"\centering\smallskip" + (r"\scriptsize" if width > 7 else r"\footnotesize"),
+            r"\setlength{\tabcolsep}{4pt}",
+            rf"\begin{{tabular}}{{{'l' * self.labels}{'r' * (width - self.labels)}}}",
+            r"\toprule",
+            _latex_line(self.header),
+        ]
+        for block in blocks:
+            lines.append(r"\midrule")
+            lines += [rf"\multicolumn{{{width}}}{{l}}{{\emph{{{_latex(block.title)}}}}} \\"] * bool(
+                block.title
+            )
+            lines += map(_latex_line, block.lines)
+        lines += [r"\bottomrule", r"\end{tabular}", r"\par\smallskip\raggedright\scriptsize"]
+        return "\n".join([*lines, *map(_latex, self.notes), r"\end{table}", ""])
+
+
+def latex_document(names: Sequence[str]) -> str:
+    """The tables of these names, each under the paper's number where it has one."""
+    lines = [r"\documentclass{article}", r"\usepackage[a4paper,landscape,margin=15mm]{geometry}"]
+    lines += [r"\usepackage{booktabs}", r"\begin{document}"]
+    for name in names:
+        number = name.removeprefix("table") if name.startswith("table") else _latex(name)
+        lines.append(rf"\renewcommand{{\thetable}}{{{number}}}\input{{{name}}}\clearpage")
+    return "\n".join([*lines, r"\end{document}", ""])
+
+
+def _markdown(text: str) -> str:
+    """An underscore inside a word marks nothing, so RFF_G stays readable."""
+    return re.sub(r"[\\|*`<&]|\](?=\()|(?<!\w)_|_(?!\w)", r"\\\g<0>", text)
+
+
+def _latex(text: str) -> str:
+    """Plain LaTeX has no glyph for most of Unicode, which a path in a note may hold."""
+    escaped = "".join(_LATEX.get(mark, mark if mark.isascii() else "?") for mark in text)
+    return re.sub(r"(?<![\w-])-(?=\d)", "$-$", escaped)
+
+
+def _latex_line(cells: Sequence[str]) -> str:
+    return " & ".join(map(_latex, cells)) + r" \\"

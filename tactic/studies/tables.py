@@ -1,0 +1,132 @@
+"""From a definition and its measurements to a table."""
+
+import math
+from dataclasses import replace
+
+from tactic.studies.definitions import Experiment, Panel, Row
+from tactic.studies.measurements import NEGLIGIBLE, Evidence, Measurement, pooled
+from tactic.studies.printing.sheet import Block, Entry, Footnotes, Sheet
+from tactic.studies.training_sets import training_sets
+
+SMALL_NOTE = "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's."
+SMOKE_NOTE = "The smoke scale shows only that the jobs run: its numbers mean nothing."
+SPREAD_NOTE = "Mean (standard deviation) over the runs. A cell with fewer runs than planned gives its n."
+INTERVAL_NOTE = "Paired differences over the same instances, with 95% Student intervals."
+VERDICT_NOTE = (
+    "Pooled takes the instances of all columns that have several and are not undecided. A claim holds if "
+    f"that interval lies above 0, and does not hold if it lies under {NEGLIGIBLE:g} point."
+)
+
+
+def table_of(experiment: Experiment, evidence: Evidence) -> Sheet:
+    if experiment.kind == "training_sets":
+        return training_sets(experiment, evidence.grid_jobs)
+    if experiment.kind == "ablation":
+        default, *variants = experiment.panels[0].rows
+        changes = Panel("Change from the default", tuple(replace(row, minus=default) for row in variants))
+        experiment = replace(experiment, panels=(*experiment.panels, changes))
+    return _Grid(experiment, evidence).sheet()
+
+
+def undecided_columns(experiment: Experiment, panel: Panel, evidence: Evidence) -> list[bool]:
+    bar, first = experiment.undecided_below, replace(panel.rows[0], minus=None)
+    return [bar > 0 and evidence.measure(first, column).mean < bar for column in experiment.columns]
+
+
+class _Grid:
+    def __init__(self, experiment: Experiment, evidence: Evidence) -> None:
+        self.experiment, self.evidence, self.scale = experiment, evidence, evidence.grid_jobs.scale
+        self.rows = [row for panel in experiment.panels for row in panel.rows]
+        self.pools = experiment.pooled and any(row.minus for row in self.rows)
+        self.judges = self.pools and experiment.kind == "claims"
+        self.footnotes, self.data = Footnotes(), list[Entry]()
+
+    def sheet(self) -> Sheet:
+        experiment = self.experiment
+        header = [experiment.row_heading, "Source", *(column.label for column in experiment.columns)]
+        header += ["Pooled"] * self.pools + ["Verdict"] * self.judges
+        blocks = [Block(panel.title, self._lines(panel)) for panel in experiment.panels]
+        planned = [len(self.evidence.grid_jobs.jobs(self.rows[0], column)) for column in experiment.columns]
+        blocks[-1].lines.append(["Runs a cell", "ours", *map(str, planned)])
+        for line in (line for block in blocks for line in block.lines):
+            line += [""] * (len(header) - len(line))
+        return Sheet(experiment.name, experiment.title, header, 2, blocks, self._notes(), self.data)
+
+    def _lines(self, panel: Panel) -> list[list[str]]:
+        columns, undecided = self.experiment.columns, undecided_columns(self.experiment, panel, self.evidence)
+        lines = []
+        for row in panel.rows:
+            measured = [self.evidence.measure(row, column) for column in columns]
+            line = [row.label, f"ours, {self.scale}", *(self._text(row, cell) for cell in measured)]
+            for index, (column, cell) in enumerate(zip(columns, measured, strict=True)):
+                self._enter(
+                    panel, row, column.label, cell, row.published(index), "undecided" * undecided[index]
+                )
+            if self.pools and row.minus:
+                kept = zip(measured, undecided, strict=True)
+                whole = pooled([cell for cell, out in kept if len(cell.planned) > 1 and not out])
+                line += [self._text(row, whole) if len(whole.planned) else "none"] + [
+                    whole.verdict
+                ] * self.judges
+                self._enter(panel, row, "Pooled", whole, "", whole.verdict * self.judges)
+            lines.append(line)
+            if row.paper:
+                lines.append(["", "paper", *(value or "not given" for value in row.paper)])
+        if any(undecided):
+            label = f"i.i.d. under {self.experiment.undecided_below:g}"
+            lines.append([label, f"ours, {self.scale}", *("undecided" * out for out in undecided)])
+        return lines
+
+    def _text(self, row: Row, cell: Measurement) -> str:
+        text = "not run" if not cell.runs else _difference(cell) if row.minus else _spread(cell)
+        if 0 < cell.runs < len(cell.planned):
+            text += f", n={cell.runs}"
+        return self.footnotes.marked(text, cell.remarks)
+
+    def _enter(
+        self, panel: Panel, row: Row, column: str, cell: Measurement, paper: str, verdict: str
+    ) -> None:
+        low, high = cell.interval
+        paper_mean, _, paper_deviation = paper.rstrip(")").partition(" (")
+        self.data.append(
+            {
+                "panel": panel.title,
+                "row": row.label,
+                "column": column,
+                "mean": _number(cell.mean),
+                "sd": _number(cell.deviation),
+                "low_95": _number(low),
+                "high_95": _number(high),
+                "runs": cell.runs,
+                "scale": self.scale,
+                "paper_mean": paper_mean and float(paper_mean),
+                "paper_sd": paper_deviation and float(paper_deviation),
+                "verdict": verdict,
+                "note": " ".join(cell.remarks),
+            }
+        )
+
+    def _notes(self) -> list[str]:
+        notes = [SPREAD_NOTE] * any(not row.minus for row in self.rows)
+        notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [VERDICT_NOTE] * self.judges
+        if self.scale == "smoke":
+            notes.append(SMOKE_NOTE)
+        elif self.scale == "cpu" and self.experiment.kind != "ablation":
+            notes.append(SMALL_NOTE)
+        if changes := self.evidence.grid_jobs.changes():
+            notes.append(f"Changed from the defaults: {' '.join(changes)}.")
+        return [*notes, *self.experiment.notes, *self.footnotes.notes()]
+
+
+def _number(value: float) -> float | str:
+    return "" if math.isnan(value) else round(value, 3) + 0.0
+
+
+def _spread(cell: Measurement) -> str:
+    digits = 2 if 0 < abs(cell.mean) < 1 else 1
+    return f"{cell.mean:.{digits}f}" + f" ({cell.deviation:.{digits}f})" * (cell.runs > 1)
+
+
+def _difference(cell: Measurement) -> str:
+    mean, low, high = (f"{value:+z.1f}" for value in (cell.mean, *cell.interval))
+    return f"{mean} [{low}, {high}]" if cell.runs > 1 else mean

@@ -1,0 +1,1 @@
+"""The table that methods take, and transforms of its columns."""

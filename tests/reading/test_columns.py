@@ -1,0 +1,146 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from tactic.errors import InputError
+from tactic.reading.missing import impute
+from tactic.reading.options import ReadOptions
+from tactic.reading.reader import read_table
+
+N = 400
+RNG = np.random.default_rng(1)
+DAYS = pd.date_range("2024-01-01", periods=N)
+LABELS = {
+    "t": (np.arange(1, N + 1), "a row index"),
+    "Unnamed: 0": (np.arange(N) * 2, "a row index"),
+    "PatientID": (RNG.integers(1000, 1200, N), "an identifier"),
+    "sample_id": ([f"S{i}" if i % 9 == 0 else str(i) for i in range(N)], "an identifier"),
+    "visit": (DAYS, "dates"),
+    "seen": (DAYS.strftime("%d.%m.%Y"), "dates"),
+    "born": (DAYS.strftime("%b %d, %Y"), "dates"),
+    "date": (RNG.integers(45000, 45400, N), "dates"),
+    "created_at": (RNG.integers(1_700_000_000, 1_710_000_000, N), "dates"),
+    "comment": ([f'he said "no, {i}"\nand left' for i in range(N)], "free text"),
+    "site": (RNG.choice(["north", "south", "east"], N), "3 categories"),
+    "class": (RNG.choice(["1st", "2nd", "3rd"], N), "3 categories"),
+    "unused": (np.full(N, np.nan), "empty"),
+}
+
+
+@pytest.fixture(params=["frame", "file"])
+def load(request, read):
+    def load(frame, **options):
+        if request.param == "file":
+            return read(frame.to_csv(index=False), **options)
+        return read_table(frame, ReadOptions(**options))
+
+    return load
+
+
+@pytest.mark.parametrize("name", LABELS)
+def test_labels_are_left_out_by_name(name, frame, load, assert_same):
+    values, reason = LABELS[name]
+    reading = load(pd.concat([pd.DataFrame({name: values}), frame], axis=1))
+    assert_same(reading, frame)
+    assert reading.left_out == (name,)
+    assert reading.warnings[0].startswith(f"Left out '{name}' ({reason}")
+
+
+@pytest.mark.parametrize("name", ["lipid", "ID", "time", "NO", "index", "Na"])
+def test_measurements_with_suspicious_names_stay(name, frame, load, assert_same):
+    frame[name] = np.random.default_rng(0).normal(size=N)
+    assert_same(load(frame), frame)
+
+
+def test_columns_and_exclude_override(frame, load):
+    frame = frame.assign(id=np.arange(N), day=DAYS, **{"a, b": frame["p44/42"] ** 2})
+    chosen = load(frame, columns=("id,day", "a, b")).table
+    assert chosen.names == ("id", "day", "a, b")
+    np.testing.assert_array_equal(np.diff(chosen.values[:, :2], axis=0), 1)
+    assert load(frame, exclude=("p44/42, heart rate",)).table.names == ("Température (°C)", "a, b")
+    with pytest.raises(InputError, match=r"--exclude: .*'heartrate'; did you mean 'heart rate'"):
+        load(frame, exclude=("heartrate",))
+
+
+def test_categories_are_not_numbered_even_on_request(frame, load):
+    with pytest.raises(InputError, match=r"'site' \(3 categories.*cannot be modelled"):
+        load(frame.assign(site=LABELS["site"][0]), columns=("p44/42", "site"))
+
+
+def test_a_categorical_of_numbers_is_a_category_unless_chosen(frame):
+    frame["ward"] = pd.Categorical(np.arange(N) % 3)
+    assert read_table(frame).left_out == ("ward",)
+    assert read_table(frame, ReadOptions(columns=("ward", "p44/42"))).table.values[:3, 0].tolist() == [
+        0,
+        1,
+        2,
+    ]
+
+
+@pytest.mark.parametrize(
+    "words", [("no", "yes"), (False, True), ("F", "M"), ("None", "Mild"), ("-", "+"), ("low", "high")]
+)
+def test_two_values_become_binary(words, frame, load):
+    answers = np.random.default_rng(0).integers(2, size=N)
+    table = load(frame.assign(answer=np.array(words)[answers])).table
+    np.testing.assert_array_equal(table.values[:, -1], answers)
+    assert table.binary.tolist() == [False, False, False, True]
+
+
+def test_case_and_spaces_do_not_make_a_third_value(frame, load):
+    reading = load(frame.assign(smoker=["Yes", "no", " yes", "NO"] * (N // 4)))
+    assert reading.levels == {"smoker": ("no", "Yes")}
+    assert reading.table.values[:4, -1].tolist() == [1, 0, 1, 0]
+
+
+@pytest.mark.parametrize("mark", [np.nan, "", "NA", "n/a", "#DIV/0!", "-", "."])
+def test_a_few_incomplete_rows_are_dropped_and_counted(mark, frame, load, assert_same):
+    holed = frame.astype(object)
+    holed.iloc[:3, 1] = mark
+    reading = load(holed)
+    assert_same(reading, frame[3:])
+    assert reading.warnings == ("Dropped 3 of 400 rows for missing cells ('p44/42' 3).",)
+    with pytest.raises(InputError, match="3 of 400 rows"):
+        load(holed, missing="error")
+
+
+def test_many_incomplete_rows_need_a_choice(frame, load, assert_same):
+    holed = frame.astype(float)
+    holed.iloc[:100, 0] = holed.iloc[90:120, 2] = np.nan
+    with pytest.raises(InputError, match=r"120 of 400 .*\(°C\)' 100, 'heart rate' 30\); choose missing=drop"):
+        load(holed)
+    assert_same(load(holed, missing="drop"), frame[120:])
+    filled = load(holed, missing="impute").table.values
+    assert np.isfinite(filled).all()
+    np.testing.assert_array_equal(np.where(holed.isna(), np.nan, filled), holed)
+
+
+def test_imputing_keeps_dependence_and_two_valued_columns():
+    rng = np.random.default_rng(0)
+    cause = rng.normal(size=3000)
+    whole = np.column_stack([cause, cause + rng.normal(size=3000), cause + rng.normal(size=3000) > 0])
+    filled = impute(np.where(rng.random(whole.shape) < 0.25, np.nan, whole))
+    np.testing.assert_allclose(np.corrcoef(filled.T), np.corrcoef(whole.T), atol=0.05)
+    assert set(filled[:, 2]) == {0, 1}
+
+
+@pytest.mark.parametrize("code", [-200, -999, 9999])
+def test_likely_missing_codes_are_named_and_can_be_declared(code, frame, load, assert_same):
+    frame.loc[:4, "heart rate"] = code
+    (warning,) = load(frame).warnings
+    assert warning.startswith(f"{code} stands apart in 'heart rate' (5 cells)")
+    assert_same(load(frame, missing_values=(str(code),)), frame[5:])
+
+
+def test_words_and_infinities_can_be_declared_missing(frame, load, assert_same):
+    holed = frame.astype(object)
+    holed.iloc[0, 0], holed.iloc[1, 1] = "<LOD", np.inf
+    assert_same(load(holed, missing_values=("<LOD", "inf")), frame[2:])
+
+
+def test_doubts_are_raised_only_with_cause(frame, load):
+    assert load(frame).warnings == ()
+    assert load(frame.sort_values("p44/42")).warnings == ()
+    assert load(frame.assign(age=np.random.default_rng(0).integers(60, 100, N))).warnings == ()
+    assert "20 rows are few for 3 columns" in load(frame[:20]).warnings[0]
+    assert "time series" in load(frame.rolling(5).mean().dropna()).warnings[0]

@@ -1,0 +1,48 @@
+import numpy as np
+import pytest
+
+from tactic.errors import InputError
+from tactic.reading.edge_list import read_edge_list
+
+NAMES = ["gene 1", "=1+1", "é,"]
+
+
+@pytest.fixture
+def edges(tmp_path):
+    def edges(content):
+        (tmp_path / "edges.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+        return np.argwhere(read_edge_list(tmp_path / "edges.csv", NAMES)).tolist()
+
+    return edges
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'source,target\ngene 1,=1+1\n"é,",gene 1\n',
+        'gene 1,=1+1\n\n"e\u0301,", gene 1',
+        'source,target,probability\ngene 1,\'=1+1,0.75\n"é,",gene 1,0.5\n',
+        "Target;Source\r\n=1+1;gene 1\r\ngene 1;é,\r\n".encode("cp1252"),
+        "From\tTo\ngene 1\t=1+1\né,\tgene 1\n".encode("utf-16"),
+    ],
+)
+def test_forms_of_one_graph(content, edges):
+    assert edges(content) == [[0, 1], [2, 0]]
+
+
+def test_a_header_alone_is_the_empty_graph(edges):
+    assert edges("source,target\n") == []
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "is empty"),
+        ("source,target\ngene1,=1+1\n", "row 2: there is no column 'gene1'; did you mean 'gene 1'"),
+        ("source,target\n=1+1\n", "row 2: expected source,target"),
+        ("source,target\n=1+1,=1+1\n", "cannot cause itself"),
+    ],
+)
+def test_a_bad_list_is_refused_by_cause(content, cause, edges):
+    with pytest.raises(InputError, match=cause):
+        edges(content)

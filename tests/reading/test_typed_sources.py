@@ -1,0 +1,138 @@
+import io
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+import xlwt
+
+from tactic.errors import InputError
+from tactic.reading.reader import read_table
+
+
+def rows_of(frame):
+    return [list(frame.columns), *frame.to_numpy().tolist()]
+
+
+def xlsx(**sheets):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def test_xlsx_with_a_title_a_margin_and_a_sheet_of_notes(frame, read, assert_same):
+    rows = [["Trial 7"], [], *([None, *row] for row in rows_of(frame)), [], [None, "Source: the lab"]]
+    reading = read(xlsx(About=[["Read me"]], Data=rows), "table.xlsx")
+    assert_same(reading, frame)
+    assert "The table is on the sheet 'Data', and not 'About'." in reading.notes
+    assert "The names are in row 3." in reading.notes
+
+
+def test_two_sheets_of_data_need_a_choice(frame, read, assert_same):
+    content = xlsx(Spring=rows_of(frame[:20]), Autumn=rows_of(frame[20:50]))
+    with pytest.raises(InputError, match="'Spring', 'Autumn'; choose with --sheet"):
+        read(content)
+    assert_same(read(content, sheet="Autumn"), frame[20:50])
+    assert_same(read(content, sheet=1), frame[:20])
+    with pytest.raises(InputError, match="no sheet 'Winter'"):
+        read(content, sheet="Winter")
+
+
+def test_a_workbook_s_numbers_are_never_ambiguous(read, assert_same):
+    frame = pd.DataFrame(
+        np.random.default_rng(0).integers(1001, 9999, (30, 3)) / 1000, columns=[400.5, 410.25, 433]
+    )
+    assert_same(read(xlsx(Data=rows_of(frame)), decimal=","), frame, ["400.5", "410.25", "433"])
+
+
+def test_xls(frame, read, assert_same):
+    book, file = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Data")
+    for number, row in enumerate(rows_of(frame)):
+        for place, value in enumerate(row):
+            sheet.write(number, place, value)
+    book.save(file)
+    assert_same(read(file.getvalue(), "table.xls"), frame)
+
+
+def test_ods(frame, read, assert_same):
+    def cell(value):
+        kind, attribute = ("string", "string-value") if isinstance(value, str) else ("float", "value")
+        return f'<table:table-cell office:value-type="{kind}" office:{attribute}="{value}"/>'
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, row))}</table:table-row>" for row in rows_of(frame))
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="Data">{rows}</table:table>')
+    assert_same(read(file.getvalue(), "table.ods"), frame)
+
+
+def test_text_that_calls_itself_xls(frame, read, assert_same):
+    assert_same(read(frame.to_csv(sep="\t", index=False), "export.xls"), frame)
+
+
+def test_parquet_npy_and_objects(frame, read, assert_same):
+    assert_same(read(frame.to_parquet(), "table.parquet"), frame)
+    file = io.BytesIO()
+    np.save(file, frame.to_numpy())
+    for reading in (
+        read(file.getvalue(), "table.npy"),
+        read_table(frame.to_numpy()),
+        read_table(frame.to_numpy().tolist()),
+    ):
+        assert_same(reading, frame, ["x0", "x1", "x2"])
+    for data in (
+        frame,
+        frame.to_dict("list"),
+        frame.to_records(index=False),
+        frame.convert_dtypes(),
+        frame.astype(object),
+        frame.astype(str),
+    ):
+        assert_same(read_table(data), frame)
+
+
+def test_pickled_arrays_are_not_loaded(read):
+    file = io.BytesIO()
+    np.save(file, np.array([[{}, {}]] * 20, dtype=object))
+    with pytest.raises(InputError, match="Python objects"):
+        read(file.getvalue())
+
+
+def test_masked_cells_are_missing(frame):
+    masked = np.ma.masked_array(frame.to_numpy(), np.eye(len(frame), 3, dtype=bool))
+    np.testing.assert_array_equal(read_table(masked).table.values, frame[3:])
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (np.zeros(30), r"shape \(30,\)"),
+        (np.zeros((3, 30, 2)), "shape"),
+        (np.zeros((0, 2)), "0 rows"),
+        (np.ones((30, 2), dtype=complex), "complex"),
+        (pd.DataFrame(), "0 rows"),
+        ([[1, 2], [3]], "not a table"),
+        (None, "not NoneType"),
+    ],
+)
+def test_what_is_not_a_table_is_refused(data, cause):
+    with pytest.raises(InputError, match=cause):
+        read_table(data)
+
+
+def test_an_archive_that_unpacks_past_the_limit_is_not_opened(read, monkeypatch):
+    monkeypatch.setattr("tactic.reading.limits.MAX_BYTES", 10_000)
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("sheet.xml", "0" * 20_000)
+    with pytest.raises(InputError, match=r"unpacked.*limit"):
+        read(file.getvalue())

@@ -1,0 +1,135 @@
+import csv
+import io
+import shutil
+import subprocess
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import stats
+
+import tactic
+from tactic.harness.record import Record
+from tactic.harness.store import Store
+from tactic.studies.definitions import load_experiments
+from tactic.studies.grid_jobs import GridJobs
+from tactic.studies.measurements import Evidence, Measurement
+from tactic.studies.printing.sheet import Block, Sheet, latex_document
+from tactic.studies.report import table_files
+
+ROOT = Path(__file__).parents[2]
+RESULTS, REPORT = ROOT / "results", ROOT / "results" / "report"
+ODD = r"=1 100% of a_b & $5 #1 {x} ~^\input |<b>*[c](d) -3 R² 数"
+
+
+@pytest.fixture(scope="module")
+def grid_jobs():
+    return GridJobs([])
+
+
+def entries(content):
+    return list(csv.DictReader(io.StringIO(content.decode())))
+
+
+def test_the_committed_tables_are_those_of_the_committed_records(grid_jobs):
+    evidence, files = Evidence(grid_jobs, list(Store(RESULTS).records())), {}
+    for experiment in load_experiments(["all"]):
+        files |= table_files(experiment, evidence)
+    committed = {path.name for path in REPORT.iterdir() if path.suffix in (".md", ".tex", ".csv")}
+    assert committed == {*files, "tables.tex"}
+    assert [name for name, content in files.items() if (REPORT / name).read_bytes() != content] == []
+
+
+def test_a_committed_cell_is_what_pandas_makes_of_the_records():
+    jobs = tactic.load_results(RESULTS).query("method == 'ges' and data == 'synthetic' and split == 'test'")
+    aurocs = 100 * jobs.query("mechanism == 'linear' and seed < 5").auroc
+    cells = {(cell["row"], cell["column"]): cell for cell in entries((REPORT / "table2.csv").read_bytes())}
+    cell = cells["GES", "Linear_U"]
+    assert [float(cell[name]) for name in ("mean", "sd", "runs", "paper_mean", "paper_sd")] == pytest.approx(
+        [aurocs.mean(), aurocs.std(), len(aurocs), 69.0, 10.8], abs=1e-3
+    )
+
+
+def test_thirteen_trainings_serve_the_thirty_cells_of_the_papers_table_5(grid_jobs):
+    files = table_files(*load_experiments(["table5"]), Evidence(grid_jobs, []))
+    published = [cell for cell in entries(files["table5.csv"]) if cell["paper"]]
+    assert len(published) == 18 and all(cell["ours"] == cell["paper"] for cell in published)
+    assert "13 distinct trainings serve the 30 cells" in files["table5.md"].decode()
+
+
+def made_up(job, **metrics):
+    return Record(job.key, "finished", job.choices, job.settings, metrics=metrics)
+
+
+def test_a_cell_says_what_it_lacks_and_why(grid_jobs):
+    [table] = load_experiments(["table3"])
+    first, second, third, *_ = (grid_jobs.jobs(table.panels[0].rows[0], column) for column in table.columns)
+    old = made_up(third[0], auroc=0.5)
+    records = [
+        made_up(first[0], auroc=0.7),
+        made_up(first[1], auroc=0.9),
+        replace(old, key="of other weights"),
+    ]
+    records += [Record.unfinished(job, "timed_out", "it took too long") for job in second]
+    text = table_files(table, Evidence(grid_jobs, records))["table3.md"].decode()
+    assert "| 80.0 (14.1), n=2 [a] | not run [b] | 50.0, n=1 [c,a] | not run [a] |" in text
+    assert "[b] Timed out: it took too long." in text and "[c] Measured with an earlier version" in text
+
+
+def test_a_column_that_was_not_learnt_is_left_out_of_the_verdict(grid_jobs):
+    [claims] = load_experiments(["claims_static"])
+    row, records = claims.panels[0].rows[0], []
+    for column, (iid, shifted) in zip(claims.columns, [(0.9, 0.8), (0.79, 0.99)], strict=False):
+        for arm, auroc in ((row, iid), (row.minus, shifted)):
+            records += [made_up(job, auroc=auroc) for job in grid_jobs.jobs(arm, column)]
+    one_row = replace(claims, panels=(replace(claims.panels[0], rows=(row,)),))
+    learnt, unlearnt, *_, pooled = entries(
+        table_files(one_row, Evidence(grid_jobs, records))["claims_static.csv"]
+    )
+    assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("", "undecided", -20)
+    assert (float(pooled["mean"]), pooled["runs"], pooled["verdict"]) == (10, "10", "holds")
+
+
+def test_the_interval_is_that_of_scipys_paired_test():
+    first, second = np.random.default_rng(0).normal(size=(2, 12))
+    second[3] = np.nan
+    expected = stats.ttest_rel(first, second, nan_policy="omit").confidence_interval()
+    assert Measurement(first).minus(Measurement(second)).interval == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(
+    ("gains", "verdict"),
+    [
+        ([4, 5, 6], "holds"),
+        ([-4, -5, -6], "does not hold"),
+        ([0, 0.1, 0.2], "does not hold"),
+        ([-5, 1, 9], "undecided"),
+        ([9], "undecided"),
+        ([], "undecided"),
+    ],
+)
+def test_verdicts(gains, verdict):
+    assert Measurement(np.array(gains, dtype=float)).verdict == verdict
+
+
+ODD_SHEET = Sheet(
+    "odd", ODD, ["a", "b"], 1, [Block(ODD, [["[a]", ODD]])], [ODD], [{"note": ODD, "mean": -1.5}]
+)
+
+
+def test_text_stays_text():
+    assert r"\& $5 #1 {x} ~^\\input \|\<b>\*[c\](d)" in ODD_SHEET.markdown()
+    assert entries(ODD_SHEET.csv().encode()) == [{"note": f"'{ODD}", "mean": "-1.5"}]
+    assert r"100\% of a\_b \& \$5 \#1 \{x\}" in ODD_SHEET.latex() and r"\input" not in ODD_SHEET.latex()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
+def test_the_latex_compiles_and_fits_its_pages(tmp_path):
+    folder = shutil.copytree(REPORT, tmp_path / "report")
+    (folder / "odd.tex").write_text(ODD_SHEET.latex())
+    (folder / "other.tex").write_text(latex_document(["odd"]))
+    for name in ("tables", "other"):
+        done = subprocess.run(["pdflatex", "-interaction=nonstopmode", name], cwd=folder, capture_output=True)
+        assert done.returncode == 0, done.stdout[-2000:]
+        assert b"Overfull" not in done.stdout and b"too large" not in done.stdout
