@@ -4,15 +4,15 @@ import argparse
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from omegaconf import DictConfig
+
+from tactic.arrays import Floats
 from tactic.errors import InputError
+from tactic.harness.config import build_method, compose, resolved
+from tactic.harness.identity import digest
+from tactic.harness.parts import build, checked
 from tactic.progress import showing_progress
-
-if TYPE_CHECKING:
-    from omegaconf import DictConfig
-
-    from tactic.arrays import Floats
 
 EXAMPLES = """examples:
   tactic pretrain out=weights                           rebuild the networks of TACTIC+
@@ -37,16 +37,12 @@ def main(argv: list[str]) -> int:
         "overrides", nargs="*", help="out=DIR, seed=N, and settings under pretrain and method"
     )
     overrides = parser.parse_args(argv).overrides
-
-    from tactic.harness.config import compose
-    from tactic.harness.parts import checked
-
     cfg = compose([*_recipe(overrides), *overrides])
     if cfg.out is None:
         raise InputError("name the folder for the weights: out=DIR")
     try:
         with showing_progress():
-            for path, losses in _train(cfg, checked(cfg.seed, int, "seed"), Path(str(cfg.out))):
+            for path, losses in _train(cfg, checked(cfg.seed, int, "seed"), Path(str(cfg.out)).expanduser()):
                 print(f"{path}: training loss {losses[-(len(losses) // 10 + 1) :].mean():.4f}", flush=True)
     except OSError as error:
         raise InputError(f"cannot write to {cfg.out}: {error.strerror}") from error
@@ -61,10 +57,7 @@ def _recipe(overrides: list[str]) -> list[str]:
     return [] if "method=static" in overrides else [f"+pretrain={'smoke' if smoke else 'shipped'}"]
 
 
-def _train(cfg: "DictConfig", seed: int, out: Path) -> Iterator[tuple[Path, "Floats"]]:
-    from tactic.harness.config import build_method, resolved
-    from tactic.harness.identity import digest
-    from tactic.harness.parts import build, checked
+def _train(cfg: DictConfig, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
     from tactic.methods.plus.method import TacticPlus
     from tactic.methods.static import Static
     from tactic.methods.tactic import Tactic

@@ -8,8 +8,8 @@ from contextlib import closing
 from tactic.cli.summary import follow
 from tactic.errors import InputError
 from tactic.harness.config import resolved
-from tactic.harness.launchers import choose_launcher, launch
 from tactic.harness.planning import folder_setting
+from tactic.harness.running.launchers import choose_launcher, launch
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
 from tactic.studies.definitions import GROUPS, experiment_names, load_experiments

@@ -10,11 +10,11 @@ from omegaconf import DictConfig, OmegaConf
 
 from tactic.cli.summary import describe_job, describe_sweep, follow
 from tactic.errors import InputError
-from tactic.harness.config import config_folder, resolved
-from tactic.harness.execution import Outcome
+from tactic.harness.config import config_folder, group_options, resolved
 from tactic.harness.job import Job
-from tactic.harness.launchers import choose_launcher, launch
 from tactic.harness.planning import folder_setting, plan
+from tactic.harness.running.execution import Outcome
+from tactic.harness.running.launchers import choose_launcher, launch
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
 
@@ -50,7 +50,7 @@ def main(argv: list[str]) -> int:
 
 def _parser() -> argparse.ArgumentParser:
     groups = [
-        f"  {group.name}: {', '.join(sorted(option.stem for option in group.glob('*.yaml')))}"
+        f"  {group.name}: {', '.join(group_options(group.name))}"
         for group in sorted(config_folder().iterdir())
         if group.is_dir()
     ]

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from statistics import fmean, stdev
 
-from tactic.harness.execution import Outcome
 from tactic.harness.job import Job
 from tactic.harness.record import Record
+from tactic.harness.running.execution import Outcome
 from tactic.progress import track
 
 RATES = {"AUROC": "auroc", "AUPRC": "auprc", "F1": "f1", "accuracy": "accuracy"}

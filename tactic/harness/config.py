@@ -25,6 +25,10 @@ def config_folder() -> Path:
     return package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
 
 
+def group_options(group: str) -> list[str]:
+    return sorted(option.stem for option in (config_folder() / group).glob("*.yaml"))
+
+
 def compose(overrides: Sequence[str]) -> DictConfig:
     cfg = OmegaConf.create(compose_plain(overrides)[0])
     OmegaConf.set_struct(cfg, True)

@@ -2,19 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
-from hydra.core.global_hydra import GlobalHydra
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Override, OverrideType
+from hydra.core.override_parser.types import Glob, Override, OverrideType
 from omegaconf import DictConfig, OmegaConf
 
 from tactic.datasets.streams import instance_rng
 from tactic.errors import InputError
-from tactic.harness.composing import compose_with_hydra, hydra_session
-from tactic.harness.config import config_folder, resolved
+from tactic.harness.composing import compose_with_hydra, parse_override
+from tactic.harness.config import config_folder, group_options, resolved
 from tactic.harness.identity import Identity, digest
 from tactic.harness.job import Job, Tracking
 from tactic.harness.parts import checked
@@ -34,29 +32,33 @@ class Plan:
 
 
 def plan(arguments: Sequence[str], multirun: bool = False) -> Plan:
-    with hydra_session(config_folder()):
-        parser = OverridesParser.create(GlobalHydra.instance().config_loader())
-        overrides = parser.parse_overrides(list(arguments))
-        sweeps = [override for override in overrides if override.is_sweep_override()]
-        _check_sweeps(sweeps, multirun)
-        [combinations] = BasicSweeper.split_arguments(overrides, None) or [[]]
-        if not combinations:
-            raise InputError("the sweep is empty: a range or a glob matches nothing")
-        planner = _Planner(parser, {sweep.get_key_element() for sweep in sweeps}, combinations[0])
-        jobs: dict[tuple[Path, str], Job] = {}
-        for job in map(planner.job, combinations):
-            jobs.setdefault((job.store, job.key), job)
-        return Plan(
-            list(jobs.values()), planner.first, unused_warning(arguments, planner.first, planner.maker.used)
-        )
+    overrides = {override.get_key_element(): override for override in map(parse_override, arguments)}
+    combinations = list(product(*(_alternatives(override, multirun) for override in overrides.values())))
+    if not combinations:
+        raise InputError("the sweep is empty: a range or a glob matches nothing")
+    swept_keys = {key for key, override in overrides.items() if override.is_sweep_override()}
+    planner = _Planner(swept_keys, combinations[0])
+    jobs: dict[tuple[Path, str], Job] = {}
+    for job in map(planner.job, combinations):
+        jobs.setdefault((job.store, job.key), job)
+    warning = unused_warning(arguments, planner.first, planner.maker.used)
+    return Plan(list(jobs.values()), planner.first, warning)
 
 
-def _check_sweeps(sweeps: list[Override], multirun: bool) -> None:
-    for sweep in sweeps:
-        if not multirun:
-            raise InputError(f"{sweep.input_line} lists several values: add -m to sweep over them")
-        if not sweep.is_discrete_sweep() or sweep.is_hydra_override() or sweep.key_or_group in SHARED:
-            raise InputError(f"cannot sweep over {sweep.input_line}")
+def _alternatives(override: Override, multirun: bool) -> list[str]:
+    """Spell out one override for each value of a sweep."""
+    if not override.is_sweep_override():
+        return [str(override.input_line)]
+    if not multirun:
+        raise InputError(f"{override.input_line} lists several values: add -m to sweep over them")
+    if not override.is_discrete_sweep() or override.is_hydra_override() or override.key_or_group in SHARED:
+        raise InputError(f"cannot sweep over {override.input_line}")
+    sweep: Any = override.value()
+    is_glob = isinstance(sweep, Glob)
+    values = (
+        sweep.filter(group_options(override.key_or_group)) if is_glob else override.sweep_string_iterator()
+    )
+    return [f"{override.get_key_element()}={value}" for value in values]
 
 
 class JobMaker:
@@ -99,18 +101,17 @@ class JobMaker:
 class _Planner:
     """Composing takes a good part of a second, so jobs that differ only in plain values share one config."""
 
-    def __init__(self, parser: OverridesParser, swept_keys: set[str], first: list[str]) -> None:
-        self.parser, self.swept_keys = parser, swept_keys
+    def __init__(self, swept_keys: set[str], first: Sequence[str]) -> None:
+        self.swept_keys = swept_keys
         self.first = compose_with_hydra(config_folder(), first)
         self.configs: dict[tuple[str, ...], DictConfig] = {}
         self.maker = JobMaker()
-        self.parsed: dict[str, Override] = {}
 
-    def job(self, overrides: list[str]) -> Job:
+    def job(self, overrides: Sequence[str]) -> Job:
         swept = tuple(text for text in overrides if text.partition("=")[0] in self.swept_keys)
         return self.maker.job(self._config(overrides, swept), swept)
 
-    def _config(self, overrides: list[str], swept: tuple[str, ...]) -> DictConfig:
+    def _config(self, overrides: Sequence[str], swept: tuple[str, ...]) -> DictConfig:
         values = [text for text in swept if self._sets_value(text)]
         rest = tuple(text for text in overrides if text not in values)
         if rest not in self.configs:
@@ -118,13 +119,12 @@ class _Planner:
                 compose_with_hydra(config_folder(), overrides) if self.configs else self.first
             )
         for text in values:
-            OmegaConf.update(self.configs[rest], self.parsed[text].key_or_group, self.parsed[text].value())
+            override = parse_override(text)
+            OmegaConf.update(self.configs[rest], override.key_or_group, override.value())
         return self.configs[rest]
 
     def _sets_value(self, text: str) -> bool:
-        if text not in self.parsed:
-            self.parsed[text] = self.parser.parse_override(text)
-        override = self.parsed[text]
+        override = parse_override(text)
         return (
             override.type is OverrideType.CHANGE
             and override.get_key_element() not in self.first.hydra.runtime.choices

@@ -1,15 +1,12 @@
 """From the cells of a grid to their jobs, at the scale and with the overrides that the user chose."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from tactic.errors import InputError
-from tactic.harness.composing import compose_with_hydra, hydra_session
+from tactic.harness.composing import compose_with_hydra, parse_single
 from tactic.harness.config import compose_plain, config_folder, resolved
 from tactic.harness.job import Job
 from tactic.harness.parts import checked
@@ -129,18 +126,9 @@ class GridJobs:
         applied = list(groups)
         for text in overrides:
             if text not in groups and (text.startswith("+") or _has(cfg, _key(text))):
-                OmegaConf.update(cfg, _key(text), _value(text))
+                OmegaConf.update(cfg, _key(text), parse_single(text).value())
                 applied.append(text)
         return cfg, applied
-
-
-@functools.cache
-def _value(text: str) -> Any:
-    with hydra_session(config_folder()):  # For its explanation of a mistake.
-        override = OverridesParser.create().parse_override(text)
-    if override.is_sweep_override():
-        raise InputError(f"{text} lists several values, which only `tactic run -m` can sweep over")
-    return override.value()
 
 
 def _has(cfg: DictConfig, key: str) -> bool:

@@ -45,7 +45,8 @@ def test_every_option_composes_and_builds(group, option):
         ("method=pc +method.beta=2", "unexpected keyword argument 'beta'"),
         ("method=pc method._target_=tactic.nothing.Here", "cannot load"),
         ("method=tactic seed_method=file", "needs a value"),
-        ("store=a(b", "cannot read the override"),
+        ("résultats", "cannot read the override"),
+        ("seed=0,1", "only `tactic run -m`"),
     ],
 )
 def test_a_bad_setting_gets_one_line_that_names_it(overrides, message):
@@ -53,6 +54,16 @@ def test_a_bad_setting_gets_one_line_that_names_it(overrides, message):
         cfg = compose(overrides.split())
         build_data(cfg), build_method(cfg)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize("name", ["résultats", "~/结果", "runs (old)", "O'Brien & é", "a=b#1", r"C:\é\x"])
+def test_any_name_is_a_value_without_quotes(name):
+    assert compose([f"store={name}"]).store == name
+
+
+def test_unusual_text_keeps_the_structure_around_it():
+    cfg = compose(["+a=[é, 'x,y',1]", "+b={c:é,d:2}", "study=${split}/é"])
+    assert (cfg.a, cfg.b, cfg.study) == (["é", "x,y", 1], {"c": "é", "d": 2}, "test/é")
 
 
 def test_the_cache_spares_hydra_until_a_file_changes(tmp_path, monkeypatch):

@@ -51,6 +51,11 @@ def test_jobs_of_a_sweep_equal_the_same_jobs_planned_alone():
     assert [job.key for job in sweep[1::3]] == [key(f"method=pc {job.label}") for job in sweep[1::3]]
 
 
+def test_a_sweep_takes_globs_and_unusual_names():
+    found = {(job.choices["graph"], job.store.name) for job in jobs("method=pc graph=glob(*) store=été,b")}
+    assert found == {(graph, store) for graph in ("er", "sf") for store in ("été", "b")}
+
+
 def test_a_job_lists_only_the_groups_that_it_uses():
     assert jobs("method=pc data=sachs")[0].choices == {"method": "pc", "data": "sachs"}
     assert jobs("method=pc data=asia mechanism=linear")[0].choices["mechanism"] == "chebyshev"

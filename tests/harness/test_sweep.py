@@ -11,7 +11,7 @@ import pytest
 import tactic
 from tactic.cli.main import main
 from tactic.cores import usable_cores
-from tactic.harness.worker import GPU_MEMORY, Share, Worker, divide_machine
+from tactic.harness.running.worker import GPU_MEMORY, Share, Worker, divide_machine
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 SWEEP = ["-m", "seed=range(6)"]

@@ -11,7 +11,7 @@ import pytest
 
 from tactic.cli.main import main
 from tactic.harness.config import build_method, compose
-from tactic.harness.launchers import in_this_process
+from tactic.harness.running.launchers import in_this_process
 from tactic.progress import Stopwatch
 from tactic.studies.definitions import load_experiments
 from tactic.studies.grid_jobs import GridJobs
@@ -53,7 +53,7 @@ def test_everything_runs_and_is_reported_again_with_the_downloads_or_without(tmp
     }
     assert causes == {"sachs.zip", "syntren_p20.zip", "scm-v0"}
 
-    monkeypatch.delattr("tactic.harness.sweep.execute")
+    monkeypatch.delattr("tactic.harness.running.sweep.execute")
     assert main(["report", "--store", str(store), "--out", str(tmp_path / "again"), "table3"]) == 0
     assert (tmp_path / "again/table3.md").read_text() == (report / "table3.md").read_text()
 

@@ -12,13 +12,13 @@ from omegaconf import DictConfig, OmegaConf
 
 from tactic.cores import usable_cores
 from tactic.errors import InputError
-from tactic.harness.execution import Outcome
 from tactic.harness.job import Job
 from tactic.harness.parts import checked
+from tactic.harness.running.execution import Outcome
+from tactic.harness.running.sweep import run_job, run_jobs
+from tactic.harness.running.tracking import owes_run
+from tactic.harness.running.worker import ThisProcess, divide_machine
 from tactic.harness.store import Store
-from tactic.harness.sweep import run_job, run_jobs
-from tactic.harness.tracking import owes_run
-from tactic.harness.worker import ThisProcess, divide_machine
 
 Launcher: TypeAlias = Callable[[Sequence[Job]], Iterator[Outcome]]
 
@@ -48,7 +48,7 @@ def choose_launcher(cfg: DictConfig, multirun: bool) -> Launcher:
             )
         return Local(node.n_jobs if node.n_jobs > 0 else max(len(usable_cores()) + 1 + node.n_jobs, 1))
     if kind in ("LocalLauncher", "SlurmLauncher"):
-        from tactic.harness.cluster import Submitit
+        from tactic.harness.running.cluster import Submitit
 
         if checked(cfg.jobs_per_task, int, "jobs_per_task") < 1:
             raise InputError(f"jobs_per_task must be at least 1, not {cfg.jobs_per_task}")

@@ -106,7 +106,8 @@ def _settle(cores: tuple[int, ...], parent: int) -> None:
         os.sched_setaffinity(0, cores)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent answers it.
     # With psutil installed, loky takes 300 MB of growth for a leak, and importing JAX is that much. It would
-    # replace this process by one that has neither these settings nor the compiled programs.
+    # replace this process by one that has neither these settings nor the compiled programs, and has no
+    # public switch for that. The standard library's pool cannot set a worker's environment, or kill it.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
     threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 

@@ -11,12 +11,12 @@ import submitit
 
 from tactic.cores import usable_cores
 from tactic.errors import InputError, UnavailableError
-from tactic.harness.execution import Outcome
 from tactic.harness.job import Job
 from tactic.harness.record import Record
+from tactic.harness.running.execution import Outcome
+from tactic.harness.running.sweep import run_jobs
+from tactic.harness.running.worker import Share, divide_machine
 from tactic.harness.store import Store
-from tactic.harness.sweep import run_jobs
-from tactic.harness.worker import Share, divide_machine
 
 ARRAY_LIMIT = 1000
 """Slurm's default MaxArraySize refuses more."""

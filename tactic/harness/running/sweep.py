@@ -7,12 +7,12 @@ from queue import SimpleQueue
 from filelock import Timeout
 from joblib import Parallel, delayed
 
-from tactic.harness.execution import Outcome, execute
 from tactic.harness.job import Job
 from tactic.harness.record import Record
+from tactic.harness.running.execution import Outcome, execute
+from tactic.harness.running.tracking import log_run, owes_run, promise_run
+from tactic.harness.running.worker import Runner, Share, Worker, WorkerDied
 from tactic.harness.store import Store
-from tactic.harness.tracking import log_run, owes_run, promise_run
-from tactic.harness.worker import Runner, Share, Worker, WorkerDied
 
 LOGGING_SECONDS = 300
 

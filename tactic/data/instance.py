@@ -1,3 +1,0 @@
-from tactic.datasets.instance import DataSource, Instance
-
-__all__ = ["DataSource", "Instance"]

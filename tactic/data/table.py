@@ -1,3 +1,0 @@
-from tactic.tables.table import Table, standardise
-
-__all__ = ["Table", "standardise"]
