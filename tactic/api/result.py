@@ -76,10 +76,9 @@ class Result:
 
     def plot(self) -> "Figure":
         """The graph, beside the true one if that was given."""
-        from tactic.outputs.drawing.picture import draw_graphs
+        from tactic.outputs.drawing.picture import draw_graph
 
-        found = self._findings
-        return draw_graphs(found.names, found.graph, found.discovery.scores, found.truth, found.signs)
+        return draw_graph(self._findings)
 
     def to_networkx(self) -> "nx.DiGraph":
         """A node for every column; each edge has the attributes of its row in `edges`."""

@@ -79,12 +79,12 @@ class Effects:
         weights = _ridge(design, scaled, np.concatenate([np.arange(size) > 0 for size in sizes]))
         residuals = scaled - design @ weights
         # A term this small is what chance alone gives a column that has no effect.
-        faint = max(2 * residuals.std() / np.sqrt(len(residuals)), 1e-6)
+        noise_level = max(2 * residuals.std() / np.sqrt(len(residuals)), 1e-6)
         effects = {}
         for cause, basis, own in zip(causes, bases, np.split(weights, np.cumsum(sizes)[:-1]), strict=True):
             term = basis.design @ own
             effects[cause] = Effect(
-                sign=_sign(basis.at(basis.quantiles) @ own) if term.std() >= faint else "none",
+                sign=_sign(basis.at(basis.quantiles) @ own) if term.std() >= noise_level else "none",
                 strength=float(term.std()),
                 slope=float(np.mean(term * basis.design[:, 0]) * spread / basis.spread),
                 grid=basis.grid,

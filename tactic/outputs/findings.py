@@ -8,13 +8,14 @@ from typing import Any, Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.tables.table import Table
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
-from tactic.graphs.dag import greedy_dag, parents_of
+from tactic.graphs.dag import greedy_dag, is_dag, parents_of
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.effects import Effect, Effects
+from tactic.tables.names import counted
+from tactic.tables.table import Table
 
 SAMPLE_ROWS = 5000
 LOWEST_THRESHOLD = 0.01
@@ -58,6 +59,8 @@ class Findings:
         sample = Table(_sample(table.values), table.names)
         if discovery.generated is not None:
             discovery = replace(discovery, generated=_sample(discovery.generated))
+        if not is_dag(discovery.graph):
+            discovery = replace(discovery, warnings=(*discovery.warnings, _no_dag_warning(discovery.graph)))
         knowledge = knowledge or Knowledge.none(table.d)
         return cls(sample, table.n, discovery, knowledge, float(discovery.threshold), **more)
 
@@ -99,10 +102,6 @@ class Findings:
         graph = self.graph
         edges = [(edge, not graph[edge.target, edge.source]) for edge in self.edges]
         return [(edge, directed) for edge, directed in edges if directed or edge.source < edge.target]
-
-    @property
-    def signs(self) -> dict[tuple[int, int], str]:
-        return {(edge.source, edge.target): edge.effect.sign for edge in self.edges}
 
     def explain(self, edges: Bools) -> list[Edge]:
         """Each of `edges`, with its effect when the target's other chosen causes are held fixed."""
@@ -150,6 +149,12 @@ def checked_threshold(threshold: object) -> float:
     if not isinstance(threshold, int | float | np.floating) or not LOWEST_THRESHOLD <= threshold <= 1:
         raise InputError(f"the threshold must be a number from {LOWEST_THRESHOLD} to 1, not {threshold!r}")
     return float(threshold)
+
+
+def _no_dag_warning(graph: Bools) -> str:
+    two_way = np.triu(graph & graph.T).sum()
+    fault = f"{counted(two_way, 'edge')} without a direction, listed both ways" if two_way else "a cycle"
+    return f"The graph has {fault}, so DoWhy and other tools that need a DAG will reject the exported graph."
 
 
 def _sample(values: Floats) -> Floats:

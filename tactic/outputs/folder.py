@@ -8,11 +8,11 @@ import signal
 import threading
 import uuid
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from tactic.tables.names import listed
 from tactic.errors import InputError
+from tactic.tables.names import listed
 
 RECORD = "run.json"
 FORMAT = "tactic-result"
@@ -41,7 +41,7 @@ def read_record(folder: Path) -> dict | None:
 
 def check_replaceable(folder: Path, names: Iterable[str]) -> None:
     """Refuse `folder` if it cannot be written, or if any of `names` in it is not as TACTIC left it."""
-    with _explaining(folder):
+    with _as_input_error(folder):
         nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
         if not nearest.is_dir():
             raise InputError(f"{nearest} is not a folder; choose another place for the output")
@@ -67,7 +67,7 @@ def _is_ours(path: Path, record: dict | None) -> bool:
 def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write everything aside first, so that only renames, which need no space, touch the folder."""
     check_replaceable(folder, files)
-    with _explaining(folder):
+    with _as_input_error(folder):
         fresh = not folder.exists()
         draft = (folder.parent if fresh else folder) / f".tactic-{uuid.uuid4().hex[:12]}.tmp"
         try:
@@ -78,7 +78,7 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
                     file.write(content)
                     file.flush()
                     os.fsync(file.fileno())
-            with _signals_held():
+            with _signals_deferred():
                 if fresh:
                     (draft / "new").rename(folder)
                 else:
@@ -94,20 +94,16 @@ def replace_files(folder: Path, files: Mapping[str, bytes]) -> None:
 def _swap(folder: Path, draft: Path, names: Iterable[str]) -> None:
     moves = [(folder / name, draft / "old" / name) for name in names if (folder / name).exists()]
     moves += [(draft / "new" / name, folder / name) for name in names]
-    done = []
-    try:
+    with ExitStack() as undo:
         for source, target in moves:
             source.rename(target)
-            done.append((source, target))
-    except BaseException:
-        for source, target in reversed(done):
-            target.rename(source)
-        raise
+            undo.callback(target.rename, source)
+        undo.pop_all()
 
 
 @contextmanager
-def _signals_held() -> Iterator[None]:
-    """Put off Ctrl-C and a polite kill until the block has ended."""
+def _signals_deferred() -> Iterator[None]:
+    """Put off Ctrl-C and SIGTERM until the block has ended."""
     if threading.current_thread() is not threading.main_thread():
         yield
         return
@@ -124,7 +120,7 @@ def _signals_held() -> Iterator[None]:
 
 
 @contextmanager
-def _explaining(folder: Path) -> Iterator[None]:
+def _as_input_error(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:

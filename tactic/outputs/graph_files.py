@@ -2,11 +2,18 @@
 
 from typing import TYPE_CHECKING
 
+from tactic.outputs.drawing.style import SIGN_COLOURS, line_width
 from tactic.outputs.findings import Edge, Findings
-from tactic.outputs.drawing.scene import SIGN_COLOURS, line_width
 
 if TYPE_CHECKING:
     import networkx as nx
+
+# dagitty refuses two keywords even in quotes, and takes the members of a JavaScript object for nodes.
+_DAGITTY_RESERVED = {
+    *("graph", "node", "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "valueOf"),
+    *("toLocaleString", "toString", "__proto__"),
+    *(f"__{verb}{noun}__" for verb in ("define", "lookup") for noun in ("Getter", "Setter")),
+}
 
 
 def edge_attributes(edge: Edge) -> dict[str, float | str]:
@@ -60,12 +67,18 @@ def to_dot(findings: Findings) -> str:
 
 
 def to_dagitty(findings: Findings) -> str:
-    ids, edges = [_dagitty_string(name) for name in findings.names], findings.links
+    ids, nodes, edges = [], [], findings.links
+    for name in findings.names:
+        node = name
+        while node in _DAGITTY_RESERVED or (node != name and node in findings.names):
+            node += "_"
+        ids.append(_dagitty_string(node))
+        nodes.append(ids[-1] if node == name else f"{ids[-1]} [label={_dagitty_string(name)}]")
     arrows = [
         f"{ids[edge.source]} {'->' if directed else '--'} {ids[edge.target]}" for edge, directed in edges
     ]
     kind = "dag" if all(directed for _, directed in edges) else "pdag"
-    return "\n".join([f"{kind} {{", *ids, *arrows, "}\n"])
+    return "\n".join([f"{kind} {{", *nodes, *arrows, "}\n"])
 
 
 def _dot_string(text: str) -> str:

@@ -5,18 +5,11 @@ from importlib.metadata import PackageNotFoundError, version
 from platform import python_version
 from typing import Any
 
-_PACKAGES = {
+_PACKAGES = {name: name for name in ("numpy", "scipy", "numba", "jax", "equinox", "optax", "pygam", "lingam")}
+_PACKAGES |= {
     "tactic": "tactic-scl",
-    "numpy": "numpy",
-    "scipy": "scipy",
-    "numba": "numba",
-    "jax": "jax",
-    "equinox": "equinox",
-    "optax": "optax",
     "sklearn": "scikit-learn",
-    "pygam": "pygam",
     "causallearn": "causal-learn",
-    "lingam": "lingam",
     "castle": "gcastle",
 }
 

@@ -10,23 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from tactic.tables.table import Table
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs import folder as folders
 from tactic.outputs import graph_files, sheets
+from tactic.outputs.drawing.picture import draw_graph
 from tactic.outputs.findings import Findings
-from tactic.outputs.drawing.raster import paint_png
 from tactic.outputs.report.page import report_html
-from tactic.outputs.drawing.scene import compose_scene
+from tactic.tables.table import Table
 
 ARRAYS = "result.npz"
-
-
-def graph_png(findings: Findings) -> bytes:
-    scores = findings.discovery.scores
-    return paint_png(compose_scene(findings.names, findings.graph, scores, findings.truth, findings.signs))
 
 
 def _arrays(findings: Findings) -> bytes:
@@ -51,7 +45,7 @@ def _arrays(findings: Findings) -> bytes:
 
 _FILES: dict[str, Callable[[Findings], str | bytes]] = {
     "report.html": report_html,
-    "graph.png": graph_png,
+    "graph.png": lambda findings: draw_graph(findings).png(),
     "edges.csv": sheets.edges_csv,
     "probabilities.csv": sheets.probabilities_csv,
     "graph.graphml": graph_files.to_graphml,
@@ -98,17 +92,11 @@ def _record(findings: Findings) -> dict[str, Any]:
         "diagnostics": {
             name: float(value) if math.isfinite(value) else None for name, value in found.diagnostics.items()
         },
-        **_finite(dict(findings.run)),
+        # JSON has no infinity, and a setting may be infinite.
+        **json.loads(
+            json.dumps(dict(findings.run), default=str), parse_constant=lambda word: str(float(word))
+        ),
     }
-
-
-def _finite(item: Any) -> Any:
-    """JSON has no infinity, and a setting may be infinite."""
-    if isinstance(item, dict):
-        return {key: _finite(value) for key, value in item.items()}
-    if isinstance(item, list | tuple):
-        return [_finite(value) for value in item]
-    return str(item) if isinstance(item, float) and not math.isfinite(item) else item
 
 
 def read_outputs(folder: Path) -> Findings:

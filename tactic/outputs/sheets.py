@@ -4,9 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from tactic.tables.names import spreadsheet_text
 from tactic.outputs.findings import Findings
 from tactic.outputs.graph_files import edge_attributes
+from tactic.tables.names import spreadsheet_text
 
 
 def edge_table(findings: Findings) -> tuple[list[str], list[list[float | str]]]:
@@ -36,8 +36,8 @@ def csv_text(rows: Iterable[Sequence[float | str]]) -> str:
     for row in rows:
         cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]
         # Where spreadsheets split at semicolons, the text after an unquoted one would start a cell.
-        cautious = any(isinstance(cell, str) and ";" in cell for cell in cells)
+        quote_all = any(isinstance(cell, str) and ";" in cell for cell in cells)
         csv.writer(
-            file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if cautious else csv.QUOTE_MINIMAL
+            file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC if quote_all else csv.QUOTE_MINIMAL
         ).writerow(cells)
     return file.getvalue()

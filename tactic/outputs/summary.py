@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tactic.tables.names import counted
-from tactic.outputs.findings import Findings
 from tactic.outputs.drawing.labels import shortened
+from tactic.outputs.findings import Findings
+from tactic.tables.names import counted
 
 _MOST_EDGES = 15
 _HEADLINE_METRICS = ("auroc", "auprc", "graph_precision", "graph_recall", "shd")

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from tactic.tables.table import Table
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
+from tactic.tables.table import Table
 
 AWKWARD = ("<script>", "=1+1", 'a"b', "p44/42", "$x_1$", "</script><img src=x>", "é;@x &lt; \\")
 

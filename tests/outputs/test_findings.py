@@ -3,12 +3,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tactic.tables.table import Table
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.effects import Effects
 from tactic.outputs.findings import SAMPLE_ROWS, Findings
+from tactic.tables.table import Table
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -29,6 +29,15 @@ def test_a_method_s_own_graph_stands_even_if_its_scores_disagree(findings):
     undirected = replace(findings, discovery=replace(findings.discovery, graph=graph))
     np.testing.assert_array_equal(undirected.graph, graph)
     assert [directed for _, directed in undirected.links] == [False]
+
+
+@pytest.mark.parametrize(("back", "words"), [((1, 0), "1 edge without a direction"), ((2, 0), "a cycle")])
+def test_a_graph_that_is_no_dag_gets_a_warning(back, words, findings):
+    graph = findings.graph
+    graph[back] = True
+    *others, warning = Findings.of(findings.sample, replace(findings.discovery, graph=graph)).warnings
+    assert tuple(others) == findings.warnings
+    assert words in warning and "DoWhy" in warning
 
 
 @pytest.mark.parametrize("threshold", [-1, 0, 1.5, np.nan, "high"])

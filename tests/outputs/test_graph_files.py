@@ -8,8 +8,8 @@ from xml.etree import ElementTree
 import networkx as nx
 import pytest
 
-from tactic.tables.names import spreadsheet_text
 from tactic.outputs import graph_files, sheets
+from tactic.tables.names import spreadsheet_text
 
 
 @pytest.mark.parametrize(
@@ -36,6 +36,16 @@ def test_dagitty(findings):
     text = graph_files.to_dagitty(findings)
     assert text.startswith('dag {\n"<script>"\n"=1+1"\n"a\\"b"\n"p44/42"\n"$x_1$"\n')
     assert text.endswith('"<script>" -> "=1+1"\n"=1+1" -> "a\\"b"\n"<script>" -> "p44/42"\n}\n')
+
+
+def test_a_name_that_dagitty_reserves_becomes_the_label_of_a_free_one(findings):
+    names = ("node", "graph", "constructor", "node_", "__proto__", "Node", "edge")
+    lines = graph_files.to_dagitty(
+        replace(findings, sample=replace(findings.sample, names=names))
+    ).splitlines()
+    assert lines[1:3] == ['"node__" [label="node"]', '"graph_" [label="graph"]']
+    assert lines[4:8] == ['"node_"', '"__proto___" [label="__proto__"]', '"Node"', '"edge"']
+    assert lines[8:11] == ['"node__" -> "graph_"', '"graph_" -> "constructor_"', '"node__" -> "node_"']
 
 
 def test_an_edge_without_direction_is_written_once(findings):

@@ -1,4 +1,5 @@
 import io
+from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -7,9 +8,8 @@ from PIL import Image
 
 from tactic.outputs.drawing.labels import Label
 from tactic.outputs.drawing.layout import lay_out
-from tactic.outputs.drawing.picture import draw_graphs
-from tactic.outputs.drawing.raster import paint_png
-from tactic.outputs.drawing.scene import SIGN_COLOURS, compose_scene
+from tactic.outputs.drawing.picture import draw_graph
+from tactic.outputs.drawing.style import SIGN_COLOURS
 
 
 @pytest.mark.parametrize(("d", "density"), [(2, 0), (2, 1), (10, 0.7), (30, 0.05), (100, 0.04)])
@@ -43,17 +43,19 @@ def test_a_long_chain_is_folded_to_fit_a_page():
     assert_clear(layout, graph)
 
 
+def words_in(figure):
+    return [text.get_text() for text in figure.axes[0].texts]
+
+
 def test_names_are_drawn_as_text(findings):
-    figure = draw_graphs(findings.names, findings.graph, findings.discovery.scores)
-    figure.savefig(io.BytesIO(), format="png")
-    texts = {text.get_text(): text for text in figure.axes[0].texts}
-    assert set(findings.names) <= set(texts)
-    assert not texts["$x_1$"].get_parse_math()
+    figure = draw_graph(findings)
+    assert set(findings.names) <= set(words_in(figure))
+    assert not any(text.get_parse_math() for text in figure.axes[0].texts)
 
 
-def test_a_name_that_no_font_has_is_numbered_and_the_picture_says_so():
-    graph = np.array([[False, True], [False, False]])
-    words = [text.words for text in compose_scene(["a", "\U000f0abc"], graph, graph * 1.0).texts]
+def test_a_name_that_no_font_has_is_numbered_and_the_picture_says_so(findings):
+    sample = replace(findings.sample, names=("a", "\U000f0abc", *findings.names[2:]))
+    words = words_in(draw_graph(replace(findings, sample=sample)))
     assert words[:2] == ["a", "column 2"]
     assert "no installed font" in words[-1]
 
@@ -61,16 +63,12 @@ def test_a_name_that_no_font_has_is_numbered_and_the_picture_says_so():
 def test_the_truth_is_drawn_beside_the_result_even_if_it_has_a_cycle(findings):
     truth = np.zeros_like(findings.graph)
     truth[[0, 2, 4, 5, 6], [1, 1, 5, 6, 4]] = True
-    words = [
-        text.words
-        for text in compose_scene(findings.names, findings.graph, findings.discovery.scores, truth).texts
-    ]
+    words = words_in(draw_graph(replace(findings, truth=truth)))
     assert {"Found: 3 edges", "Truth: 5 edges", "right", "reversed", "extra", "missed"} <= set(words)
     assert words.count("p44/42") == 2
 
 
 def test_the_png_shows_each_sign_in_its_colour(findings):
-    scene = compose_scene(findings.names, findings.graph, findings.discovery.scores, signs=findings.signs)
-    pixels = np.asarray(Image.open(io.BytesIO(paint_png(scene)))).reshape(-1, 3)
+    pixels = np.asarray(Image.open(io.BytesIO(draw_graph(findings).png())).convert("RGB")).reshape(-1, 3)
     colours = {"#{:02x}{:02x}{:02x}".format(*pixel) for pixel in np.unique(pixels, axis=0)}
     assert {SIGN_COLOURS[sign] for sign in ("positive", "negative", "mixed")} <= colours

@@ -7,10 +7,10 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from tactic.tables.table import Table
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
 from tactic.outputs.report.page import report_html
+from tactic.tables.table import Table
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")

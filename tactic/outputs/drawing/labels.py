@@ -1,6 +1,5 @@
 """Names as they are drawn: wrapped, measured, and in a font that has their letters."""
 
-import importlib.util
 import textwrap
 import unicodedata
 from dataclasses import dataclass
@@ -8,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Self
 
-from PIL import ImageFont
+from matplotlib import font_manager
 
 FONT_SIZE = 10.0
 LINE_HEIGHT = 12.5
@@ -22,9 +21,7 @@ class Label:
 
     @classmethod
     def of(cls, name: str) -> Self:
-        lines = textwrap.wrap(name, _LINE_LETTERS if len(name) > _LINE_LETTERS + 4 else len(name) + 1) or [
-            name
-        ]
+        lines = textwrap.wrap(name, _LINE_LETTERS) if len(name) > _LINE_LETTERS + 4 else [name]
         if len(lines) > _MOST_LINES:
             # Long names often differ only at the end.
             lines = [*lines[: _MOST_LINES - 1], "\u2026" + name[1 - _LINE_LETTERS :]]
@@ -41,52 +38,26 @@ def shortened(name: str, letters: int) -> str:
 
 
 def text_width(text: str, size: float = FONT_SIZE) -> float:
-    narrow = "".join(letter for letter in text if unicodedata.east_asian_width(letter) not in "WF")
-    return size * (load_font(_usual_font(), 100).getlength(narrow) / 100 + len(text) - len(narrow))
+    return size * sum(map(_letter_width, text))
 
 
 @cache
-def load_font(path: Path, pixels: int) -> ImageFont.FreeTypeFont:
-    return ImageFont.truetype(path, pixels)
-
-
-def is_drawable(text: str) -> bool:
-    return _covering_font(text) is not None
-
-
-def font_for(text: str) -> Path:
-    return _covering_font(text) or _usual_font()
+def _letter_width(letter: str) -> float:
+    if unicodedata.east_asian_width(letter) in "WF":
+        return 1.0
+    font = font_manager.get_font(font_manager.findfont("DejaVu Sans"))
+    font.set_size(100, 72)
+    return font.load_glyph(font.get_char_index(ord(letter))).linearHoriAdvance / 2**16 / 100
 
 
 @cache
-def _covering_font(text: str) -> Path | None:
-    """A font on this machine with every letter of `text`, if there is one."""
-    if all(letter <= "\u017f" or letter == "\u2026" for letter in text):
-        return _usual_font()
-    from matplotlib import font_manager
-
-    installed = sorted(
-        {Path(font.fname) for font in font_manager.fontManager.ttflist if font.style == "normal"}
-    )
-    for path in (_usual_font(), *installed):
+def font_for(text: str) -> str | None:
+    """Find the file of an installed font with every letter of `text`: Matplotlib's own, if that will do."""
+    installed = {font.fname for font in font_manager.fontManager.ttflist if font.style == "normal"}
+    for path in (font_manager.findfont("DejaVu Sans"), *sorted(installed)):
         # The last-resort font claims every letter, and draws a placeholder for each.
-        if path.is_file() and "LastResort" not in path.name:
+        if Path(path).is_file() and "LastResort" not in path:
             font = font_manager.get_font(path)
             if font.scalable and all(map(font.get_char_index, map(ord, text))):
                 return path
     return None
-
-
-@cache
-def _usual_font() -> Path:
-    """Matplotlib's own DejaVu Sans, found without the second that importing Matplotlib takes."""
-    package = importlib.util.find_spec("matplotlib")
-    shipped = (
-        Path(package.origin if package and package.origin else "").parent
-        / "mpl-data/fonts/ttf/DejaVuSans.ttf"
-    )
-    if shipped.is_file():
-        return shipped
-    from matplotlib import font_manager
-
-    return Path(font_manager.findfont("DejaVu Sans"))

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
+from scipy.optimize import isotonic_regression
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.dag import topological_order
@@ -30,7 +31,7 @@ def layer_dag(dag: Bools, sizes: Floats) -> Layering:
     """`sizes` are the nodes' heights."""
     layer = _layers(dag).tolist()
     paths, budget = {}, _MOST_WAYPOINTS
-    # In a hairball only the shorter edges are routed; the others go straight, behind the nodes.
+    # In a very dense graph only the shorter edges are routed; the others go straight, behind the nodes.
     for source, target in sorted(np.argwhere(dag).tolist(), key=lambda edge: layer[edge[1]] - layer[edge[0]]):
         crossed = range(layer[source] + 1, layer[target])
         crossed = crossed if len(crossed) <= budget else range(0)
@@ -57,7 +58,7 @@ def _layers(dag: Bools) -> Ints:
 
 
 def _order(layers: Ints, links: Ints) -> list[Ints]:
-    """Sweep back and forth, sorting each layer by its neighbours' mean place; keep the least tangled."""
+    """Sweep back and forth, sorting each layer by its neighbours' mean place; keep the fewest crossings."""
     rows: list[Ints] = [np.flatnonzero(layers == number) for number in range(layers.max() + 1)]
     between = [links[layers[links[:, 0]] == number] for number in range(len(rows) - 1)]
     place, rng = np.zeros(len(layers)), np.random.default_rng(0)
@@ -99,21 +100,5 @@ def _space(rows: list[Ints], links: Ints, room: Floats, nodes: int) -> Floats:
     for sweep in range(12):
         for row, offset in steps if sweep % 2 else steps[::-1]:
             wanted = np.bincount(item, stiffness * height[neighbour], len(room))[row] / weight[row]
-            height[row] = offset + _isotonic(wanted - offset, weight[row])
+            height[row] = offset + isotonic_regression(wanted - offset, weights=weight[row]).x
     return height - (height - room / 2).min()
-
-
-def _isotonic(values: Floats, weights: Floats) -> Floats:
-    """The nearest non-decreasing sequence, by pooling adjacent violators. SciPy's is slow to import."""
-    pools: list[tuple[float, float, int]] = []
-    for value, weight in zip(values.tolist(), weights.tolist(), strict=True):
-        count = 1
-        while pools and pools[-1][0] > value:
-            before, heavy, many = pools.pop()
-            value, weight, count = (
-                (before * heavy + value * weight) / (heavy + weight),
-                heavy + weight,
-                many + count,
-            )
-        pools.append((value, weight, count))
-    return np.repeat([pool[0] for pool in pools], [pool[2] for pool in pools])

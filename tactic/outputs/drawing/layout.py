@@ -65,14 +65,16 @@ def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
     parts = [_lay_out_connected(dag[np.ix_(group, group)], sizes[group]) for group in groups]
     centres = np.zeros_like(sizes)
     routes: dict[tuple[int, int], Floats] = {}
-    for group, part, corner in zip(groups, parts, _shelve([part.extent for part in parts]), strict=True):
+    for group, part, corner in zip(
+        groups, parts, _pack_in_rows([part.extent for part in parts]), strict=True
+    ):
         centres[group] = part.centres + corner
         routes |= {(int(group[i]), int(group[j])): line + corner for (i, j), line in part.routes.items()}
     return Layout(centres, sizes, routes)
 
 
-def _shelve(extents: list[Floats]) -> list[Floats]:
-    """The corners of rectangles set side by side in rows."""
+def _pack_in_rows(extents: list[Floats]) -> list[Floats]:
+    """Set rectangles side by side in rows, and return their corners."""
     area = sum(float(np.prod(extent + _PART_GAP)) for extent in extents)
     width = max(max(extent[0] for extent in extents), 1.4 * np.sqrt(area), 300)
     corners, x, y, bottom = [], 0.0, 0.0, 0.0

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 import numpy as np
+from matplotlib.ticker import MaxNLocator
 
 from tactic.arrays import Floats
-from tactic.outputs.findings import Edge, Findings
 from tactic.outputs.drawing.labels import shortened
+from tactic.outputs.findings import Edge, Findings
 
 WIDTH, HEIGHT = 210, 130
 _BINS = 20
@@ -23,7 +24,7 @@ class Axis:
     @classmethod
     def over(cls, low: float, high: float, marks: dict[float, str] | None = None) -> "Axis":
         pad = (0.25 if marks else 0.04) * (high - low) or max(abs(low), 1.0) / 2
-        return cls(low - pad, high + pad, _round_ticks(low - pad, high + pad) if marks is None else marks)
+        return cls(low - pad, high + pad, _labelled_ticks(low - pad, high + pad) if marks is None else marks)
 
     def share(self, values: Floats) -> Floats:
         return (values - self.low) / (self.high - self.low)
@@ -58,13 +59,9 @@ def path_data(points: Floats) -> str:
     return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points.tolist())
 
 
-def _round_ticks(low: float, high: float) -> dict[float, str]:
-    if not high > low:
-        return {}
-    rough = (high - low) / 4.5
-    power = 10.0 ** np.floor(np.log10(rough))
-    step = next(multiple * power for multiple in (1, 2, 5, 10) if multiple * power >= rough)
-    ticks = (np.arange(np.ceil(low / step), np.floor(high / step) + 1) * step + 0.0).tolist()[:6]
+def _labelled_ticks(low: float, high: float) -> dict[float, str]:
+    ticks = MaxNLocator(4, steps=[1, 2, 5, 10]).tick_values(low, high)
+    step, ticks = ticks[1] - ticks[0], ticks[(low <= ticks) & (ticks <= high)] + 0.0
     largest = max(abs(low), abs(high))
     digits = int(np.clip(np.ceil(np.log10(largest / step)) + 1, 5 if 1e-3 < largest < 1e5 else 1, 12))
     return {tick: f"{tick:.{digits}g}".replace("e+0", "e").replace("e-0", "e-") for tick in ticks}
@@ -87,12 +84,12 @@ def effect_chart(findings: Findings, edge: Edge, most_dots: int) -> Chart:
     chart = Chart(x, y, findings.names[edge.source], findings.names[edge.target])
     rng = np.random.default_rng(0)
     rows = rng.permutation(len(cause))[:most_dots]
-    # Two-valued columns are shaken a little, or all their rows would fall on two lines.
-    shake = findings.binary[[edge.source, edge.target]] * [x.high - x.low, y.high - y.low]
-    shaken = np.column_stack([cause[rows], effect.adjusted[rows]]) + shake * rng.uniform(
+    # Two-valued columns are jittered, or all their rows would fall on two lines.
+    jitter = findings.binary[[edge.source, edge.target]] * [x.high - x.low, y.high - y.low]
+    jittered = np.column_stack([cause[rows], effect.adjusted[rows]]) + jitter * rng.uniform(
         -0.07, 0.07, (len(rows), 2)
     )
-    chart.add_dots(*shaken.T)
+    chart.add_dots(*jittered.T)
     chart.add_line(f"curve {effect.sign}", effect.grid, effect.curve)
     return chart
 

@@ -5,25 +5,24 @@ import hashlib
 import io
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import jinja2
 import numpy as np
 from markupsafe import Markup
-from PIL import Image
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.image import imsave
 
 from tactic.arrays import Bools, Floats
-from tactic.outputs.drawing import labels, scene
-from tactic.outputs.report import charts
-from tactic.outputs.findings import LOWEST_THRESHOLD, Edge, Findings
+from tactic.outputs.drawing import labels, style
 from tactic.outputs.drawing.layout import Layout, arrow, lay_out
+from tactic.outputs.findings import LOWEST_THRESHOLD, Edge, Findings
+from tactic.outputs.report import charts
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _MOST_WEAKER_EDGES = 300
 _MOST_EDGES = 1000
 _MOST_CURVES = 500
-_HEAT = np.array([[255, 255, 255], [158, 202, 225], [33, 113, 181], [8, 48, 107]])
-"""The heat map's colours at probabilities 0, 1/3, 2/3 and 1."""
+_HEAT = ["#ffffff", "#9ecae1", "#2171b5", "#08306b"]
 _DIAGNOSTICS = {
     "search_is_exact": "1 if the search was exact, 0 if it sampled",
     "chain_disagreement": "how far separate searches differ; 0 is best, and above 0.15 is doubtful",
@@ -68,15 +67,15 @@ def report_html(findings: Findings) -> str:
     return environment.get_template("report.html").render(
         findings=findings,
         names=findings.names,
-        method=_method_name(findings.run),
+        method=str(findings.run.get("config", {}).get("method", {}).get("_target_", "")).rpartition(".")[2],
         shown=_shown_edges(findings, reachable, layout),
         floor=floor,
         nodes=zip(boxes, layout.centres.round(1).tolist(), layout.sizes.round(1).tolist(), strict=True),
         view=np.concatenate([points.min(axis=0) - 8, np.ptp(points, axis=0) + 16]).round().tolist(),
         line_height=labels.LINE_HEIGHT,
-        colours=scene.SIGN_COLOURS,
+        colours=style.SIGN_COLOURS,
         heat_map=_heat_map(findings.discovery.scores),
-        heat_colours=[f"rgb({r} {g} {b})" for r, g, b in _HEAT],
+        heat_colours=_HEAT,
         name_width=max(labels.text_width(labels.shortened(name, 22)) for name in findings.names),
         percents=np.round(findings.discovery.scores * 100).astype(int).tolist(),
         graded=bool((findings.discovery.scores % 1).any()),
@@ -87,10 +86,6 @@ def report_html(findings: Findings) -> str:
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-
-
-def _method_name(run: Any) -> str:
-    return str(run.get("config", {}).get("method", {}).get("_target_", "")).rpartition(".")[2]
 
 
 def _slider_range(findings: Findings) -> tuple[Bools, float]:
@@ -106,7 +101,7 @@ def _shown_edges(findings: Findings, edges: Bools, layout: Layout) -> list[_Show
     dots, shown = 400 if edges.sum() <= 100 else 150, []
     for rank, edge in enumerate(findings.explain(edges)):
         pair = edge.source, edge.target
-        directed, width = not edges[pair[::-1]], scene.line_width(edge.probability)
+        directed, width = not edges[pair[::-1]], style.line_width(edge.probability)
         route = layout.route(*pair)
         line, head = arrow(route, width)
         shown.append(
@@ -126,8 +121,6 @@ def _shown_edges(findings: Findings, edges: Bools, layout: Layout) -> list[_Show
 
 def _heat_map(scores: Floats) -> str:
     """A data URL of an image with one pixel for each ordered pair."""
-    pixels = np.stack([np.interp(scores, np.linspace(0, 1, len(_HEAT)), shade) for shade in _HEAT.T], axis=-1)
-    pixels[np.diag_indices(len(scores))] = 232
-    file = io.BytesIO()
-    Image.fromarray(pixels.round().astype(np.uint8)).save(file, "PNG")
+    file, colours = io.BytesIO(), LinearSegmentedColormap.from_list("", _HEAT).with_extremes(bad="#e8e8e8")
+    imsave(file, np.ma.array(scores, mask=np.eye(len(scores))), 0, 1, colours, "png", "upper")
     return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
