@@ -31,7 +31,7 @@ from tactic.fitting.gam import Gam
 from tactic.fitting.real_pygam import PyGam
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_data, compose
-from tactic.methods.baselines.notears.method import Notears
+from tactic.methods.baselines.notears import Notears
 from tactic.search.likelihood import Likelihood
 from tactic.search.refinement import Refined, Refinement
 from tactic.search.score import JointScore

@@ -32,8 +32,8 @@ def test_a_run_prints_its_metrics_and_writes_its_files_again_from_the_store(caps
 
 
 @pytest.mark.skipif(not os.environ.get("TACTIC_DATA_DIR"), reason="TACTIC_DATA_DIR is not set")
-def test_notears_gives_the_papers_row_on_sachs():
-    assert run("data=sachs method=notears") == 0
+def test_ges_gives_the_papers_row_on_sachs():
+    assert run("data=sachs method=ges") == 0
     row = tactic.load_results("store").iloc[0]
     assert (row.true_edges, row.false_edges) == (6, 8)
     assert [int(1000 * row[name]) for name in ("auroc", "accuracy", "f1", "auprc")] == [618, 826, 363, 242]

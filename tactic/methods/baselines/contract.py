@@ -1,4 +1,4 @@
-"""What it takes for a baseline to be a method."""
+"""The checks and conversions that baselines share."""
 
 import random
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from tactic.tables.table import Table
 
 
 def discovery_of(graph: Bools, warnings: tuple[str, ...] = ()) -> Discovery:
-    """A graph without grades is scored as a matrix of 0 and 1, as in the paper."""
+    """Score a graph without grades as a matrix of 0 and 1, as in the paper."""
     return Discovery(graph.astype(np.float64), graph, warnings=warnings)
 
 
@@ -29,7 +29,7 @@ def require_more_rows_than_columns(name: str, table: Table) -> None:
 
 
 def require_independent_columns(name: str, table: Table) -> None:
-    """Partial correlations and Gaussian likelihoods have no value on a singular covariance matrix."""
+    """Refuse a singular covariance, on which partial correlations and Gaussian likelihoods have no value."""
     require_more_rows_than_columns(name, table)
     centred = table.values - table.values.mean(axis=0)
     unexplained = np.abs(np.diag(np.linalg.qr(centred / np.linalg.norm(centred, axis=0), mode="r")))
@@ -53,7 +53,7 @@ def at_most_rows(limit: int, table: Table, rng: np.random.Generator) -> tuple[Fl
 
 @contextmanager
 def seeded_globals(rng: np.random.Generator) -> Iterator[int]:
-    """For a library that draws from the global generators: seed them, and put them back afterwards."""
+    """Seed the global generators for a library that draws from them, and put them back afterwards."""
     seed = int(rng.integers(2**31))
     python_state, numpy_state = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(seed)

@@ -1,5 +1,4 @@
 import logging
-import os
 import random
 import sys
 from importlib.util import find_spec
@@ -8,21 +7,19 @@ import numpy as np
 import pytest
 from scipy.stats import spearmanr
 
-from tactic.datasets.real.benchmarks import Sachs
 from tactic.errors import InputError, UnavailableError
-from tactic.evaluation.metrics import evaluate
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.baselines.boss import BOSS
-from tactic.methods.baselines.cam import CAM
+from tactic.methods.baselines.additive.cam import CAM
+from tactic.methods.baselines.additive.nogam import NoGAM
+from tactic.methods.baselines.additive.resit import RESIT
+from tactic.methods.baselines.additive.score import SCORE
 from tactic.methods.baselines.controls import EmptyGraph, RandomGraph, Spearman
 from tactic.methods.baselines.direct_lingam import DirectLiNGAM
+from tactic.methods.baselines.equivalence.boss import BOSS
+from tactic.methods.baselines.equivalence.ges import GES
+from tactic.methods.baselines.equivalence.pc import PC
 from tactic.methods.baselines.gcastle import GCastle
-from tactic.methods.baselines.ges import GES
-from tactic.methods.baselines.nogam import NoGAM
-from tactic.methods.baselines.pc import PC
-from tactic.methods.baselines.resit import RESIT
-from tactic.methods.baselines.score import SCORE
 from tactic.methods.baselines.sort_regress import SortRegress
 from tactic.tables.table import Table
 
@@ -120,14 +117,6 @@ def test_the_controls():
     assert not run(EmptyGraph(), table).scores.any()
     first, second = (run(RandomGraph(), table, seed=seed).graph for seed in (0, 1))
     assert is_dag(first) and (first != second).any()
-
-
-@pytest.mark.skipif(not os.environ.get("TACTIC_DATA_DIR"), reason="TACTIC_DATA_DIR is not set")
-def test_ges_gives_the_papers_row_on_sachs():
-    sachs = Sachs()(np.random.default_rng(0))
-    found = run(GES(), sachs.table)
-    metrics = evaluate(found.scores, found.graph, sachs.truth)
-    assert (metrics["true_edges"], metrics["false_edges"]) == (6, 8)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -1,18 +1,23 @@
 """The numerical parts of the baselines, against plain references."""
 
+import lingam
 import numpy as np
 import pytest
 from lingam.hsic import hsic_test_gamma
 from scipy import stats
 from scipy.spatial.distance import pdist
 from sklearn.kernel_ridge import KernelRidge
+from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import cross_val_predict
 
-from tactic.methods.baselines.hsic import hsic_test
-from tactic.methods.baselines.kernel_ridge import held_out_residuals
-from tactic.methods.baselines.pruning import term_p_values
-from tactic.methods.baselines.splines import spline_basis
-from tactic.methods.baselines.stein import stein_derivatives
+from tactic.datasets.simulated.stress import Stress
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.baselines.additive.hsic import hsic_test
+from tactic.methods.baselines.additive.kernel_ridge import held_out_residuals
+from tactic.methods.baselines.additive.pruning import term_p_values
+from tactic.methods.baselines.additive.resit import RESIT
+from tactic.methods.baselines.additive.splines import spline_basis
+from tactic.methods.baselines.additive.stein import stein_derivatives
 
 
 @pytest.fixture
@@ -25,6 +30,14 @@ def test_hsic_equals_lingams(rng, coupling):
     inputs = rng.normal(3, 2, (150, 3))
     residual = rng.normal(size=150) + coupling * np.abs(inputs[:, 0])
     assert hsic_test(residual, inputs) == pytest.approx(hsic_test_gamma(residual, inputs), rel=1e-8)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_resit_with_straight_lines_equals_lingams(rng, seed):
+    table = Stress("neural", d=6, n=120)(np.random.default_rng(seed)).table
+    theirs = lingam.RESIT(LinearRegression()).fit(table.values).adjacency_matrix_.T
+    assert theirs.any()
+    assert (RESIT(splines=2)(table, Knowledge.none(6), rng).graph == theirs).all()
 
 
 @pytest.mark.parametrize(("columns", "spread"), [(1, 3), (1, 3000), (4, 3)])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from tactic.arrays import Floats
-from tactic.methods.baselines.leaf_ordering import LeafOrdering
-from tactic.methods.baselines.stein import stein_derivatives
+from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering
+from tactic.methods.baselines.additive.stein import stein_derivatives
 
 
 @dataclass(frozen=True)

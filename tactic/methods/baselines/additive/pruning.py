@@ -5,7 +5,7 @@ from scipy.linalg import solve_triangular
 from scipy.special import fdtrc
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.methods.baselines.splines import affordable_splines, spline_basis
+from tactic.methods.baselines.additive.splines import affordable_splines, spline_basis
 from tactic.tables.table import standardise
 
 RIDGE = 1e-7

@@ -20,7 +20,7 @@ ACYCLIC_ENOUGH, MAX_RHO = 1e-8, 1e16
 
 @dataclass(frozen=True)
 class Notears:
-    """The data is centred but not scaled, so the graph depends on its units."""
+    """Least squares with an L1 penalty, over DAGs. The data is not scaled, so its units matter."""
 
     l1: float = 0.1
     threshold: float = 0.3
@@ -62,22 +62,61 @@ class Notears:
 
     def _solve(self, values: Floats, allowed: Bools) -> tuple[Floats, bool]:
         """The augmented Lagrangian method: raise the price of cycles until none is left."""
-        from tactic.methods.baselines.notears.objective import Lagrangian
-        from tactic.methods.baselines.notears.solver import compile_solver, minimise
+        from scipy.optimize import Bounds, minimize
+
+        def stop_when_late(_: Floats) -> None:
+            if time.monotonic() > deadline:
+                raise StopIteration
 
         n, d = values.shape
         root = np.linalg.qr((values - values.mean(axis=0)) / math.sqrt(n), mode="r")
-        problem = Lagrangian(
-            np.ascontiguousarray(root), np.ascontiguousarray(allowed), float(self.l1), 1.0, 0.0
-        )
-        compile_solver()
         deadline = time.monotonic() + (self.time_limit or math.inf)
-        x, h = np.zeros(2 * d * d), math.inf
-        while h > ACYCLIC_ENOUGH and problem.rho < MAX_RHO and time.monotonic() < deadline:
-            new_x, new_h = minimise(problem, x, self.tolerance, deadline)
+        x, h, rho, alpha = np.zeros(2 * d * d), math.inf, 1.0, 0.0
+        while h > ACYCLIC_ENOUGH and rho < MAX_RHO and time.monotonic() < deadline:
+            new_x = minimize(
+                lagrangian,
+                x,
+                (root, allowed, self.l1, rho, alpha),
+                "L-BFGS-B",
+                jac=True,
+                bounds=Bounds(0, np.inf),
+                callback=stop_when_late,
+                options={"ftol": self.tolerance},
+            ).x
+            new_h = acyclicity(_joined(new_x, d))[0]
             too_slow = new_h > h / 4
             if too_slow:
-                problem = problem._replace(rho=10 * problem.rho)
-            if not too_slow or problem.rho >= MAX_RHO:
-                x, h, problem = new_x, new_h, problem._replace(alpha=problem.alpha + problem.rho * new_h)
-        return (x[: d * d] - x[d * d :]).reshape(d, d), time.monotonic() < deadline
+                rho *= 10
+            if not too_slow or rho >= MAX_RHO:
+                x, h, alpha = new_x, new_h, alpha + rho * new_h
+        return _joined(x, d), time.monotonic() < deadline
+
+
+def lagrangian(
+    x: Floats, root: Floats, allowed: Bools, l1: float, rho: float, alpha: float
+) -> tuple[float, Floats]:
+    """The augmented Lagrangian and its gradient.
+
+    `x` holds the weights' positive and then their negative parts, which makes their L1 norm linear.
+    `root.T @ root` is the covariance, so the cost does not depend on the number of rows.
+    """
+    weights = _joined(x, len(allowed))
+    residuals = root - root @ weights
+    h, h_gradient = acyclicity(weights)
+    value = 0.5 * np.vdot(residuals, residuals) + l1 * x.sum() + (0.5 * rho * h + alpha) * h
+    # With no slope, a weight that is not allowed stays at its bound of 0.
+    slope = (((rho * h + alpha) * h_gradient - root.T @ residuals) * allowed).ravel()
+    return float(value), np.concatenate([l1 + slope, l1 - slope])
+
+
+def acyclicity(weights: Floats) -> tuple[float, Floats]:
+    """h = trace((I + W*W/d)^d) - d, which is 0 only on a DAG, and its gradient."""
+    d = len(weights)
+    base = weights * weights / d
+    base.flat[:: d + 1] += 1
+    power = np.linalg.matrix_power(base, d - 1).T
+    return float(np.vdot(power, base)) - d, 2 * power * weights
+
+
+def _joined(x: Floats, d: int) -> Floats:
+    return (x[: d * d] - x[d * d :]).reshape(d, d)

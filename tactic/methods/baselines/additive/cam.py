@@ -8,9 +8,9 @@ import numpy as np
 from tactic.arrays import Bools, Floats
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
+from tactic.methods.baselines.additive.pruning import prune
+from tactic.methods.baselines.additive.splines import spline_basis
 from tactic.methods.baselines.contract import check_level, discovery_of, refuse_knowledge
-from tactic.methods.baselines.pruning import prune
-from tactic.methods.baselines.splines import spline_basis
 from tactic.methods.discovery import Discovery
 from tactic.tables.table import Table, standardise
 

@@ -9,7 +9,7 @@ from tactic.arrays import Floats
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines import contract
-from tactic.methods.baselines.pruning import complete_dag, prune
+from tactic.methods.baselines.additive.pruning import complete_dag, prune
 from tactic.methods.discovery import Discovery
 from tactic.progress import track
 from tactic.tables.table import Table

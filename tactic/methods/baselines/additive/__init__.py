@@ -1,0 +1,1 @@
+"""Baselines that assume additive noise, and their estimators."""

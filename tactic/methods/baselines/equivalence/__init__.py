@@ -1,0 +1,1 @@
+"""Baselines that find an equivalence class of graphs."""
