@@ -35,7 +35,7 @@ def test_the_solution_is_as_good_as_gcastles_on_any_table(name):
     values, theirs = GCASTLE[name], GCASTLE[f"{name}_weights"]
     ours, _ = Notears().weights(values, Knowledge.none(len(theirs)).allowed)
     assert cycles(ours) < 1e-6
-    assert loss(values, ours) < 1.15 * loss(values, theirs)
+    assert loss(values, ours) < 1.05 * loss(values, theirs)
 
 
 def loss(values, weights):
