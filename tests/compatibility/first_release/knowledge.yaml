@@ -1,0 +1,3 @@
+tiers: [[rain], [soil, crop]]
+required: [[rain, soil]]
+forbidden: [[crop, soil]]

@@ -1,0 +1,1 @@
+_target_: old_parts.AbsoluteError

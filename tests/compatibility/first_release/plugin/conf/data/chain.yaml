@@ -1,0 +1,2 @@
+_target_: old_parts.Chain
+path: table.csv

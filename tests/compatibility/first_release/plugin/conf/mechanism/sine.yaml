@@ -1,0 +1,2 @@
+_target_: old_parts.Sine
+noise_scale: [0.2, 0.4]

@@ -1,0 +1,3 @@
+_target_: old_parts.Correlation
+power: 1.0
+broken: false

@@ -1,0 +1,2 @@
+_target_: tactic.methods.baselines.pc.PC
+alpha: 0.01

@@ -1,0 +1,66 @@
+"""A user's parts, written against the first release as its docs describe. Leave this file as it is."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import numpy as np
+from tactic.data.instance import Instance
+from tactic.data.table import Table, standardise
+
+from tactic.arrays import Floats
+from tactic.errors import check_at_least
+from tactic.fitting.fitter import Fits
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.discovery import Discovery
+from tactic.methods.shared import shared
+from tactic.search.score import NodeAlignment
+
+
+@dataclass(frozen=True)
+class Correlation:
+    power: float = 1.0
+    broken: bool = False
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        check_at_least(0, power=self.power)
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        if self.broken:
+            raise RuntimeError("broken on purpose")
+        z = standardise(table.values)
+        correlation = shared("correlation", {}, z, lambda: z.T @ z / table.n)
+        scores = np.triu(np.abs(correlation), 1) ** self.power * knowledge.allowed
+        return Discovery(scores, scores > 0.5, 0.5, stages={"rounded": scores.round()})
+
+
+@dataclass(frozen=True)
+class Chain:
+    path: str
+    revision: ClassVar[int] = 1
+
+    def input_files(self) -> list[Path]:
+        return [Path(self.path)]
+
+    def __call__(self, rng: np.random.Generator) -> Instance:
+        values = np.loadtxt(self.path, delimiter=",", skiprows=1, usecols=(1, 2, 3))
+        return Instance(Table(values, ("rain", "soil", "crop")), np.eye(3, k=1, dtype=bool))
+
+
+@dataclass(frozen=True)
+class Sine:
+    noise_scale: tuple[float, float] = (0.2, 0.4)
+    revision: ClassVar[int] = 1
+
+    def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
+        return np.sin(parents) @ rng.uniform(1, 2, parents.shape[1])
+
+
+@dataclass(frozen=True)
+class AbsoluteError:
+    revision: ClassVar[int] = 1
+
+    def __call__(self, fits: Fits) -> NodeAlignment:
+        n = len(fits.data)
+        return lambda node, parents: -n * np.log(np.abs(fits.fit(node, parents).residuals).mean())
