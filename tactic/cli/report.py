@@ -30,7 +30,7 @@ def main(argv: list[str]) -> int:
     from tactic.harness.store import Store
     from tactic.studies.definitions import load_experiments
     from tactic.studies.grid_jobs import GridJobs
-    from tactic.studies.measurements import Evidence
+    from tactic.studies.measurements import StoredResults
     from tactic.studies.report import usual_scale, write_report
 
     experiments = load_experiments([word for word in options.words if "=" not in word] or ["all"])
@@ -40,7 +40,7 @@ def main(argv: list[str]) -> int:
             f"{options.store} holds no records: name a store with --store, or run `tactic reproduce`"
         )
     grid_jobs = GridJobs([f"scale={usual_scale(records)}", *(word for word in options.words if "=" in word)])
-    files = write_report(experiments, Evidence(grid_jobs, records), options.out.expanduser())
+    files = write_report(experiments, StoredResults(grid_jobs, records), options.out.expanduser())
     if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)
     print(f"Wrote {len(files)} files at scale={grid_jobs.scale} to {options.out}")

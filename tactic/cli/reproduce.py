@@ -64,10 +64,10 @@ def main(argv: list[str]) -> int:
     with showing_progress(), closing(launch(waiting, launcher)) as arriving:
         records = [outcome.record for outcome in follow(arriving, waiting)]
 
-    from tactic.studies.measurements import Evidence
+    from tactic.studies.measurements import StoredResults
     from tactic.studies.report import write_report
 
-    files = write_report(experiments, Evidence(grid_jobs, list(Store(store).records())), out)
+    files = write_report(experiments, StoredResults(grid_jobs, list(Store(store).records())), out)
     unfinished = Counter((record.status, record.cause) for record in records if record.status != "finished")
     for (status, cause), count in unfinished.items():
         print(f"{count} {status.replace('_', ' ')}: {cause}")

@@ -5,23 +5,23 @@ import numpy as np
 from tactic.datasets.simulated.shift import setting_name
 from tactic.harness.record import Record, graph_of
 from tactic.studies.definitions import Experiment, Panel
-from tactic.studies.measurements import Evidence
+from tactic.studies.measurements import StoredResults
 from tactic.studies.printing.shift_figure import Curve, ShiftPanel, curves_figure, shift_figure
 from tactic.studies.printing.workflow_figure import Workflow, missing_figure, workflow_figure
 from tactic.studies.tables import undecided_columns
 from tactic.studies.training_sets import training_of
 
 
-def figures_of(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
-    """By file name."""
+def figures_of(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+    """Return the figure's files by name."""
     figures = {}
     if experiment.kind == "workflow_figure":
-        figures[""] = _workflow(experiment, evidence)
+        figures[""] = _workflow(experiment, stored)
     if experiment.kind == "shift_figure":
-        figures[""] = _shifts(experiment, evidence)
+        figures[""] = _shifts(experiment, stored)
     if experiment.kind in ("shift_figure", "static_table"):
         curves = {
-            _titled(panel.title or experiment.title, evidence): _curves(experiment, panel, evidence)
+            _titled(panel.title or experiment.title, stored): _curves(experiment, panel, stored)
             for panel in experiment.panels
         }
         figures["_curves"] = curves_figure(curves)
@@ -32,49 +32,49 @@ def figures_of(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
     }
 
 
-def _titled(title: str, evidence: Evidence) -> str:
-    return f"{title}, {evidence.grid_jobs.scale} scale"
+def _titled(title: str, stored: StoredResults) -> str:
+    return f"{title}, {stored.grid_jobs.scale} scale"
 
 
-def _shifts(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
+def _shifts(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
     panels = []
     for panel in experiment.panels:
-        cells = [[evidence.measure(row, column) for column in experiment.columns] for row in panel.rows]
+        cells = [[stored.measure(row, column) for column in experiment.columns] for row in panel.rows]
         runs = sorted({cell.runs for line in cells for cell in line} - {0})
-        title = _titled(panel.title, evidence)
+        title = _titled(panel.title, stored)
         if runs:
             count = runs[0] if len(runs) == 1 else f"{runs[0]} to {runs[-1]}"
             title += f": mean and standard deviation, n = {count}"
         means = np.array([[cell.mean for cell in line] for line in cells])
         deviations = np.array([[cell.deviation for cell in line] for line in cells])
-        panels.append(ShiftPanel(title, means, deviations, undecided_columns(experiment, panel, evidence)))
+        panels.append(ShiftPanel(title, means, deviations, undecided_columns(experiment, panel, stored)))
     trainings = [row.label for row in experiment.panels[0].rows]
     return shift_figure(panels, trainings, [column.label for column in experiment.columns])
 
 
-def _curves(experiment: Experiment, panel: Panel, evidence: Evidence) -> dict[str, Curve]:
-    """Each distinct training once."""
+def _curves(experiment: Experiment, panel: Panel, stored: StoredResults) -> dict[str, Curve]:
+    """Return the loss curves of each distinct training."""
     curves = {}
     for row in panel.rows:
         for column in experiment.columns:
-            for record in evidence.records(row, column)[:1]:
-                sources = training_of(row, column, evidence.grid_jobs).sources
+            for record in stored.records(row, column)[:1]:
+                sources = training_of(row, column, stored.grid_jobs).sources
                 epochs, training = _trace(record, "loss")
                 name = setting_name(sources[0]) if len(sources) == 1 else "Mixed"
                 curves[name] = Curve(epochs, training, _trace(record, "validation_loss")[1])
     return curves
 
 
-def _workflow(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
+def _workflow(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
     row, column = experiment.panels[0].rows[0], experiment.columns[0]
-    records = evidence.records(row, column)
+    records = stored.records(row, column)
     if not records:
-        return missing_figure(" ".join(evidence.measure(row, column).remarks))
+        return missing_figure(" ".join(stored.measure(row, column).remarks))
     record = records[0]
     refine, size = record.settings["method"]["refine"], "{d} nodes, {n} rows".format(**record.instance)
     exhibits = {name: np.array(values) for name, values in record.exhibits.items()}
     run = Workflow(
-        description=f"{column.label}\n{size}\n{evidence.grid_jobs.scale} scale",
+        description=f"{column.label}\n{size}\n{stored.grid_jobs.scale} scale",
         truth=graph_of(record.truth),
         seed=np.array(record.stages["seed"], dtype=bool),
         scores=exhibits["score"],
@@ -91,6 +91,6 @@ def _workflow(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
 
 
 def _trace(record: Record, name: str) -> tuple[np.ndarray, np.ndarray]:
-    """Steps, counted from 1, and values."""
+    """Return the steps, counted from 1, and values."""
     trace = record.traces.get(name, {"steps": [], "chains": [[]]})
     return np.array(trace["steps"]) + 1, np.array(trace["chains"][0])

@@ -16,14 +16,14 @@ from tactic.studies.definitions import Column, Experiment, Row
 
 DATA_GROUPS = ("data", "mechanism", "graph", "noise")
 ALWAYS_READ = (*DATA_GROUPS, "scale", "seed", "split")
-PLACING = ("scale", "store", "out", "study", "timeout", "jobs_per_task")
+UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task")
 """Settings that a table need not list: it names its scale, and the others only say where jobs run."""
 # A W&B run takes longer to start than most of these jobs take to finish.
 DEFAULTS = ("wandb.mode=disabled",)
 
 
 class GridJobs:
-    """A definition's own overrides win over the user's, which win over the scale's.
+    """Makes the jobs of a cell. A definition's own overrides win over the user's, which win over the scale's.
 
     Composing takes a good part of a second, and there are hundreds of cells. So rows and columns are composed
     apart, each from its choices of groups alone, and plain values are set afterwards.
@@ -49,7 +49,7 @@ class GridJobs:
         self._jobs: dict[tuple[str, ...], tuple[Job, bool]] = {}
 
     def jobs(self, row: Row, column: Column) -> list[Job]:
-        """One for each instance. The same column gives every row the same instances, in the same order."""
+        """Return a job for each instance. A column gives every row the same instances, in the same order."""
         count = self.settings["timed_instances" if column.timed else "instances"]
         variants: list[tuple[str, ...]] = [(variant,) for variant in column.variants] or [()]
         jobs = []
@@ -60,14 +60,14 @@ class GridJobs:
         return jobs
 
     def all_jobs(self, experiments: Iterable[Experiment]) -> list[Job]:
-        """Each distinct job once. Every cell gets its first instance before any gets a second."""
+        """Return each distinct job once. Every cell gets its first instance before any gets a second."""
         cells = [
-            self.jobs(arm, column)
+            self.jobs(term, column)
             for experiment in experiments
             if experiment.kind != "training_sets"
             for panel in experiment.panels
             for row in panel.rows
-            for arm in filter(None, (row, row.minus))
+            for term in filter(None, (row, row.minus))
             for column in experiment.columns
         ]
         placed = sorted(
@@ -80,19 +80,19 @@ class GridJobs:
 
     def changes(self) -> list[str]:
         """The user's overrides that can bear on a result."""
-        return [text for text in self._given if _key(text) not in PLACING and _group(text) != "wandb"]
+        return [text for text in self._given if _key(text) not in UNLISTED and _group(text) != "wandb"]
 
     def warning(self) -> str | None:
         """One line that names the overrides which none of the jobs so far has used, if there are any."""
-        idle = [text for text in self.changes() if text not in self._effective]
-        return f"No effect on these experiments: {' '.join(idle)}" if idle else None
+        unused = [text for text in self.changes() if text not in self._effective]
+        return f"No effect on these experiments: {' '.join(unused)}" if unused else None
 
     def _job(self, row: tuple[str, ...], column: tuple[str, ...]) -> Job:
         """The row's method on the column's data."""
-        method, reads_data = self._made(row)
+        method, reads_data = self._composed_job(row)
         if reads_data:
-            return self._made(row + column)[0]
-        data = self._made(("method=empty", *column))[0]
+            return self._composed_job(row + column)[0]
+        data = self._composed_job(("method=empty", *column))[0]
         choices = {group: option for group, option in method.choices.items() if group not in DATA_GROUPS}
         return replace(
             method,
@@ -102,7 +102,7 @@ class GridJobs:
             swept=row + column,
         )
 
-    def _made(self, own: tuple[str, ...]) -> tuple[Job, bool]:
+    def _composed_job(self, own: tuple[str, ...]) -> tuple[Job, bool]:
         """A job, and whether its method refers to the data's settings."""
         if own not in self._jobs:
             cfg, applied = self._config(_merged(DEFAULTS, self.settings["overrides"], self._given, own))

@@ -54,7 +54,7 @@ class Measurement:
 
     @property
     def verdict(self) -> Verdict:
-        """On the claim that this difference is a gain."""
+        """Decide the claim that this difference is a gain."""
         low, high = self.interval
         return "does not hold" if high < NEGLIGIBLE else "holds" if low > 0 else "undecided"
 
@@ -66,13 +66,15 @@ def pooled(parts: list[Measurement]) -> Measurement:
     return Measurement(np.concatenate([np.zeros(0), *(part.planned for part in parts)]))
 
 
-class Evidence:
+class StoredResults:
     """The records of a store, found by the cells that they belong to."""
 
     def __init__(self, grid_jobs: GridJobs, records: list[Record]) -> None:
         self.grid_jobs = grid_jobs
         self._by_key = {record.key: record for record in records}
-        self._by_settings = {_timeless(r.settings): r for r in records if r.status == "finished"}
+        self._by_settings = {
+            _digest_without_revisions(r.settings): r for r in records if r.status == "finished"
+        }
 
     def records(self, row: Row, column: Column) -> list[Record]:
         found = (self._find(job)[0] for job in self.grid_jobs.jobs(row, column))
@@ -95,7 +97,7 @@ class Evidence:
         if record := self._by_key.get(job.key):
             stopped_early = record.diagnostics.get("plateau") == 0
             return record, "Training reached its limit of epochs before a plateau." * stopped_early
-        if record := self._by_settings.get(_timeless(job.settings)):
+        if record := self._by_settings.get(_digest_without_revisions(job.settings)):
             return record, "Measured with an earlier version of the code or of its weights."
         if failure := self._by_key.get(job.settings_key):
             return None, f"{failure.status.replace('_', ' ').capitalize()}: {failure.cause}."
@@ -110,7 +112,7 @@ def _value(record: Record, name: str) -> float | None:
     return 100 * value if value is not None and name.rpartition(".")[2] in RATES else value
 
 
-def _timeless(settings: Any) -> str:
+def _digest_without_revisions(settings: Any) -> str:
     """What stays the same of a job's settings when an algorithm is revised."""
 
     def without_revisions(node: Any) -> Any:

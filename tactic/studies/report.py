@@ -9,27 +9,27 @@ from tactic.files import write_atomically
 from tactic.harness.record import Record
 from tactic.studies.definitions import Experiment, experiment_names
 from tactic.studies.figures import figures_of
-from tactic.studies.measurements import Evidence
-from tactic.studies.printing.sheet import latex_document
+from tactic.studies.measurements import StoredResults
+from tactic.studies.printing.text_table import latex_document
 from tactic.studies.tables import table_of
 
 DOCUMENT = "tables.tex"
 
 
-def table_files(experiment: Experiment, evidence: Evidence) -> dict[str, bytes]:
-    """By file name. A figure of measured values has a table as well."""
+def table_files(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+    """Return the table's files by name. A figure of measured values has a table as well."""
     if experiment.kind == "workflow_figure":
         return {}
-    sheet = table_of(experiment, evidence)
-    forms = {"md": sheet.markdown(), "tex": sheet.latex(), "csv": sheet.csv()}
+    table = table_of(experiment, stored)
+    forms = {"md": table.markdown(), "tex": table.latex(), "csv": table.csv()}
     return {f"{experiment.name}.{suffix}": text.encode() for suffix, text in forms.items()}
 
 
-def write_report(experiments: Sequence[Experiment], evidence: Evidence, out: Path) -> list[str]:
-    """Returns the names of the files. Any others in `out` stay as they are."""
+def write_report(experiments: Sequence[Experiment], stored: StoredResults, out: Path) -> list[str]:
+    """Write the files and return their names. Any others in `out` stay as they are."""
     files: dict[str, bytes] = {}
     for experiment in experiments:
-        files |= table_files(experiment, evidence) | figures_of(experiment, evidence)
+        files |= table_files(experiment, stored) | figures_of(experiment, stored)
     tables = [
         name for name in experiment_names() if f"{name}.tex" in files or (out / f"{name}.tex").is_file()
     ]

@@ -13,17 +13,17 @@ FIXED_COLUMNS = {"sachs": 11, "syntren": 20, "asia": 8, "cancer": 5, "earthquake
 
 
 @dataclass(frozen=True, eq=False)
-class Step:
+class EstimatedJob:
     job: Job
     seconds: float
 
 
-def schedule(jobs: Sequence[Job], costs: Mapping[str, Any]) -> list[Step]:
-    """`costs` is the scale's `reproduce.seconds`.
+def schedule(jobs: Sequence[Job], costs: Mapping[str, Any]) -> list[EstimatedJob]:
+    """Order the unfinished jobs and estimate their times. `costs` is the scale's `reproduce.seconds`.
 
     The jobs that start a static training come first, so that parallel workers do not wait for the same one.
     """
-    starters, others, trainings = [], [], set()
+    training_first, others, trainings = [], [], set()
     for job in jobs:
         if Store(job.store).result(job):
             continue
@@ -32,12 +32,12 @@ def schedule(jobs: Sequence[Job], costs: Mapping[str, Any]) -> list[Step]:
         if method == "static" and (training := build(job.method, "method").training(d)) not in trainings:
             trainings.add(training)
             if not training.path_in(Store(job.store).workspace_path("static", training)).exists():
-                starters.append(Step(job, _cost(costs["static"], backbone, d)))
+                training_first.append(EstimatedJob(job, _cost(costs["static"], backbone, d)))
                 continue
         trains = method in ("tactic", "supergraph")
         seconds = _cost(costs["test_time"], backbone, d) if trains else costs["other"]
-        others.append(Step(job, seconds))
-    return starters + others
+        others.append(EstimatedJob(job, seconds))
+    return training_first + others
 
 
 def _cost(by_backbone: Mapping[str | None, float], backbone: str | None, d: int) -> float:

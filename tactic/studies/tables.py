@@ -4,8 +4,8 @@ import math
 from dataclasses import replace
 
 from tactic.studies.definitions import Experiment, Panel, Row
-from tactic.studies.measurements import NEGLIGIBLE, Evidence, Measurement, pooled
-from tactic.studies.printing.sheet import Block, Entry, Footnotes, Sheet
+from tactic.studies.measurements import NEGLIGIBLE, Measurement, StoredResults, pooled
+from tactic.studies.printing.text_table import Block, Entry, Footnotes, TextTable
 from tactic.studies.training_sets import training_sets
 
 SMALL_NOTE = "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's."
@@ -18,48 +18,48 @@ VERDICT_NOTE = (
 )
 
 
-def table_of(experiment: Experiment, evidence: Evidence) -> Sheet:
+def table_of(experiment: Experiment, stored: StoredResults) -> TextTable:
     if experiment.kind == "training_sets":
-        return training_sets(experiment, evidence.grid_jobs)
+        return training_sets(experiment, stored.grid_jobs)
     if experiment.kind == "ablation":
         default, *variants = experiment.panels[0].rows
         changes = Panel("Change from the default", tuple(replace(row, minus=default) for row in variants))
         experiment = replace(experiment, panels=(*experiment.panels, changes))
-    return _Grid(experiment, evidence).sheet()
+    return _Grid(experiment, stored).table()
 
 
-def undecided_columns(experiment: Experiment, panel: Panel, evidence: Evidence) -> list[bool]:
+def undecided_columns(experiment: Experiment, panel: Panel, stored: StoredResults) -> list[bool]:
     bar, first = experiment.undecided_below, replace(panel.rows[0], minus=None)
-    return [bar > 0 and evidence.measure(first, column).mean < bar for column in experiment.columns]
+    return [bar > 0 and stored.measure(first, column).mean < bar for column in experiment.columns]
 
 
 class _Grid:
-    def __init__(self, experiment: Experiment, evidence: Evidence) -> None:
-        self.experiment, self.evidence, self.scale = experiment, evidence, evidence.grid_jobs.scale
+    def __init__(self, experiment: Experiment, stored: StoredResults) -> None:
+        self.experiment, self.stored, self.scale = experiment, stored, stored.grid_jobs.scale
         self.rows = [row for panel in experiment.panels for row in panel.rows]
         self.pools = experiment.pooled and any(row.minus for row in self.rows)
-        self.judges = self.pools and experiment.kind == "claims"
+        self.has_verdicts = self.pools and experiment.kind == "claims"
         self.footnotes, self.data = Footnotes(), list[Entry]()
 
-    def sheet(self) -> Sheet:
+    def table(self) -> TextTable:
         experiment = self.experiment
         header = [experiment.row_heading, "Source", *(column.label for column in experiment.columns)]
-        header += ["Pooled"] * self.pools + ["Verdict"] * self.judges
+        header += ["Pooled"] * self.pools + ["Verdict"] * self.has_verdicts
         blocks = [Block(panel.title, self._lines(panel)) for panel in experiment.panels]
-        planned = [len(self.evidence.grid_jobs.jobs(self.rows[0], column)) for column in experiment.columns]
+        planned = [len(self.stored.grid_jobs.jobs(self.rows[0], column)) for column in experiment.columns]
         blocks[-1].lines.append(["Runs a cell", "ours", *map(str, planned)])
         for line in (line for block in blocks for line in block.lines):
             line += [""] * (len(header) - len(line))
-        return Sheet(experiment.name, experiment.title, header, 2, blocks, self._notes(), self.data)
+        return TextTable(experiment.name, experiment.title, header, 2, blocks, self._notes(), self.data)
 
     def _lines(self, panel: Panel) -> list[list[str]]:
-        columns, undecided = self.experiment.columns, undecided_columns(self.experiment, panel, self.evidence)
+        columns, undecided = self.experiment.columns, undecided_columns(self.experiment, panel, self.stored)
         lines = []
         for row in panel.rows:
-            measured = [self.evidence.measure(row, column) for column in columns]
+            measured = [self.stored.measure(row, column) for column in columns]
             line = [row.label, f"ours, {self.scale}", *(self._text(row, cell) for cell in measured)]
             for index, (column, cell) in enumerate(zip(columns, measured, strict=True)):
-                self._enter(
+                self._add_entry(
                     panel, row, column.label, cell, row.published(index), "undecided" * undecided[index]
                 )
             if self.pools and row.minus:
@@ -67,8 +67,8 @@ class _Grid:
                 whole = pooled([cell for cell, out in kept if len(cell.planned) > 1 and not out])
                 line += [self._text(row, whole) if len(whole.planned) else "none"] + [
                     whole.verdict
-                ] * self.judges
-                self._enter(panel, row, "Pooled", whole, "", whole.verdict * self.judges)
+                ] * self.has_verdicts
+                self._add_entry(panel, row, "Pooled", whole, "", whole.verdict * self.has_verdicts)
             lines.append(line)
             if row.paper:
                 lines.append(["", "paper", *(value or "not given" for value in row.paper)])
@@ -83,7 +83,7 @@ class _Grid:
             text += f", n={cell.runs}"
         return self.footnotes.marked(text, cell.remarks)
 
-    def _enter(
+    def _add_entry(
         self, panel: Panel, row: Row, column: str, cell: Measurement, paper: str, verdict: str
     ) -> None:
         low, high = cell.interval
@@ -108,12 +108,14 @@ class _Grid:
 
     def _notes(self) -> list[str]:
         notes = [SPREAD_NOTE] * any(not row.minus for row in self.rows)
-        notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [VERDICT_NOTE] * self.judges
+        notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [
+            VERDICT_NOTE
+        ] * self.has_verdicts
         if self.scale == "smoke":
             notes.append(SMOKE_NOTE)
         elif self.scale == "cpu" and self.experiment.kind != "ablation":
             notes.append(SMALL_NOTE)
-        if changes := self.evidence.grid_jobs.changes():
+        if changes := self.stored.grid_jobs.changes():
             notes.append(f"Changed from the defaults: {' '.join(changes)}.")
         return [*notes, *self.experiment.notes, *self.footnotes.notes()]
 

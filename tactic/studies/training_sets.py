@@ -1,4 +1,4 @@
-"""Table 5, asked of the very methods that the static study runs."""
+"""Table 5: the training sets of the methods that the static study runs."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,7 @@ from tactic.datasets.simulated.shift import setting_name
 from tactic.harness.parts import build
 from tactic.studies.definitions import Column, Experiment, Row
 from tactic.studies.grid_jobs import GridJobs
-from tactic.studies.printing.sheet import Block, Entry, Footnotes, Sheet
+from tactic.studies.printing.text_table import Block, Entry, Footnotes, TextTable
 
 if TYPE_CHECKING:
     from tactic.methods.static import StaticTraining
@@ -17,7 +17,7 @@ def training_of(row: Row, column: Column, grid_jobs: GridJobs) -> "StaticTrainin
     return build(job.method, "method").training(job.data["d"])
 
 
-def training_sets(experiment: Experiment, grid_jobs: GridJobs) -> Sheet:
+def training_sets(experiment: Experiment, grid_jobs: GridJobs) -> TextTable:
     lines, entries, distinct, footnotes = [], list[Entry](), set(), Footnotes()
     for row in experiment.panels[0].rows:
         line = [row.label, "ours"]
@@ -39,4 +39,4 @@ def training_sets(experiment: Experiment, grid_jobs: GridJobs) -> Sheet:
     )
     header = [experiment.row_heading, "Source", *(column.label for column in experiment.columns)]
     notes = [summary, *experiment.notes, *footnotes.notes()]
-    return Sheet(experiment.name, experiment.title, header, 2, [Block("", lines)], notes, entries)
+    return TextTable(experiment.name, experiment.title, header, 2, [Block("", lines)], notes, entries)

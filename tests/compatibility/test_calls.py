@@ -55,7 +55,8 @@ def test_every_flag_of_discover(saved_abroad):
     assert (tuple(described["columns"]), described["rows"]) == (saved_abroad, 59)
 
     pd.read_csv("table.csv").to_excel("book.xlsx", sheet_name="Trial", index=False)
-    given = "--sheet Trial --columns rain,soil --columns crop,sprayed --knowledge knowledge.yaml --truth truth.csv"
+    given = "--sheet Trial --columns rain,soil --columns crop,sprayed"
+    given += " --knowledge knowledge.yaml --truth truth.csv"
     assert command(f"discover book.xlsx --out b {given} --threshold 0.6 method=pc bootstrap=2") == 0
     assert {path.name for path in Path("result").iterdir()} <= {path.name for path in Path("b").iterdir()}
     assert set(pd.read_csv("result/edges.csv")) <= set(pd.read_csv("b/edges.csv"))

@@ -90,5 +90,5 @@ def test_a_folder_of_weights_runs_every_stage(unoptimised):
     small = ["effort.graphs=2", "effort.batch=1", "method.adaptation.training.steps=0"]
     result = tactic.discover("table.csv", overrides=["method.weights=weights", *small])
     between = result.probabilities.to_numpy()[~np.eye(4, dtype=bool)]
-    # These networks have hardly been trained, whereas the shipped ones are sure that rain and soil are linked.
+    # These networks have hardly been trained. The shipped ones are sure that rain and soil are linked.
     assert np.ptp(between) > 0 and between.min() > 0 and between.max() < 0.6

@@ -1,13 +1,48 @@
+"""Each figure in docs/reproduction.md is the cell of the committed table that was linked last before it."""
+
 import re
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+TEXT = (ROOT / "docs/reproduction.md").read_text(encoding="utf-8")
 INTERVAL = r"[+-]\d+\.\d \[[+-]\d+\.\d, [+-]\d+\.\d\]"
 
 
-def test_every_interval_and_verdict_in_the_docs_is_one_of_the_committed_tables():
-    tables = "".join(path.read_text(encoding="utf-8") for path in (ROOT / "results/report").glob("*.md"))
-    text = (ROOT / "docs/reproduction.md").read_text(encoding="utf-8")
-    quoted = re.findall(rf"{INTERVAL}(?:, n=\d+)?(?: \| (?:holds|does not hold|undecided))?", text)
-    assert len(quoted) > 20
-    assert [quote for quote in quoted if quote not in tables] == []
+def cells(line):
+    return [cell.strip() for cell in line.strip("|").split("|")]
+
+
+def differences(name):
+    """The rows of a committed table that hold intervals, each by its column headings."""
+    lines = (ROOT / f"results/report/{name}.md").read_text(encoding="utf-8").splitlines()
+    header = cells(next(line for line in lines if line.startswith("|")))
+    return [dict(zip(header, cells(line), strict=True)) for line in lines if re.search(INTERVAL, line)]
+
+
+def quoting_lines():
+    for line in TEXT.splitlines():
+        for name in re.findall(r"results/report/(\w+)\.md", line):
+            rows = differences(name)
+        if re.search(INTERVAL, line):
+            yield name, rows, line
+
+
+def label(row):
+    return next(iter(row.values()))
+
+
+def test_the_claims_and_ablations_are_those_of_the_committed_tables():
+    quoted = set()
+    for name, rows, line in quoting_lines():
+        quoted.add(name)
+        if name.startswith("ablation"):
+            assert cells(line)[1] == "; ".join(f"{label(row)}: {row['Pooled']}" for row in rows)
+        elif line.startswith("|"):
+            given, *figures = cells(line)
+            same = [row for row in rows if label(row).lower() == given.lower()]
+            sachs = [row["Sachs"] for row in same if "Sachs" in row]
+            assert figures == [f"{row['Pooled']}, {row['Verdict']}" for row in same] + sachs
+        else:
+            for interval, column in re.findall(rf"({INTERVAL}) on (?:the ten )?(\w+)", line) or [(line, "")]:
+                assert [interval] == [cell for heading, cell in rows[0].items() if heading.startswith(column)]
+    assert quoted == {path.stem for path in ROOT.glob("results/report/[ac]*_*.md")}

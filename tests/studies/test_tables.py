@@ -14,8 +14,8 @@ from tactic.harness.record import Record
 from tactic.harness.store import Store
 from tactic.studies.definitions import load_experiments
 from tactic.studies.grid_jobs import GridJobs
-from tactic.studies.measurements import Evidence, Measurement
-from tactic.studies.printing.sheet import Block, Sheet, latex_document
+from tactic.studies.measurements import Measurement, StoredResults
+from tactic.studies.printing.text_table import Block, TextTable, latex_document
 from tactic.studies.report import table_files
 
 ROOT = Path(__file__).parents[2]
@@ -33,9 +33,9 @@ def entries(content):
 
 
 def test_the_committed_tables_are_those_of_the_committed_records(grid_jobs):
-    evidence, files = Evidence(grid_jobs, list(Store(RESULTS).records())), {}
+    stored, files = StoredResults(grid_jobs, list(Store(RESULTS).records())), {}
     for experiment in load_experiments(["all"]):
-        files |= table_files(experiment, evidence)
+        files |= table_files(experiment, stored)
     committed = {path.name for path in REPORT.iterdir() if path.suffix in (".md", ".tex", ".csv")}
     assert committed == {*files, "tables.tex"}
     assert [name for name, content in files.items() if (REPORT / name).read_bytes() != content] == []
@@ -52,7 +52,7 @@ def test_a_committed_cell_is_what_pandas_makes_of_the_records():
 
 
 def test_thirteen_trainings_serve_the_thirty_cells_of_the_papers_table_5(grid_jobs):
-    files = table_files(*load_experiments(["table5"]), Evidence(grid_jobs, []))
+    files = table_files(*load_experiments(["table5"]), StoredResults(grid_jobs, []))
     published = [cell for cell in entries(files["table5.csv"]) if cell["paper"]]
     assert len(published) == 18 and all(cell["ours"] == cell["paper"] for cell in published)
     assert "13 distinct trainings serve the 30 cells" in files["table5.md"].decode()
@@ -72,7 +72,7 @@ def test_a_cell_says_what_it_lacks_and_why(grid_jobs):
         replace(old, key="of other weights"),
     ]
     records += [Record.unfinished(job, "timed_out", "it took too long") for job in second]
-    text = table_files(table, Evidence(grid_jobs, records))["table3.md"].decode()
+    text = table_files(table, StoredResults(grid_jobs, records))["table3.md"].decode()
     assert "| 80.0 (14.1), n=2 [a] | not run [b] | 50.0, n=1 [c,a] | not run [a] |" in text
     assert "[b] Timed out: it took too long." in text and "[c] Measured with an earlier version" in text
 
@@ -81,11 +81,11 @@ def test_a_column_that_was_not_learnt_is_left_out_of_the_verdict(grid_jobs):
     [claims] = load_experiments(["claims_static"])
     row, records = claims.panels[0].rows[0], []
     for column, (iid, shifted) in zip(claims.columns, [(0.9, 0.8), (0.79, 0.99)], strict=False):
-        for arm, auroc in ((row, iid), (row.minus, shifted)):
-            records += [made_up(job, auroc=auroc) for job in grid_jobs.jobs(arm, column)]
+        for term, auroc in ((row, iid), (row.minus, shifted)):
+            records += [made_up(job, auroc=auroc) for job in grid_jobs.jobs(term, column)]
     one_row = replace(claims, panels=(replace(claims.panels[0], rows=(row,)),))
     learnt, unlearnt, *_, pooled = entries(
-        table_files(one_row, Evidence(grid_jobs, records))["claims_static.csv"]
+        table_files(one_row, StoredResults(grid_jobs, records))["claims_static.csv"]
     )
     assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("", "undecided", -20)
     assert (float(pooled["mean"]), pooled["runs"], pooled["verdict"]) == (10, "10", "holds")
@@ -113,21 +113,21 @@ def test_verdicts(gains, verdict):
     assert Measurement(np.array(gains, dtype=float)).verdict == verdict
 
 
-ODD_SHEET = Sheet(
+ODD_TABLE = TextTable(
     "odd", ODD, ["a", "b"], 1, [Block(ODD, [["[a]", ODD]])], [ODD], [{"note": ODD, "mean": -1.5}]
 )
 
 
 def test_text_stays_text():
-    assert r"\& $5 #1 {x} ~^\\input \|\<b>\*[c\](d)" in ODD_SHEET.markdown()
-    assert entries(ODD_SHEET.csv().encode()) == [{"note": f"'{ODD}", "mean": "-1.5"}]
-    assert r"100\% of a\_b \& \$5 \#1 \{x\}" in ODD_SHEET.latex() and r"\input" not in ODD_SHEET.latex()
+    assert r"\& $5 #1 {x} ~^\\input \|\<b>\*[c\](d)" in ODD_TABLE.markdown()
+    assert entries(ODD_TABLE.csv().encode()) == [{"note": f"'{ODD}", "mean": "-1.5"}]
+    assert r"100\% of a\_b \& \$5 \#1 \{x\}" in ODD_TABLE.latex() and r"\input" not in ODD_TABLE.latex()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_compiles_and_fits_its_pages(tmp_path):
     folder = shutil.copytree(REPORT, tmp_path / "report")
-    (folder / "odd.tex").write_text(ODD_SHEET.latex())
+    (folder / "odd.tex").write_text(ODD_TABLE.latex())
     (folder / "other.tex").write_text(latex_document(["odd"]))
     for name in ("tables", "other"):
         done = subprocess.run(["pdflatex", "-interaction=nonstopmode", name], cwd=folder, capture_output=True)

@@ -25,7 +25,7 @@ _SETTINGS = {
 
 
 def figure_files(height: float, draw: Callable[[Figure], None]) -> dict[str, bytes]:
-    """By suffix."""
+    """Draw a figure, and return its PDF and PNG by suffix."""
     files = {}
     with matplotlib.rc_context(_SETTINGS):  # type: ignore[arg-type]
         figure = Figure((WIDTH_INCHES, height), layout="constrained")

@@ -44,7 +44,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Sheet:
+class TextTable:
     name: str
     title: str
     header: list[str]
