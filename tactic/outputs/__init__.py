@@ -1,0 +1,1 @@
+"""The result folder: sheets, graph files, pictures and the report."""
