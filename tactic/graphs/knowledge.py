@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.graphs.dag import greedy_dag, reachability
+from tactic.graphs.dag import dag_of_links, greedy_dag, reachability
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,3 +42,7 @@ class Knowledge:
     def choose_dag(self, probabilities: Floats, threshold: float) -> Bools:
         """The required edges and those above `threshold`, less the weakest edge of each cycle."""
         return greedy_dag(probabilities, (probabilities > threshold) & self.allowed, self.required)
+
+    def choose_links(self, probabilities: Floats, threshold: float) -> Bools:
+        """The required edges, and an edge for each pair whose two directions together pass `threshold`."""
+        return dag_of_links(probabilities, threshold, self.allowed, self.required)

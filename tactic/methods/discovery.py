@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, runtime_checkable
+from typing import Literal, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -30,10 +30,17 @@ class Discovery:
     """(rows, d): a sample of the generated training data, in the table's units."""
     exhibits: Mapping[str, Floats] = field(default_factory=dict)
     """Arrays for a figure, which a record keeps."""
+    confounded: Floats | None = None
+    """(d, d), symmetric: the probability that a pair has a hidden common cause."""
+    chosen_by: Literal["edge", "link"] = "edge"
+    """Whether `threshold` applies to each edge's score, or to the sum of a pair's two directions."""
 
 
 class Method(Protocol):
-    """A frozen dataclass of settings. One that cannot obey `knowledge` raises InputError."""
+    """A frozen dataclass of settings. One that cannot obey `knowledge` raises InputError.
+
+    It may list in `handles` which of "categories", "missing" and "environments" it can use.
+    """
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery: ...
 
