@@ -8,9 +8,9 @@ from tactic.tables.table import standardise
 
 
 def sortabilities(instance: Instance) -> dict[str, float]:
-    """Both measures, or neither for a graph without edges."""
+    """Both measures, or neither without edges, or with missing cells or unordered columns."""
     values, truth = instance.table.values, instance.truth
-    if not truth.any():
+    if not truth.any() or instance.table.missing.any() or instance.table.unordered.any():
         return {}
     return {
         "var_sortability": sortability(values.var(axis=0), truth),

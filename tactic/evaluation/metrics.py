@@ -3,11 +3,35 @@
 import numpy as np
 
 from tactic.arrays import Bools, Floats
+from tactic.datasets.instance import Instance
 from tactic.evaluation.classification import auprc, auroc, calibration_error, f1, share
+from tactic.evaluation.directions import direction_metrics
 from tactic.graphs.cpdag import cpdag, skeleton
 from tactic.graphs.dag import is_dag
 
-CUT = 0.5
+CUT, SURE = 0.5, 0.9
+
+
+def evaluate_instance(
+    instance: Instance, scores: Floats, graph: Bools | None = None, confounded: Floats | None = None
+) -> dict[str, float]:
+    """Every metric that what is known of `instance` allows. A stage of a method has only `scores`."""
+    truth, known, offdiag = instance.truth, instance.known, ~np.eye(instance.table.d, dtype=bool)
+    complete = known is None or bool(known[offdiag].all())
+    metrics = {}
+    if complete:
+        metrics = evaluate_scores(scores, truth) if graph is None else evaluate(scores, graph, truth)
+    if known is not None:
+        guess, labels = scores[known & offdiag], truth[known & offdiag]
+        metrics |= {"auroc_offdiag": auroc(guess, labels), "auprc_offdiag": auprc(guess, labels)}
+        metrics |= direction_metrics(scores, truth, known)
+        if complete:
+            sure = labels[guess > SURE]
+            metrics |= {"sure_edges": float(sure.size), "sure_true_edges": float(sure.sum())}
+    if confounded is not None and instance.confounded is not None:
+        pairs = np.triu(offdiag)
+        metrics["confounded_auroc"] = auroc(confounded[pairs], instance.confounded[pairs])
+    return _defined(metrics)
 
 
 def evaluate(scores: Floats, graph: Bools, truth: Bools) -> dict[str, float]:

@@ -7,6 +7,7 @@ PARTS = {
     "Bayes": "tactic.fitting.bayes.Bayes",
     "Broad": "tactic.datasets.simulated.broad.simulator.Broad",
     "CAM": "tactic.methods.baselines.additive.cam.CAM",
+    "Case": "tactic.datasets.real.cases.Case",
     "Chebyshev": "tactic.datasets.simulated.mechanisms.chebyshev.Chebyshev",
     "DirectLiNGAM": "tactic.methods.baselines.direct_lingam.DirectLiNGAM",
     "EdgeListFile": "tactic.methods.seeds.EdgeListFile",

@@ -11,7 +11,7 @@ from tactic.arrays import Bools, Floats
 from tactic.datasets.instance import Instance
 from tactic.datasets.sortability import sortabilities
 from tactic.errors import InputError
-from tactic.evaluation.metrics import evaluate, evaluate_scores
+from tactic.evaluation.metrics import evaluate_instance
 from tactic.harness.job import Job
 from tactic.methods.discovery import Discovery
 from tactic.outputs.provenance import provenance
@@ -56,15 +56,18 @@ class Record:
         scores, truth = _rounded_scores(found.scores), instance.truth
         stages = {name: _rounded_scores(stage) for name, stage in found.stages.items()}
         size = {"d": instance.table.d, "n": instance.table.n, "edges": int(truth.sum())}
+        weight = {} if instance.weight is None else {"weight": instance.weight}
         return cls(
             job.key,
             "finished",
             job.choices,
             job.settings,
-            instance=size | _rounded_values(sortabilities(instance), 4),
-            metrics=_rounded_values(evaluate(np.array(scores), found.graph, truth), 6),
+            instance=size | _rounded_values(sortabilities(instance) | weight, 4),
+            metrics=_rounded_values(
+                evaluate_instance(instance, np.array(scores), found.graph, found.confounded), 6
+            ),
             stage_metrics={
-                name: _rounded_values(evaluate_scores(np.array(stage), truth), 6)
+                name: _rounded_values(evaluate_instance(instance, np.array(stage)), 6)
                 for name, stage in stages.items()
             },
             diagnostics=_rounded_values(dict(found.diagnostics), 6),
@@ -72,7 +75,7 @@ class Record:
             warnings=list(found.warnings),
             environment=provenance(),
             names=list(instance.table.names),
-            truth=_rows(truth),
+            truth=_rows(truth, instance.known),
             graph=_rows(found.graph),
             threshold=float(found.threshold),
             scores=scores,
@@ -131,8 +134,12 @@ def graph_of(rows: list[str]) -> Bools:
     return np.array([[cell == "1" for cell in row] for row in rows])
 
 
-def _rows(graph: Bools) -> list[str]:
-    return ["".join("1" if cell else "0" for cell in row) for row in graph]
+def _rows(graph: Bools, known: Bools | None = None) -> list[str]:
+    """A text of 0 and 1 for each row, with ? for an edge that is not known."""
+    cells = np.where(graph, "1", "0")
+    if known is not None:
+        cells[~known & ~np.eye(len(graph), dtype=bool)] = "?"
+    return ["".join(row) for row in cells]
 
 
 def _rounded(value: float, digits: int) -> Any:

@@ -18,6 +18,7 @@ OPTIONS = [
 def test_every_option_composes_and_builds(group, option):
     needs = {
         "method": [],
+        "data": ["method=tactic", *["data.path=cases", "data.name=mine"] * (option == "cases")],
         "shift": ["method=static"],
         "effort": ["method=tactic_plus"],
         "seed_method": ["method=tactic", *["seed_method.path=edges.csv"] * (option == "file")],

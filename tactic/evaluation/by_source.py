@@ -1,0 +1,58 @@
+"""The scores of `data=cases` and `data=tuebingen` over many jobs. docs/metrics.md defines them."""
+
+import numpy as np
+import pandas as pd
+
+from tactic.errors import InputError
+from tactic.tables.names import listed
+
+AVERAGED = ["auroc_offdiag", "graph_f1", "direction_accuracy", "direction_bits"]
+POOLED = ["sure_edges", "sure_true_edges"]
+NO_EDGES = {"auroc_offdiag": 0.5, "graph_f1": 0.0, "forced_direction_accuracy": 0.5}
+"""What a graph without edges scores, where the instance gives the metric a value."""
+
+
+def source_of(case: str) -> str:
+    return "uci" if case.startswith("uci_") else case.partition("__")[0]
+
+
+def score_by_source(jobs: pd.DataFrame, by: str = "method") -> pd.DataFrame:
+    """Average rows of `load_results` within each case, then each source, then over sources.
+
+    The index is (`by`, source), and each group ends with the source "mean". `sure_precision` pools the
+    edges above 0.9 within a source. The counts (`sure_edges`, `jobs`, `unfinished`) are summed.
+    """
+    jobs = _with_unfinished(jobs, "data.name").assign(source=lambda jobs: jobs["data.name"].map(source_of))
+    jobs = jobs.reindex(columns=[by, "source", "data.name", "unfinished", *AVERAGED, *POOLED]).assign(jobs=1)
+    tables = {}
+    for name, group in jobs.groupby(by, sort=False):
+        means = group.groupby(["source", "data.name"])[AVERAGED].mean().groupby("source").mean()
+        counts = group.groupby("source")[[*POOLED, "jobs", "unfinished"]].sum()
+        means["sure_precision"] = counts.pop("sure_true_edges") / counts["sure_edges"]
+        means.loc["mean"], counts.loc["mean"] = means.mean(), counts.sum()
+        tables[name] = means.join(counts.astype(int))
+    return pd.concat(tables, names=[by])
+
+
+def weighted_direction_accuracy(jobs: pd.DataFrame, by: str = "method") -> pd.Series:
+    """The share of cause-effect pairs whose direction is right, by their published weights."""
+    jobs = _with_unfinished(jobs, "data.number")
+    weights = jobs.groupby("data.number")["weight"].transform("max")
+    return (weights * jobs["forced_direction_accuracy"]).groupby(jobs[by]).sum() / weights.groupby(
+        jobs[by]
+    ).sum()
+
+
+def _with_unfinished(jobs: pd.DataFrame, instance: str) -> pd.DataFrame:
+    """Score each job that did not finish as a graph without edges.
+
+    Its record holds no truth, so the finished jobs of its `instance` tell which metrics have a value.
+    """
+    jobs = jobs.assign(unfinished=jobs["status"] != "finished").reset_index(drop=True)
+    never = sorted(set(jobs[instance]) - set(jobs.loc[~jobs["unfinished"], instance]))
+    if never:
+        raise InputError(f"no job finished on {listed(map(str, never))}: add those of method=empty")
+    for metric in jobs.columns.intersection(list(NO_EDGES)):
+        defined = jobs.groupby(instance)[metric].transform("count") > 0
+        jobs[metric] = np.where(jobs["unfinished"] & defined, NO_EDGES[metric], jobs[metric])
+    return jobs

@@ -1,0 +1,23 @@
+"""How well scores tell which way a link runs."""
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats
+from tactic.evaluation.classification import share
+
+LEAST_SHARE = 0.001
+"""Caps the cost of one wrong direction at about ten bits."""
+
+
+def direction_metrics(scores: Floats, truth: Bools, known: Bools) -> dict[str, float]:
+    """Score the pairs whose direction is known: a one-way edge, or only one way known to be absent."""
+    absent = known & ~truth
+    right_way = (truth & ~truth.T) | (absent.T & ~absent)
+    right, wrong = scores[right_way], scores.T[right_way]
+    linked = right + wrong > 0.5
+    shares = right[linked] / (right + wrong)[linked]
+    return {
+        "direction_accuracy": share(shares > 0.5),
+        "direction_bits": float(-np.log2(np.maximum(shares, LEAST_SHARE)).mean()) if shares.size else np.nan,
+        "forced_direction_accuracy": (share(right > wrong) + share(right >= wrong)) / 2,
+    }
