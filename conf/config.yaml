@@ -21,6 +21,7 @@ defaults:
 seed: 0
 split: test  # or validation: the stream of instances that `seed` indexes
 init: shipped  # the shipped checkpoint of the backbone where there is one; or scratch, or a file
+plugins: null  # a folder of your own parts: conf/<group>/*.yaml, and Python modules
 
 # tactic discover
 missing: auto  # or drop, impute, error
@@ -30,6 +31,8 @@ bootstrap: 0
 store: store  # the folder of finished jobs
 study: default  # groups jobs in W&B
 out: null  # a folder for the output files of a single job
+rerun: false  # true ignores what is stored
+details: false  # true keeps the searched graphs and the full traces in the record
 timeout: null  # seconds that one job may take
 jobs_per_task: 1  # with submitit: jobs that one Slurm task runs in turn
 wandb:

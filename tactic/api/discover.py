@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from tactic.api.request import Request
 from tactic.api.result import Result
+from tactic.harness.config_cache import quoted
 from tactic.progress import showing_progress
 from tactic.reading.options import ReadOptions
 
@@ -75,7 +76,5 @@ def _texts(items: Any) -> tuple[str, ...]:
 def _assignment(key: str, value: object) -> str:
     """Text goes in quotes, because Hydra's grammar gives a meaning to much of what a path may hold."""
     if isinstance(value, str | os.PathLike):
-        from hydra.core.override_parser.types import Quote, QuotedString
-
-        return f"{key}={QuotedString(os.fspath(value), Quote.single).with_quotes()}"
+        return f"{key}={quoted(os.fspath(value))}"
     return f"{key}={'null' if value is None else value}"

@@ -6,6 +6,7 @@ import numpy as np
 
 from tactic.arrays import Floats, Ints
 from tactic.graphs.knowledge import Knowledge
+from tactic.methods.checks import checked_call
 from tactic.methods.discovery import Discovery, Method
 from tactic.tables.names import listed, quoted
 from tactic.tables.table import Table, standardise
@@ -79,8 +80,8 @@ def run_on_kept(
 ) -> Discovery:
     """`method`'s result for the `kept` columns, among all the columns of `table`."""
     if len(kept) == table.d:
-        return method(table, knowledge, rng)
-    found = method(table.select(kept), knowledge.select(kept), rng)
+        return checked_call(method, table, knowledge, rng)
+    found = checked_call(method, table.select(kept), knowledge.select(kept), rng)
 
     def widened(matrix: np.ndarray) -> np.ndarray:
         whole = np.zeros((table.d, table.d), dtype=matrix.dtype)

@@ -13,8 +13,8 @@ from tactic.arrays import Bools, Floats
 from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
-from tactic.harness.config import build_method, compose, resolved
-from tactic.harness.usage import unused_warning, used_keys
+from tactic.harness.config_cache import method_settings
+from tactic.harness.plugins.code import build_part
 from tactic.methods.discovery import Method
 from tactic.outputs.findings import ALWAYS, Findings, cutoffs
 from tactic.outputs.provenance import provenance
@@ -28,7 +28,7 @@ from tactic.tables.table import Table
 
 MAX_BOOTSTRAP = 1000
 _SETTINGS = ("method", "seed", "split", "missing", "bootstrap")
-_RUN_ONLY = ("store", "study", "out", "timeout", "jobs_per_task", "wandb")
+_RUN_ONLY = ("store", "study", "out", "timeout", "jobs_per_task", "wandb", "rerun", "details")
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,15 +126,13 @@ def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method, str | 
             raise InputError(
                 f"{key} is a setting of `tactic run`, and has no effect on the discovery of a table"
             )
-    cfg = compose(overrides)
-    config = {key: resolved(cfg, key) for key in _SETTINGS}
+    config, idle = method_settings(overrides, _SETTINGS)
     if type(config["bootstrap"]) is not int or not 0 <= config["bootstrap"] <= MAX_BOOTSTRAP:
         raise InputError(
             f"bootstrap must be a whole number from 0 to {MAX_BOOTSTRAP}, not {config['bootstrap']!r}"
         )
     method_rng(config["split"], config["seed"])  # refuses a bad seed before the table is read
-    idle = unused_warning(overrides, cfg, used_keys(cfg, ["method"]))
-    return config | {"overrides": list(overrides)}, build_method(cfg), idle
+    return config | {"overrides": list(overrides)}, build_part(config["method"], "method"), idle
 
 
 def _check_redundancy(table: Table, knowledge: Knowledge, redundancy: Redundancy) -> None:

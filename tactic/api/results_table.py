@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tactic.errors import InputError
-from tactic.harness.identity import is_outdated
+from tactic.harness.outdated import Outdated
 from tactic.harness.record import Record, graph_of
 from tactic.harness.store import FINISHED, Store
 
@@ -19,8 +19,9 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
 
     The columns are the chosen options (`method`, `data`, ...), `seed`, `split`, `status` and `cause`, each
     metric (`auroc`, ...; NaN unless the job finished), and dotted names for the rest: `stage.seed.auroc`,
-    `seconds.total`, `method.alpha`. `outdated` marks a job whose algorithm has changed since it ran.
-    With `matrices`, the columns `names`, `scores`, `chosen` and `truth` hold what a new metric needs.
+    `seconds.total`, `method.alpha`. `outdated` marks a job whose code or files have changed since it ran.
+    With `matrices`, the columns `names`, `scores`, `chosen`, `truth` and `confounded` hold what a new metric
+    needs. Jobs that ran with `details=true` then have `searched` (K, d, d) and `traces` (chains, steps) too.
     """
     root = Path(folder).expanduser()
     stores = (
@@ -28,31 +29,42 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
     )
     if not stores:
         raise InputError(f"{root} is not a result store: `tactic run store=FOLDER` makes one")
-    rows = [_row(record, store, matrices) for store in stores for record in Store(store).records()]
+    rows = [row for store in stores for row in _rows(store, matrices)]
     frame = pd.DataFrame(rows, columns=None if rows else ["key", "method", "data", "seed", "split", "status"])
     return frame[sorted(frame.columns, key=lambda name: "." in name)]
 
 
-def _row(record: Record, store: Path, matrices: bool) -> dict[str, Any]:
-    row = {
-        "key": record.key,
-        "store": store.absolute().name,
-        **record.choices,
-        **dict(_flattened(record.settings, "")),
-        "status": record.status,
-        "cause": record.cause,
-        "outdated": is_outdated(record.settings),
-        **record.figures(),
-    }
-    if matrices and record.status == "finished":
-        scores = np.array(record.scores, dtype=np.float64)
-        row |= {
-            "names": record.names,
-            "scores": scores,
-            "chosen": graph_of(record.graph),
-            "truth": graph_of(record.truth),
+def _rows(store: Path, matrices: bool) -> Iterator[dict[str, Any]]:
+    name, is_outdated = store.absolute().name, Outdated(store)
+    for record in Store(store).records():
+        yield {
+            "key": record.key,
+            "store": name,
+            **record.choices,
+            **dict(_flattened(record.settings, "")),
+            "status": record.status,
+            "cause": record.cause,
+            "outdated": is_outdated(record),
+            **{key: value for key, value in record.environment.items() if key.endswith("commit")},
+            **record.figures(),
+            **(_matrices(record) if matrices and record.status == "finished" else {}),
         }
-    return row
+
+
+def _matrices(record: Record) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "names": record.names,
+        "scores": np.array(record.scores, dtype=np.float64),
+        "chosen": graph_of(record.graph),
+        "truth": graph_of(record.truth),
+    }
+    if record.confounded:
+        found["confounded"] = np.array(record.confounded, dtype=np.float64)
+    if record.searched:
+        found["searched"] = np.stack([graph_of(graph) for graph in record.searched])
+    if record.details:
+        found["traces"] = {name: np.array(t["chains"], dtype=np.float64) for name, t in record.traces.items()}
+    return found
 
 
 def _flattened(settings: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

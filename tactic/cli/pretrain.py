@@ -9,9 +9,12 @@ from omegaconf import DictConfig
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
-from tactic.harness.config import build_method, compose, resolved
+from tactic.files import write_atomically
+from tactic.harness.config import build_method, compose, compose_plain, resolved
 from tactic.harness.identity import digest
+from tactic.harness.part_names import part_name
 from tactic.harness.parts import build, checked
+from tactic.harness.plugins.code import load_code
 from tactic.progress import showing_progress
 
 EXAMPLES = """examples:
@@ -24,6 +27,7 @@ EXAMPLES = """examples:
   tactic discover table.csv --out DIR method=tactic init=weights/avici.safetensors
 
 A stopped run goes on where it was when the same command is given again."""
+_DECIDING = ("method", "scale", "plugins", "hydra.searchpath")
 
 
 def main(argv: list[str]) -> int:
@@ -51,18 +55,35 @@ def main(argv: list[str]) -> int:
 
 def _recipe(overrides: list[str]) -> list[str]:
     """The option of the `pretrain` group that goes with the method and the scale."""
-    smoke = "scale=smoke" in overrides
-    if "method=tactic" in overrides:
+    settings, choices = compose_plain([text for text in overrides if text.partition("=")[0] in _DECIDING])
+    method, smoke = part_name(settings["method"].get("_target_", "")), choices["scale"] == "smoke"
+    if method == "Static" or any(text.startswith("+pretrain=") for text in overrides):
+        return []
+    if method == "Tactic":
         return [f"+pretrain={'warm_start_smoke' if smoke else 'warm_start'}"]
-    return [] if "method=static" in overrides else [f"+pretrain={'smoke' if smoke else 'shipped'}"]
+    return [f"+pretrain={'smoke' if smoke else 'shipped'}"]
 
 
 def _train(cfg: DictConfig, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
+    """Each version of the plug-ins trains in its own folder, so that an edit never resumes stale work."""
+    code = load_code([resolved(cfg, key) for key in ("method", "pretrain") if key in cfg])
+    if not code:
+        yield from _follow_recipe(cfg, seed, out)
+        return
+    folder = out / "work" / f"plugins-{digest([plugin.digest for plugin in code.values()])}"
+    for path, losses in _follow_recipe(cfg, seed, folder):
+        write_atomically(out / path.name, path.read_bytes())
+        yield out / path.name, losses
+
+
+def _follow_recipe(cfg: DictConfig, seed: int, out: Path) -> Iterator[tuple[Path, Floats]]:
+    from tactic.methods.checks import check_backbone
     from tactic.methods.plus.method import TacticPlus
     from tactic.methods.static import Static
     from tactic.methods.tactic import Tactic
 
     method = build_method(cfg)
+    check_backbone(method, d=4)
     if isinstance(method, Static):
         d = checked(cfg.data.get("d", method.setting.d), int, "data.d")
         training = replace(method, seed=method.seed + seed).training(d)

@@ -1,4 +1,4 @@
-"""What makes two jobs the same: their settings, their algorithms' revisions and the files that they read."""
+"""What makes two jobs the same: their settings, their parts' revisions or code, and the files they read."""
 
 import dataclasses
 import hashlib
@@ -12,35 +12,44 @@ import numpy as np
 
 from tactic.errors import InputError, UnavailableError
 from tactic.harness.part_names import keyed_name
-from tactic.harness.parts import build, find_target
+from tactic.harness.parts import build_callable, find_target
+from tactic.harness.plugins.code import Code, load_code
 
 PATH_SETTINGS = ("init", "path", "checkpoint", "weights")
-REVISION = "_revision_"
+REVISION, CODE = "_revision_", "_code_"
 
 
 @dataclass(frozen=True)
 class Identity:
-    """Of one method or data source. No field holds a location on this machine."""
+    """Identifies one method or data source. Only `code` holds a location on this machine."""
 
     shown: dict[str, Any]
     """The settings with revisions, and each file as its name and digest."""
     settings_digest: str
     files_digest: str
     """Of the files that the parts list in `input_files()`, such as shipped weights."""
+    code: dict[str, Code]
+    """Of the plug-ins, by `_target_`."""
 
     @classmethod
     def of(cls, settings: dict[str, Any], where: str) -> Self:
         """Building the part also checks its settings, before any job has started."""
-        part = build(settings, where)
+        code = load_code(settings)
+        part = build_callable(settings, where)
         try:
             files = [Path(path) for path in _input_files(part)]
         except UnavailableError:
             files = []  # The job will meet the same error, and be recorded as unavailable.
         return cls(
-            _portable(settings, files, named=True),
-            digest(_portable(settings, files, named=False)),
+            _portable(settings, files, code, named=True),
+            digest(_portable(settings, files, code, named=False)),
             digest([_file_digest(path) for path in files]),
+            code,
         )
+
+    @property
+    def reads_files(self) -> bool:
+        return self.files_digest != digest([])
 
 
 def digest(value: Any) -> str:
@@ -48,44 +57,44 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(_plain(value), sort_keys=True).encode()).hexdigest()[:20]
 
 
-def is_outdated(shown: Any) -> bool:
-    """Whether an algorithm named in these stored settings has changed or gone since."""
-    if not isinstance(shown, dict):
-        return isinstance(shown, list) and any(map(is_outdated, shown))
-    try:
-        changed = "_target_" in shown and shown.get(REVISION, 0) != _revision(find_target(shown["_target_"]))
-    except InputError:
-        return True
-    return changed or any(map(is_outdated, shown.values()))
-
-
-def _revision(target: Any) -> int:
+def revision_of(target: Any) -> int:
     return getattr(target, "revision", 0)
 
 
-def _portable(settings: Any, files: list[Path], named: bool) -> Any:
+def _portable(settings: Any, files: list[Path], code: dict[str, Code], named: bool) -> Any:
     if isinstance(settings, list):
-        return [_portable(item, files, named) for item in settings]
+        return [_portable(item, files, code, named) for item in settings]
     if not isinstance(settings, dict):
         return settings
-    result = {key: _portable(value, files, named) for key, value in settings.items()}
+    result = {key: _portable(value, files, code, named) for key, value in settings.items()}
     for key in PATH_SETTINGS:
-        if isinstance(result.get(key), str) and (content := _content(Path(result[key]), files)):
-            result[key] = f"{Path(result[key]).name}@{content}" if named else content
+        if isinstance(result.get(key), str):
+            result[key] = _by_content(result[key], files, named)
     if "_target_" in settings:
-        result["_target_"] = keyed_name(settings["_target_"])
-        if revision := _revision(find_target(settings["_target_"])):
+        target = settings["_target_"]
+        result["_target_"] = keyed_name(target)
+        if revision := revision_of(find_target(target)):
             result[REVISION] = revision
+        if target in code:
+            result[CODE] = code[target].digest
     return result
 
 
-def _content(path: Path, files: list[Path]) -> str | None:
+def _by_content(setting: str, files: list[Path], named: bool) -> str:
     """A folder stands for the files that are read from it, so an unrelated one called `scratch` is not."""
-    path = path.expanduser()
+    path = Path(setting).expanduser()
+    inside = [file for file in files if path in file.parents]
     if path.is_file():
-        return _file_digest(path)
-    inside = [file for file in files if file.parent == path]
-    return digest([_file_digest(file) for file in inside]) if inside else None
+        content = _file_digest(path)
+    elif inside:
+        content = digest([_file_digest(file) for file in inside])
+    else:
+        return setting
+    if not named:
+        return content
+    # A folder of cases shows alike for all of them, so that their records can be pooled.
+    is_collection = bool(inside) and all(file.parent != path for file in inside)
+    return path.resolve().name if is_collection else f"{Path(setting).name}@{content}"
 
 
 def _file_digest(path: Path) -> str:
@@ -107,7 +116,7 @@ def _input_files(part: Any) -> Iterator[Path]:
 def _plain(value: Any) -> Any:
     if dataclasses.is_dataclass(value):
         fields = {field.name: getattr(value, field.name) for field in dataclasses.fields(value)}
-        return [type(value).__qualname__, _revision(value), _plain(fields)]
+        return [type(value).__qualname__, revision_of(value), _plain(fields)]
     if isinstance(value, np.ndarray):
         return [value.shape, value.dtype.str, hashlib.sha256(value.tobytes()).hexdigest()]
     if isinstance(value, dict):

@@ -1,9 +1,10 @@
 """One method on one instance, fully resolved: a worker needs no YAML file to run it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from tactic.datasets.checks import checked_instance
 from tactic.datasets.instance import Instance
 from tactic.datasets.streams import instance_rng
 from tactic.harness.identity import Identity, digest
@@ -35,6 +36,16 @@ class Job:
     store: Path
     timeout: float | None
     tracking: Tracking
+    rerun: str | None = None
+    """With `rerun=true`, a name for the sweep: only what was stored under this name counts."""
+    details: bool = False
+    environment: dict[str, str] = field(default_factory=dict)
+    """Variables for the job's process, from `hydra.job.env_set`."""
+    commits: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def identities(self) -> dict[str, Identity]:
+        return {"method": self.method_identity, "data": self.data_identity}
 
     @property
     def key(self) -> str:
@@ -62,5 +73,11 @@ class Job:
         )
         return " ".join(self.swept or usual)
 
+    def part(self, key: Literal["method", "data"]) -> Any:
+        """Built from the plug-ins' code as it was when the job was planned."""
+        for code in self.identities[key].code.values():
+            code.install()
+        return build(getattr(self, key), key)
+
     def instance(self) -> Instance:
-        return build(self.data, "data")(instance_rng(self.split, self.seed))
+        return checked_instance(self.part("data"), instance_rng(self.split, self.seed))

@@ -140,6 +140,10 @@ def import_path(target: str) -> str:
     return PARTS.get(part_name(target), target)
 
 
+def is_own(target: str) -> bool:
+    return import_path(target).startswith("tactic.")
+
+
 def keyed_name(target: str) -> str:
     """The spelling that goes into a job's key and record: the oldest, so that stored jobs keep their keys."""
     return _KEYED_AS.get(target, target)

@@ -5,14 +5,17 @@ Hydra's `instantiate` passes on whatever it is given, so `refine.steps=many` wou
 
 import dataclasses
 import math
+import traceback
 import types
 import typing
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, Literal
 
 from tactic.errors import InputError
-from tactic.harness.part_names import import_path
+from tactic.harness.part_names import import_path, is_own
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 
@@ -38,12 +41,35 @@ def build(settings: Any, where: str) -> Any:
         raise InputError(f"{where}: {error}") from error
 
 
+def build_callable(settings: Any, where: str) -> Any:
+    """A method or a data source."""
+    part = build(settings, where)
+    if not callable(part):
+        raise InputError(f"{where} needs a _target_ that names a class with a __call__ method")
+    return part
+
+
+def parts_in(settings: Any) -> Iterator[dict[str, Any]]:
+    """Each mapping that has a `_target_`, at any depth."""
+    if isinstance(settings, dict) and "_target_" in settings:
+        yield settings
+    if isinstance(settings, dict | list):
+        for value in settings.values() if isinstance(settings, dict) else settings:
+            yield from parts_in(value)
+
+
 def find_target(name: str) -> Any:
     module, _, attribute = import_path(str(name)).rpartition(".")
     try:
         return resolve_name(f"{module}:{attribute}")
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(f"cannot load {name}: {error}") from error
+    except Exception as error:
+        if is_own(str(name)):
+            raise
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        cause = f"{type(error).__name__}: {error} ({place.filename}, line {place.lineno})"
+        raise InputError(f"cannot load {name}: {cause}") from error
 
 
 def checked(value: Any, kind: Any, where: str) -> Any:
@@ -55,7 +81,13 @@ def checked(value: Any, kind: Any, where: str) -> Any:
 
 
 def _field_types(target: Any) -> dict[str, Any]:
-    return {f.name: f.type for f in dataclasses.fields(target)} if dataclasses.is_dataclass(target) else {}
+    if not dataclasses.is_dataclass(target):
+        return {}
+    declared = {field.name: field.type for field in dataclasses.fields(target)}
+    if any(isinstance(kind, str) for kind in declared.values()):
+        with suppress(NameError):  # A type that is imported only for the type checker.
+            return typing.get_type_hints(target)
+    return declared
 
 
 def _convert(value: Any, kind: Any) -> Any:
@@ -74,6 +106,8 @@ def _convert(value: Any, kind: Any) -> Any:
         if len(kinds) != len(value):
             raise TypeError
         return tuple(map(_convert, value, kinds))
+    if kind is tuple and isinstance(value, list):
+        return tuple(value)
     if origin is Literal and value not in options:
         raise TypeError
     if kind is float and type(value) in (int, float) and not math.isnan(value):

@@ -1,6 +1,9 @@
 """From a command line to its jobs. Every job is composed and checked before the first one runs."""
 
-from collections.abc import Sequence
+import os
+import re
+import uuid
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -9,17 +12,23 @@ from typing import Any
 from hydra.core.override_parser.types import Glob, Override, OverrideType
 from omegaconf import DictConfig, OmegaConf
 
+from tactic.datasets.real.cases import case_names
 from tactic.datasets.streams import instance_rng
 from tactic.errors import InputError
 from tactic.harness.composing import compose_with_hydra, parse_override
-from tactic.harness.config import config_folder, group_options, resolved
+from tactic.harness.config import group_options, resolved
+from tactic.harness.config_cache import config_folder, quoted
 from tactic.harness.identity import Identity, digest
 from tactic.harness.job import Job, Tracking
 from tactic.harness.parts import checked
+from tactic.harness.plugins.folder import folder_in_use, plugin_folder
 from tactic.harness.usage import unused_warning, used_keys
+from tactic.outputs.provenance import commits
 
-SHARED = ("out", "jobs_per_task")
+SHARED = ("out", "jobs_per_task", "plugins")
 """Settings of a whole sweep, not of a job."""
+CASE_NAME = "data.name"
+_EMPTY = "the sweep is empty: a range or a glob matches nothing"
 
 
 @dataclass(frozen=True)
@@ -32,20 +41,25 @@ class Plan:
 
 
 def plan(arguments: Sequence[str], multirun: bool = False) -> Plan:
-    overrides = {override.get_key_element(): override for override in map(parse_override, arguments)}
-    combinations = list(product(*(_alternatives(override, multirun) for override in overrides.values())))
-    if not combinations:
-        raise InputError("the sweep is empty: a range or a glob matches nothing")
-    swept_keys = {key for key, override in overrides.items() if override.is_sweep_override()}
-    planner = _Planner(swept_keys, combinations[0])
+    planner = _Planner(arguments, multirun)
+    hydra = planner.first.hydra
+    if hydra.mode is not None and hydra.mode.name == "MULTIRUN" and not multirun:
+        raise InputError("hydra.mode=MULTIRUN is not read: add -m")
+    if hydra.runtime.choices["hydra/sweeper"] != "basic":
+        raise InputError("hydra/sweeper is not supported: list the values, or use `wandb agent`")
+    if multirun and hydra.sweeper.params:
+        params: Any = OmegaConf.to_container(hydra.sweeper.params)
+        planner = _Planner([*(f"{key}={value}" for key, value in params.items()), *arguments], multirun)
     jobs: dict[tuple[Path, str], Job] = {}
-    for job in map(planner.job, combinations):
+    for job in planner.jobs():
         jobs.setdefault((job.store, job.key), job)
+    if not jobs:
+        raise InputError(_EMPTY)
     warning = unused_warning(arguments, planner.first, planner.maker.used)
     return Plan(list(jobs.values()), planner.first, warning)
 
 
-def _alternatives(override: Override, multirun: bool) -> list[str]:
+def _alternatives(override: Override, multirun: bool, plugins: Path | None) -> list[str]:
     """Spell out one override for each value of a sweep."""
     if not override.is_sweep_override():
         return [str(override.input_line)]
@@ -54,10 +68,12 @@ def _alternatives(override: Override, multirun: bool) -> list[str]:
     if not override.is_discrete_sweep() or override.is_hydra_override() or override.key_or_group in SHARED:
         raise InputError(f"cannot sweep over {override.input_line}")
     sweep: Any = override.value()
-    is_glob = isinstance(sweep, Glob)
-    values = (
-        sweep.filter(group_options(override.key_or_group)) if is_glob else override.sweep_string_iterator()
-    )
+    if not isinstance(sweep, Glob):
+        values = list(override.sweep_string_iterator())
+    elif override.key_or_group == CASE_NAME:
+        values = ["???"]  # The names depend on each job's data.path.
+    else:
+        values = sweep.filter(group_options(override.key_or_group, plugins))
     return [f"{override.get_key_element()}={value}" for value in values]
 
 
@@ -68,6 +84,8 @@ class JobMaker:
         self.identities: dict[str, Identity] = {}
         self.used: set[str] = set()
         """The top-level keys that the jobs have read."""
+        self._name = uuid.uuid4().hex[:12]
+        self._commits: dict[str, str] | None = None
 
     def job(self, cfg: DictConfig, swept: tuple[str, ...]) -> Job:
         method, data, seed, split = (resolved(cfg, key) for key in ("method", "data", "seed", "split"))
@@ -77,6 +95,8 @@ class JobMaker:
             raise InputError(f"timeout must be a positive number of seconds, or null, not {timeout}")
         used = used_keys(cfg)
         self.used |= used
+        if self._commits is None:
+            self._commits = commits(folder_in_use() or Path.cwd())
         return Job(
             method,
             data,
@@ -89,6 +109,10 @@ class JobMaker:
             folder_setting(cfg, "store"),
             timeout,
             _tracking(cfg),
+            self._name if checked(resolved(cfg, "rerun"), bool, "rerun") else None,
+            checked(resolved(cfg, "details"), bool, "details"),
+            resolved(cfg.hydra.job, "env_set") if "job" in cfg.hydra else {},
+            self._commits,
         )
 
     def _identity(self, settings: dict[str, Any], where: str) -> Identity:
@@ -101,23 +125,52 @@ class JobMaker:
 class _Planner:
     """Composing takes a good part of a second, so jobs that differ only in plain values share one config."""
 
-    def __init__(self, swept_keys: set[str], first: Sequence[str]) -> None:
-        self.swept_keys = swept_keys
-        self.first = compose_with_hydra(config_folder(), first)
-        self.configs: dict[tuple[str, ...], DictConfig] = {}
+    def __init__(self, arguments: Sequence[str], multirun: bool) -> None:
+        self.overrides = {item.get_key_element(): item for item in map(parse_override, arguments)}
+        plugins = plugin_folder(arguments)
+        alternatives = [_alternatives(item, multirun, plugins) for item in self.overrides.values()]
+        self.combinations = list(product(*alternatives))
+        if not self.combinations:
+            raise InputError(_EMPTY)
+        self.swept_keys = {key for key, item in self.overrides.items() if item.is_sweep_override()}
+        self.names_overrides = any("override" in text and "${hydra" in text for text in arguments)
+        self.first = compose_with_hydra(config_folder(), self.combinations[0])
+        self.configs = {self._shared(self.combinations[0]): self.first}
         self.maker = JobMaker()
 
-    def job(self, overrides: Sequence[str]) -> Job:
-        swept = tuple(text for text in overrides if text.partition("=")[0] in self.swept_keys)
-        return self.maker.job(self._config(overrides, swept), swept)
+    def jobs(self) -> Iterator[Job]:
+        for combination in self.combinations:
+            for overrides in self._with_cases(combination):
+                swept = tuple(text for text in overrides if self._is_swept(text))
+                yield self.maker.job(self._config(overrides), swept)
 
-    def _config(self, overrides: Sequence[str], swept: tuple[str, ...]) -> DictConfig:
-        values = [text for text in swept if self._sets_value(text)]
-        rest = tuple(text for text in overrides if text not in values)
+    def _with_cases(self, overrides: Sequence[str]) -> Iterator[Sequence[str]]:
+        """Expand `data.name=glob(...)` to the cases in these overrides' `data.path`."""
+        glob = self.overrides[CASE_NAME].value() if CASE_NAME in self.overrides else None
+        if not isinstance(glob, Glob):
+            yield overrides
+            return
+        data = self._config(overrides).data
+        if "path" not in list(data):
+            raise InputError(f"{CASE_NAME}=glob(...) needs data=cases and data.path")
+        for name in glob.filter(case_names(Path(str(resolved(data, "path"))))):
+            spelled = name if re.fullmatch(r"[A-Za-z]\w*_\w+", name, re.ASCII) else quoted(name)
+            yield [f"{CASE_NAME}={spelled}" if text == f"{CASE_NAME}=???" else text for text in overrides]
+
+    def _is_swept(self, text: str) -> bool:
+        return text.partition("=")[0] in self.swept_keys
+
+    def _shared(self, overrides: Sequence[str]) -> tuple[str, ...]:
+        """The overrides that have to be composed."""
+        return tuple(
+            t for t in overrides if self.names_overrides or not self._is_swept(t) or not self._sets_value(t)
+        )
+
+    def _config(self, overrides: Sequence[str]) -> DictConfig:
+        rest = self._shared(overrides)
         if rest not in self.configs:
-            self.configs[rest] = (
-                compose_with_hydra(config_folder(), overrides) if self.configs else self.first
-            )
+            self.configs[rest] = compose_with_hydra(config_folder(), overrides, self.first)
+        values = [text for text in overrides if text not in rest]
         for text in values:
             override = parse_override(text)
             OmegaConf.update(self.configs[rest], override.key_or_group, override.value())
@@ -127,6 +180,7 @@ class _Planner:
         override = parse_override(text)
         return (
             override.type is OverrideType.CHANGE
+            and "${hydra:" not in text
             and override.get_key_element() not in self.first.hydra.runtime.choices
             and not isinstance(override.value(), dict | list)
         )
@@ -144,6 +198,14 @@ def _tracking(cfg: DictConfig) -> Tracking:
     mode, project, entity = (
         checked(given[key], kinds[key], f"wandb.{key}") for key in ("mode", "project", "entity")
     )
+    asked = os.environ.get("WANDB_MODE")
+    chosen = any(
+        text.startswith("wandb.mode=") for text in OmegaConf.select(cfg, "hydra.overrides.task") or ()
+    )
+    if asked == "disabled":
+        mode = "disabled"
+    elif os.environ.get("WANDB_SWEEP_ID") and mode == "offline" and not chosen and asked in (None, "online"):
+        mode = "online"  # Whoever starts `wandb agent` asks for that: its server waits for the metrics.
     return Tracking(str(cfg.study), mode, project, entity)
 
 

@@ -1,6 +1,5 @@
 """The stored form of a job's outcome: one small JSON document. docs/experiments.md describes it."""
 
-import dataclasses
 import json
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
@@ -16,8 +15,10 @@ from tactic.harness.job import Job
 from tactic.methods.discovery import Discovery
 from tactic.outputs.provenance import provenance
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Format 2 only added fields, so a record of format 1 reads as it is."""
 TRACE_POINTS, TRACE_CHAINS = 50, 4
+_UNSAID = (("chosen_by", "edge"), ("details", False))
 Status = Literal["finished", "failed", "timed_out", "unavailable"]
 
 
@@ -45,6 +46,11 @@ class Record:
     stages: dict[str, list[list[float]]] = field(default_factory=dict)
     traces: dict[str, dict[str, Any]] = field(default_factory=dict)
     exhibits: dict[str, list[Any]] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
+    confounded: list[list[float]] = field(default_factory=list)
+    chosen_by: Literal["edge", "link"] = "edge"
+    details: bool = False
+    searched: list[list[str]] = field(default_factory=list)
 
     @classmethod
     def unfinished(cls, job: Job, status: Status, cause: str) -> Self:
@@ -57,6 +63,8 @@ class Record:
         stages = {name: _rounded_scores(stage) for name, stage in found.stages.items()}
         size = {"d": instance.table.d, "n": instance.table.n, "edges": int(truth.sum())}
         weight = {} if instance.weight is None else {"weight": instance.weight}
+        confounded = [] if found.confounded is None else _rounded_scores(found.confounded)
+        traces = {name: _trace(trace, job.details) for name, trace in found.traces.items() if np.size(trace)}
         return cls(
             job.key,
             "finished",
@@ -64,7 +72,7 @@ class Record:
             job.settings,
             instance=size | _rounded_values(sortabilities(instance) | weight, 4),
             metrics=_rounded_values(
-                evaluate_instance(instance, np.array(scores), found.graph, found.confounded), 6
+                evaluate_instance(instance, np.array(scores), found.graph, _array(confounded)), 6
             ),
             stage_metrics={
                 name: _rounded_values(evaluate_instance(instance, np.array(stage)), 6)
@@ -73,15 +81,20 @@ class Record:
             diagnostics=_rounded_values(dict(found.diagnostics), 6),
             seconds=_rounded_values({**found.seconds, "total": seconds}, 3),
             warnings=list(found.warnings),
-            environment=provenance(),
+            environment=provenance() | job.commits,
             names=list(instance.table.names),
             truth=_rows(truth, instance.known),
             graph=_rows(found.graph),
             threshold=float(found.threshold),
             scores=scores,
             stages=stages,
-            traces={name: _thinned(trace) for name, trace in found.traces.items() if np.size(trace)},
+            traces=traces,
             exhibits={name: _rounded_array(array.tolist()) for name, array in found.exhibits.items()},
+            files={key: part.files_digest for key, part in job.identities.items() if part.reads_files},
+            confounded=confounded,
+            chosen_by=found.chosen_by,
+            details=job.details,
+            searched=list(map(_rows, found.searched)) if job.details and found.searched is not None else [],
         )
 
     @classmethod
@@ -99,11 +112,11 @@ class Record:
 
     def encode(self) -> bytes:
         """One line for each field, so that `head` and `git diff` show something useful."""
-        fields = {"format_version": FORMAT_VERSION} | dataclasses.asdict(self)
+        fields = {"format_version": FORMAT_VERSION} | vars(self)
         lines = [
             f'"{name}":{json.dumps(value, separators=(",", ":"))}'
             for name, value in fields.items()
-            if value not in (None, {}, [])
+            if value not in (None, {}, []) and (name, value) not in _UNSAID
         ]
         return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
@@ -127,11 +140,17 @@ class Record:
             diagnostics={name: value for name, value in self.diagnostics.items() if value is not None},
             seconds={name: value for name, value in self.seconds.items() if name != "total"},
             warnings=tuple(self.warnings),
+            confounded=_array(self.confounded),
+            chosen_by=self.chosen_by,
         )
 
 
 def graph_of(rows: list[str]) -> Bools:
     return np.array([[cell == "1" for cell in row] for row in rows])
+
+
+def _array(rows: list[list[float]]) -> Floats | None:
+    return np.array(rows, dtype=np.float64) if rows else None
 
 
 def _rows(graph: Bools, known: Bools | None = None) -> list[str]:
@@ -168,7 +187,9 @@ def _rounded_scores(scores: Floats) -> list[list[float]]:
     ]
 
 
-def _thinned(trace: Floats) -> dict[str, Any]:
-    chains = np.atleast_2d(trace)[:TRACE_CHAINS]
-    steps = np.unique(np.linspace(0, chains.shape[1] - 1, TRACE_POINTS).round().astype(int))
-    return {"steps": steps.tolist(), "chains": [[_rounded(x, 5) for x in chain[steps]] for chain in chains]}
+def _trace(trace: Floats, whole: bool) -> dict[str, Any]:
+    chains = np.atleast_2d(trace)[: None if whole else TRACE_CHAINS]
+    points, digits = (chains.shape[1], 8) if whole else (TRACE_POINTS, 5)
+    steps = np.unique(np.linspace(0, chains.shape[1] - 1, points).round().astype(int))
+    kept = [[_rounded(value, digits) for value in chain[steps]] for chain in chains]
+    return {"steps": steps.tolist(), "chains": kept}

@@ -4,9 +4,10 @@ import functools
 import gzip
 import io
 import os
+import shutil
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,14 +19,26 @@ from tactic.errors import InputError
 from tactic.files import write_atomically
 from tactic.harness.identity import digest
 from tactic.harness.job import Job
-from tactic.harness.record import FORMAT_VERSION, Record
+from tactic.harness.record import Record
 
 FINISHED, UNFINISHED, PACK = "jobs", "failures", "packed.jsonl.gz"
+SHARED_VERSION = 1
+"""Of the stages and trainings."""
 
 
 @dataclass(frozen=True)
 class Store:
     folder: Path
+    rerun: str | None = None
+    """Shared work counts only if it was done under this name, if one is given."""
+    code: tuple[str, ...] = ()
+    """The digests of the plug-ins that shared work may depend on."""
+
+    @classmethod
+    def shared_by(cls, job: Job) -> "Store":
+        """The store as the job's method sees it."""
+        digests = sorted({code.digest for code in job.method_identity.code.values()})
+        return cls(job.store, job.rerun, tuple(digests))
 
     def open(self) -> None:
         """Fail now, rather than after the first job, if nothing can be stored here."""
@@ -38,14 +51,19 @@ class Store:
             raise InputError(f"cannot use {self.folder} as the store: it is not writable")
 
     def result(self, job: Job) -> Record | None:
-        """The job's record, if it has finished."""
-        return _read(self._result_path(job)) or self._packed().get(job.key)
+        """The job's record, if it has finished and holds all that the job asks for."""
+        if not self._counts(job.key, job.rerun):
+            return None
+        record = _read(self._result_path(job)) or self._packed().get(job.key)
+        return record if record and record.details >= job.details else None
 
     def save(self, job: Job, record: Record) -> None:
         path = self._result_path(job) if record.status == "finished" else self._failure_path(job)
         try:
             self._failure_path(job).unlink(missing_ok=True)
             write_atomically(path, record.encode())
+            if record.status == "finished":
+                self._mark(job.key, job.rerun)
         except OSError as error:
             raise InputError(f"cannot write to the store {self.folder}: {error.strerror}") from error
 
@@ -71,16 +89,16 @@ class Store:
 
     def stage(self, name: str, settings: object, values: Floats, compute: Callable[[], Floats]) -> Floats:
         """A shared stage: computed by the first job that needs it, while the others wait."""
-        stem = f"{name}-{digest([FORMAT_VERSION, settings, values])}"
+        stem = f"{name}-{digest([SHARED_VERSION, settings, values, *self.code])}"
         path = self.scratch("stages") / f"{stem}.npy"
         with self.lock(stem):
-            try:
-                return np.load(path, allow_pickle=False)
-            except (FileNotFoundError, ValueError, EOFError):
-                content = io.BytesIO()
-            result = compute()
+            if self._counts(stem, self.rerun):
+                with suppress(FileNotFoundError, ValueError, EOFError):
+                    return np.load(path, allow_pickle=False)
+            result, content = compute(), io.BytesIO()
             np.save(content, result, allow_pickle=False)
             write_atomically(path, content.getvalue())
+            self._mark(stem, self.rerun)
             return result
 
     @contextmanager
@@ -89,10 +107,13 @@ class Store:
         path = self.workspace_path(name, settings)
         self.scratch(path.parent.name)
         with self.lock(path.name):
+            if not self._counts(path.name, self.rerun):
+                shutil.rmtree(path, ignore_errors=True)
+                self._mark(path.name, self.rerun)
             yield path
 
     def workspace_path(self, name: str, settings: object) -> Path:
-        return self.folder / "trainings" / f"{name}-{digest([FORMAT_VERSION, settings])}"
+        return self.folder / "trainings" / f"{name}-{digest([SHARED_VERSION, settings, *self.code])}"
 
     def scratch(self, name: str) -> Path:
         """A subfolder that git ignores: it holds no record."""
@@ -100,6 +121,14 @@ class Store:
         if not (folder / ".gitignore").exists():
             write_atomically(folder / ".gitignore", b"*\n")
         return folder
+
+    def _counts(self, name: str, rerun: str | None) -> bool:
+        """A rerun marks what it has redone, so that its other jobs, or a requeued task, do not redo it."""
+        return rerun is None or (self.folder / "reruns" / rerun / name).exists()
+
+    def _mark(self, name: str, rerun: str | None) -> None:
+        if rerun is not None:
+            write_atomically(self.scratch("reruns") / rerun / name, b"")
 
     def _finished(self) -> dict[str, Record]:
         # The loose ones are read first, so that none is missed if they are being packed meanwhile.

@@ -7,6 +7,7 @@ from omegaconf import DictConfig, OmegaConf
 
 PLAIN_SETTINGS = ("init",)
 """Top-level keys that, like groups, act only where a method refers to them."""
+_IDLE_HYDRA = re.compile(r"hydra[./](run|sweep\.subdir|job\.chdir|output|callbacks|verbose|\w+_logging)")
 
 
 def used_keys(cfg: DictConfig, roots: Iterable[str] = ("method", "data")) -> set[str]:
@@ -25,5 +26,9 @@ def unused_warning(overrides: Iterable[str], cfg: DictConfig, used: Collection[s
     """One line that names the overrides of parts outside `used`, if there are any."""
     parts = {key for key in map(str, cfg) if isinstance(cfg[key], DictConfig)} - {"hydra", "wandb"}
     idle = parts.union(PLAIN_SETTINGS).difference(used)
-    unused = [text for text in overrides if re.split(r"[.=]", text.lstrip("+~"))[0] in idle]
+    unused = [
+        text
+        for text in overrides
+        if re.split(r"[.=]", text.lstrip("+~"))[0] in idle or _IDLE_HYDRA.match(text.lstrip("+~"))
+    ]
     return f"No effect on the chosen method and data: {' '.join(unused)}" if unused else None

@@ -34,6 +34,8 @@ class Discovery:
     """(d, d), symmetric: the probability that a pair has a hidden common cause."""
     chosen_by: Literal["edge", "link"] = "edge"
     """Whether `threshold` applies to each edge's score, or to the sum of a pair's two directions."""
+    searched: Bools | None = None
+    """(K, d, d): the graphs that the search kept, which a record holds on request."""
 
 
 class Method(Protocol):

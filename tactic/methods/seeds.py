@@ -9,6 +9,7 @@ import numpy as np
 from tactic.arrays import Bools, Ints
 from tactic.graphs.dag import greedy_dag
 from tactic.graphs.knowledge import Knowledge
+from tactic.methods.checks import checked_call
 from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
@@ -31,7 +32,7 @@ def seed_graph(
     method: Method, table: Table, knowledge: Knowledge, rng: np.random.Generator
 ) -> tuple[Bools, tuple[str, ...]]:
     """A DAG that obeys `knowledge`, whether or not `method` can, and any warnings."""
-    found = method(table, Knowledge.none(table.d), rng)
+    found = checked_call(method, table, Knowledge.none(table.d), rng)
     seed = valid_dag(found.graph, knowledge)
     lost = int(np.triu((found.graph | found.graph.T) & ~(seed | seed.T)).sum())
     note = f"The seed graph lost {lost} of its edges, which closed a cycle or went against the knowledge."

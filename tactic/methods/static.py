@@ -50,7 +50,7 @@ class StaticTraining:
             )
             save_checkpoint(path, self.backbone, network, curves=curves)
             shutil.rmtree(work)
-        return load_checkpoint(path)[1], Curves(*read_header(path)["curves"])
+        return load_checkpoint(path, self.backbone)[1], Curves(*read_header(path)["curves"])
 
     def export(self, folder: Path, out: Path) -> tuple[Path, Floats]:
         """Train in `folder`, and put a checkpoint into `out`. Returns its path and its training losses."""

@@ -10,6 +10,7 @@ from tactic.arrays import Floats
 from tactic.fitting.fitter import Fitter
 from tactic.fitting.sampling import Generation, sample_datasets
 from tactic.graphs.knowledge import Knowledge
+from tactic.methods.checks import checked_alignment
 from tactic.methods.discovery import Discovery, Method
 from tactic.methods.seeds import seed_graph
 from tactic.methods.tactic_network import (
@@ -55,7 +56,7 @@ class Tactic:
             seed, seed_warnings = seed_graph(self.seed_method, table, knowledge, seed_rng)
         with clock.stage("refine"):
             fits = self.fitter(table.values)
-            refined = self.refine(seed, self.ad(fits), knowledge, refine_rng)
+            refined = self.refine(seed, checked_alignment(self.ad, fits), knowledge, refine_rng)
         with clock.stage("generate"):
             datasets = sample_datasets(fits, refined.graphs, rows, self.generate.noise, generate_rng)
             inputs = backbone.encode(datasets)
@@ -75,6 +76,7 @@ class Tactic:
             warnings=(*init_warnings, *seed_warnings, *row_warnings(table, rows)),
             generated=datasets[np.arange(rows) * len(datasets) // rows, np.arange(rows)],
             exhibits=_exhibits(table, refined, datasets) if self.exhibit else {},
+            searched=refined.graphs,
         )
 
     def input_files(self) -> list[Path]:

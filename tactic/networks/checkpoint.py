@@ -69,13 +69,18 @@ def _describe(backbone: Any) -> dict[str, Any]:
     return {"backbone": type(backbone).__name__, "settings": dataclasses.asdict(backbone)}
 
 
-def _backbone_in(path: Path) -> Backbone:
+def _backbone_in(path: Path, like: Backbone | None = None) -> Backbone:
     header = read_header(path)
     try:
-        kind = getattr(importlib.import_module(BACKBONE_MODULES[header["backbone"]]), header["backbone"])
-        backbone: Backbone = kind(**header["settings"])
-    except (KeyError, TypeError) as error:
-        raise InputError(f"{path} holds no backbone that this version of TACTIC knows") from error
+        name, kind = header["backbone"], type(like)
+        if like is None or kind.__name__ != name:
+            kind = getattr(importlib.import_module(BACKBONE_MODULES[name]), name)
+        settings = {key: tuple(v) if isinstance(v, list) else v for key, v in header["settings"].items()}
+        backbone: Any = kind(**settings)
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(
+            f"{path} holds no backbone that TACTIC knows; for one of your own, give plugins= and backbone="
+        ) from error
     return backbone
 
 
@@ -83,8 +88,9 @@ def save_checkpoint(path: Path, backbone: Backbone, network: Network, **notes: A
     save_arrays(path, network, _describe(backbone) | notes)
 
 
-def load_checkpoint(path: Path) -> tuple[Backbone, Network]:
-    backbone = _backbone_in(path)
+def load_checkpoint(path: Path, like: Backbone | None = None) -> tuple[Backbone, Network]:
+    """A file can hold a plugged-in backbone only if `like` is one of its class."""
+    backbone = _backbone_in(path, like)
     return backbone, load_arrays(path, _shapes(backbone))
 
 

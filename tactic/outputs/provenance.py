@@ -1,7 +1,9 @@
 """Which libraries and which device made a result."""
 
+import subprocess
 import sys
 from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
 from platform import python_version
 from typing import Any
 
@@ -25,3 +27,18 @@ def provenance() -> dict[str, Any]:
                 versions[package] = "not installed as a package"
     jax = sys.modules.get("jax")
     return {"versions": versions, "device": jax.devices()[0].device_kind if jax else "cpu"}
+
+
+def commits(study: Path) -> dict[str, str]:
+    """The git commit of the folder `study`, and of TACTIC if it runs from a checkout, where there is one."""
+    checkout = Path(__file__).resolve().parents[2]
+    found = {"commit": _commit(study), "tactic_commit": (checkout / ".git").exists() and _commit(checkout)}
+    return {name: commit for name, commit in found.items() if commit}
+
+
+def _commit(folder: Path) -> str:
+    command = ["git", "describe", "--always", "--dirty", "--abbrev=40", "--exclude=*"]
+    try:
+        return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout.strip()
+    except OSError:
+        return ""

@@ -6,7 +6,7 @@ from dataclasses import replace
 from omegaconf import DictConfig, OmegaConf
 
 from tactic.errors import InputError
-from tactic.harness.composing import compose_with_hydra, parse_single
+from tactic.harness.composing import compose_with_hydra, parse_single, with_hydra_values
 from tactic.harness.config import compose_plain, config_folder, resolved
 from tactic.harness.job import Job
 from tactic.harness.parts import checked
@@ -16,7 +16,7 @@ from tactic.studies.definitions import Column, Experiment, Row
 
 DATA_GROUPS = ("data", "mechanism", "graph", "noise")
 ALWAYS_READ = (*DATA_GROUPS, "scale", "seed", "split")
-UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task")
+UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task", "plugins", "rerun", "details")
 """Settings that a table need not list: it names its scale, and the others only say where jobs run."""
 # A W&B run takes longer to start than most of these jobs take to finish.
 DEFAULTS = ("wandb.mode=disabled",)
@@ -44,6 +44,7 @@ class GridJobs:
             if checked(self.settings[name], int, f"scale.reproduce.{name}") < 1:
                 raise InputError(f"scale.reproduce.{name} must be at least 1, not {self.settings[name]}")
         self._given = [text for text in overrides if not _key(text).startswith("hydra")]
+        self._plugins = [text for text in overrides if _key(text) in ("plugins", "hydra.searchpath")]
         self._groups = set(self.cfg.hydra.runtime.choices)
         self._maker, self._effective = JobMaker(), set[str]()
         self._jobs: dict[tuple[str, ...], tuple[Job, bool]] = {}
@@ -117,16 +118,19 @@ class GridJobs:
         """The config, and the overrides that it has a place for."""
         groups = [text for text in overrides if _key(text) in self._groups]
         of_data = tuple(text for text in groups if _key(text) in DATA_GROUPS)
-        settings, choices = compose_plain(sorted(set(groups) - set(of_data)))
-        data_settings, data_choices = compose_plain(of_data)
+        settings, choices = compose_plain([*self._plugins, *sorted(set(groups) - set(of_data))])
+        data_settings, data_choices = compose_plain([*self._plugins, *of_data])
         choices = {place: option for place, option in choices.items() if place not in DATA_GROUPS}
         choices |= {place: v for place, v in data_choices.items() if place.partition("@")[0] in DATA_GROUPS}
         data = {group: data_settings[group] for group in DATA_GROUPS}
-        cfg = OmegaConf.create({**settings, **data, "hydra": {"runtime": {"choices": choices}}})
+        hydra = {"runtime": {"choices": choices}, "job": {"env_set": resolved(self.cfg.hydra.job, "env_set")}}
+        cfg = OmegaConf.create({**settings, **data, "hydra": hydra})
         applied = list(groups)
         for text in overrides:
             if text not in groups and (text.startswith("+") or _has(cfg, _key(text))):
-                OmegaConf.update(cfg, _key(text), parse_single(text).value())
+                value = parse_single(text).value()
+                filled = with_hydra_values(value, self.cfg) if isinstance(value, str) else value
+                OmegaConf.update(cfg, _key(text), filled)
                 applied.append(text)
         return cfg, applied
 

@@ -31,7 +31,7 @@ def schedule(jobs: Sequence[Job], costs: Mapping[str, Any]) -> list[EstimatedJob
         d = job.data.get("d") or FIXED_COLUMNS.get(job.choices["data"], REFERENCE_COLUMNS)
         if method == "static" and (training := build(job.method, "method").training(d)) not in trainings:
             trainings.add(training)
-            if not training.path_in(Store(job.store).workspace_path("static", training)).exists():
+            if not training.path_in(Store.shared_by(job).workspace_path("static", training)).exists():
                 training_first.append(EstimatedJob(job, _cost(costs["static"], backbone, d)))
                 continue
         trains = method in ("tactic", "supergraph")

@@ -69,7 +69,8 @@ def test_unusual_text_keeps_the_structure_around_it():
 
 def test_the_cache_spares_hydra_until_a_file_changes(tmp_path, monkeypatch):
     folder = shutil.copytree(config_folder(), tmp_path / "conf")
-    monkeypatch.setattr("tactic.harness.config.config_folder", lambda: folder)
+    for module in ("config", "config_cache"):
+        monkeypatch.setattr(f"tactic.harness.{module}.config_folder", lambda: folder)
     monkeypatch.setenv("TACTIC_CACHE_DIR", str(tmp_path))
     first = compose(["method=pc"])
     with monkeypatch.context() as patched:

@@ -89,7 +89,7 @@ def test_rounding_keeps_confident_scores_apart():
     assert (np.argsort(stored.scores, axis=None) == np.argsort(scores, axis=None)).all()
 
 
-@pytest.mark.parametrize(("content", "message"), [('{"format_version": 2}', "upgrade"), ("[", "delete it")])
+@pytest.mark.parametrize(("content", "message"), [('{"format_version": 3}', "upgrade"), ("[", "delete it")])
 def test_a_newer_or_damaged_record_is_refused_and_kept(run, capsys, content, message):
     run()
     [path] = Path("store/jobs").iterdir()

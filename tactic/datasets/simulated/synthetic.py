@@ -6,8 +6,9 @@ from typing import ClassVar, Literal
 import numpy as np
 
 from tactic.arrays import Bools, Floats
+from tactic.datasets.checks import checked_column, checked_dag
 from tactic.datasets.instance import Instance
-from tactic.datasets.simulated.mechanisms.mechanism import Mechanism
+from tactic.datasets.simulated.mechanisms.mechanism import NOISE_SCALE, Mechanism
 from tactic.datasets.simulated.noise import Noise
 from tactic.errors import check_at_least
 from tactic.graphs.dag import topological_order
@@ -35,7 +36,7 @@ class Synthetic:
         check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
-        truth = self.graph(self.d, rng)
+        truth = checked_dag(self.graph, self.d, rng)
         values = simulate(truth, self.mechanism, self.noise, self.n, rng, self.variant)
         return Instance(Table.unnamed(values), truth)
 
@@ -53,9 +54,11 @@ def simulate(
 ) -> Floats:
     """(n, d) rows of one random model on `dag`. The variants of one `rng` share every random draw."""
     values = np.zeros((n, len(dag)))
+    noise_scale = getattr(mechanism, "noise_scale", NOISE_SCALE)
     for node in topological_order(dag):
-        signal = mechanism(values[:, dag[:, node]], rng)
-        values[:, node] = signal + rng.uniform(*BIAS) + rng.uniform(*mechanism.noise_scale) * noise(n, rng)
+        signal = checked_column(mechanism, mechanism(values[:, dag[:, node]], rng), n)
+        bias, scale = rng.uniform(*BIAS), rng.uniform(*noise_scale)
+        values[:, node] = signal + bias + scale * checked_column(noise, noise(n, rng), n)
         if variant == "internally_standardised":
             values[:, [node]] = standardise(values[:, [node]])
     return standardise(values) if variant == "standardised" else values

@@ -9,9 +9,9 @@ from tactic.errors import InputError, UnavailableError
 from tactic.files import write_atomically
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.job import Job
-from tactic.harness.parts import build
 from tactic.harness.record import Record, Status
 from tactic.harness.store import Store
+from tactic.methods.checks import checked_call
 from tactic.methods.discovery import Discovery, Oracle
 from tactic.methods.shared import sharing
 
@@ -29,14 +29,15 @@ class Outcome:
 
 def execute(job: Job) -> Outcome:
     """An error in the job becomes its record. Unless it is an Oracle, the method sees only the table."""
-    store = Store(job.store)
+    store = Store.shared_by(job)
     try:
-        instance, method = job.instance(), build(job.method, "method")
+        instance, method = job.instance(), job.part("method")
         if isinstance(method, Oracle):
             method = method.with_truth(instance.truth)
         start = time.perf_counter()
         with sharing(store.stage, store.workspace):
-            found = method(instance.table, Knowledge.none(instance.table.d), method_rng(job.split, job.seed))
+            knowledge, rng = Knowledge.none(instance.table.d), method_rng(job.split, job.seed)
+            found = checked_call(method, instance.table, knowledge, rng)
         return Outcome(
             job, Record.finished(job, instance, found, time.perf_counter() - start), discovery=found
         )

@@ -12,7 +12,9 @@ from omegaconf import DictConfig, OmegaConf
 
 from tactic.cores import usable_cores
 from tactic.errors import InputError
+from tactic.harness.config import resolved
 from tactic.harness.job import Job
+from tactic.harness.outdated import note_current
 from tactic.harness.parts import checked
 from tactic.harness.running.execution import Outcome
 from tactic.harness.running.sweep import run_job, run_jobs
@@ -21,6 +23,8 @@ from tactic.harness.running.worker import ThisProcess, divide_machine
 from tactic.harness.store import Store
 
 Launcher: TypeAlias = Callable[[Sequence[Job]], Iterator[Outcome]]
+HYDRAS_FOLDERS = ("${hydra.sweep.dir}/.submitit/%j", "multirun/${now:%Y-%m-%d}/${now:%H-%M-%S}")
+"""The defaults of `submitit_folder` and `hydra.sweep.dir`. Where they stand, the logs go into the store."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,7 @@ def choose_launcher(cfg: DictConfig, multirun: bool) -> Launcher:
     name, node = cfg.hydra.runtime.choices["hydra/launcher"], cfg.hydra.launcher
     kind = node["_target_"].rpartition(".")[2]
     if kind == "BasicLauncher":
-        return Local(1) if multirun or cfg.timeout is not None else in_this_process
+        return Local(1) if multirun or cfg.timeout is not None or cfg.hydra.job.env_set else in_this_process
     if kind == "JoblibLauncher":
         if node.n_jobs == 0 or node.timeout is not None:
             raise InputError(
@@ -53,29 +57,33 @@ def choose_launcher(cfg: DictConfig, multirun: bool) -> Launcher:
         if checked(cfg.jobs_per_task, int, "jobs_per_task") < 1:
             raise InputError(f"jobs_per_task must be at least 1, not {cfg.jobs_per_task}")
         return Submitit(
-            "slurm" if kind == "SlurmLauncher" else "local", _submitit_settings(node), cfg.jobs_per_task
+            "slurm" if kind == "SlurmLauncher" else "local", _submitit_settings(cfg), cfg.jobs_per_task
         )
     raise InputError(f"hydra/launcher={name} is not supported: use joblib, submitit_local or submitit_slurm")
 
 
 def launch(jobs: Sequence[Job], launcher: Launcher) -> Generator[Outcome, None, None]:
     """One outcome for each job. The launcher gets only those that still need a worker."""
-    waiting = []
+    waiting, stored = [], []
     for job in jobs:
         record = Store(job.store).result(job)
         if record is None or owes_run(job):
             waiting.append(job)
         else:
-            yield Outcome(job, record, reused=True)
+            stored.append(Outcome(job, record, reused=True))
     for folder in {job.store for job in waiting}:
         Store(folder).open()
+    for folder in {job.store for job in jobs}:
+        note_current(Store(folder), [job for job in jobs if job.store == folder])
+    yield from stored
     if waiting:
         yield from launcher(waiting)
 
 
-def _submitit_settings(node: DictConfig) -> dict[str, Any]:
-    settings: Any = OmegaConf.to_container(node, resolve=True)
+def _submitit_settings(cfg: DictConfig) -> dict[str, Any]:
+    settings = resolved(cfg.hydra, "launcher")
     del settings["_target_"]
-    if OmegaConf.is_interpolation(node, "submitit_folder"):
-        del settings["submitit_folder"]  # Hydra's default is a time-stamped folder; ours is in the store.
+    written: Any = OmegaConf.to_container(cfg.hydra)
+    if (written["launcher"]["submitit_folder"], written["sweep"]["dir"]) == HYDRAS_FOLDERS:
+        del settings["submitit_folder"]
     return settings
