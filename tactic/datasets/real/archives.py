@@ -1,11 +1,11 @@
-"""Download the benchmark archives once, check them, and read arrays out of them."""
+"""Download the benchmarks' files once, check them, and read arrays out of the zipped ones."""
 
 import hashlib
 import io
 import os
 import zipfile
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 
@@ -19,10 +19,12 @@ SOURCE = "https://raw.githubusercontent.com/kurowasan/GraN-DAG/d86ab59325730d742
 class Archive:
     url: str
     sha256: str
+    folder: str = ""
+    """Where it lies within the cache, or within TACTIC_DATA_DIR."""
 
     @property
     def name(self) -> str:
-        return self.url.rpartition("/")[2]
+        return PurePosixPath(self.folder, self.url.rpartition("/")[2]).as_posix()
 
     def arrays(self, *members: str) -> list[np.ndarray]:
         with zipfile.ZipFile(self.fetch()) as archive:
@@ -34,12 +36,13 @@ class Archive:
             return self._supplied(Path(folder) / self.name)
         import pooch
 
+        path = cache_folder() / "data" / self.name
         try:
-            return Path(pooch.retrieve(self.url, f"sha256:{self.sha256}", self.name, cache_folder() / "data"))
+            return Path(pooch.retrieve(self.url, f"sha256:{self.sha256}", path.name, path.parent))
         except (OSError, ValueError) as error:
             cause = "its checksum is wrong" if type(error) is ValueError else type(error).__name__
             raise UnavailableError(
-                f"cannot download {self.url} ({cause}): put the file in a folder, "
+                f"cannot download {self.url} ({cause}): put it in a folder as {self.name}, "
                 "and set TACTIC_DATA_DIR to that folder"
             ) from error
 

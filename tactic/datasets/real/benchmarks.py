@@ -41,7 +41,7 @@ class Sachs:
             "sachs/continuous/data1.npy", "sachs/continuous/DAG1.npy", "sachs/sachs-header.npy"
         )
         names = tuple(header.tolist())
-        truth = usual != 0 if self.edges == 17 else _graph(SACHS_19, names)
+        truth = usual != 0 if self.edges == 17 else graph_of_text(SACHS_19, names)
         return Instance(Table(_in_variant(values, self.variant), names), truth)
 
 
@@ -80,12 +80,12 @@ class ExpertNetwork:
         edges = NETWORKS[self.name]
         # Shuffled, since the lists above run from causes to effects.
         names = tuple(rng.permutation(sorted(set(edges.replace(">", " ").split()))).tolist())
-        truth = _graph(edges, names)
+        truth = graph_of_text(edges, names)
         values = simulate(truth, self.mechanism, self.noise, self.n, rng, self.variant)
         return Instance(Table(values, names), truth)
 
 
-def _graph(edges: str, names: Sequence[str]) -> Bools:
+def graph_of_text(edges: str, names: Sequence[str]) -> Bools:
     graph = np.zeros((len(names), len(names)), dtype=bool)
     for edge in edges.split():
         source, target = edge.split(">")

@@ -24,42 +24,42 @@ Family = Callable[[Floats, Floats, Rng], Floats]
 """(n, p) standardised parents and (n,) noise -> the (n,) child."""
 
 
-def _weights(count: int, rng: Rng) -> Floats:
+def signed_weights(count: int, rng: Rng) -> Floats:
     return rng.choice([-1.0, 1.0], count) * rng.uniform(0.5, 1.5, count)
 
 
-def _unit(signal: Floats) -> Floats:
+def unit(signal: Floats) -> Floats:
     return standardise(signal[:, None])[:, 0]
 
 
 def post_nonlinear(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """A monotone bend of (curved effects plus noise). The children see the bent value."""
     curved = parents + rng.uniform(-0.4, 0.4, (1, parents.shape[1])) * parents * np.tanh(parents)
-    inner = _unit(_unit(curved @ _weights(parents.shape[1], rng)) + noise)
+    inner = unit(unit(curved @ signed_weights(parents.shape[1], rng)) + noise)
     return np.sinh((np.arcsinh(inner) + rng.uniform(-1, 1)) * rng.uniform(0.5, 1.8))
 
 
 def neural(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """A random ReLU network of the parents, plus noise."""
     hidden = parents @ rng.normal(size=(parents.shape[1], 12)) + rng.normal(size=(1, 12))
-    return _unit(np.maximum(hidden, 0) @ rng.normal(size=12)) + noise
+    return unit(np.maximum(hidden, 0) @ rng.normal(size=12)) + noise
 
 
 def threshold(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """Each parent acts only by being above or below a cut."""
     above = parents > rng.uniform(-0.8, 0.8, (1, parents.shape[1]))
-    return _unit(above @ _weights(parents.shape[1], rng)) + noise
+    return unit(above @ signed_weights(parents.shape[1], rng)) + noise
 
 
 def limiting(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """The scarcest input, or a ceiling, sets the level."""
-    inputs = parents * _weights(parents.shape[1], rng)[None]
-    return _unit(np.minimum(inputs.min(axis=1), rng.uniform(0.3, 1.5))) + noise
+    inputs = parents * signed_weights(parents.shape[1], rng)[None]
+    return unit(np.minimum(inputs.min(axis=1), rng.uniform(0.3, 1.5))) + noise
 
 
 def multiplicative(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """A positive level that the noise multiplies."""
-    return np.logaddexp(0, 1.5 * _unit(parents @ _weights(parents.shape[1], rng))) * np.exp(0.7 * noise)
+    return np.logaddexp(0, 1.5 * unit(parents @ signed_weights(parents.shape[1], rng))) * np.exp(0.7 * noise)
 
 
 def entangled(parents: Floats, noise: Floats, rng: Rng) -> Floats:
@@ -73,18 +73,35 @@ def periodic(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """A sine wave of each parent, plus noise."""
     row = (1, parents.shape[1])
     waves = np.sin(parents * rng.uniform(1.5, 3.5, row) + rng.uniform(0, 2 * np.pi, row))
-    return _unit(waves @ _weights(parents.shape[1], rng)) + noise
+    return unit(waves @ signed_weights(parents.shape[1], rng)) + noise
 
 
 def switching(parents: Floats, noise: Floats, rng: Rng) -> Floats:
     """Each row follows one of two linear models, at random."""
-    first, second = (parents @ _weights(parents.shape[1], rng) for _ in range(2))
-    return _unit(np.where(rng.random(len(parents)) < rng.uniform(0.6, 0.8), first, second)) + noise
+    first, second = (parents @ signed_weights(parents.shape[1], rng) for _ in range(2))
+    return unit(np.where(rng.random(len(parents)) < rng.uniform(0.6, 0.8), first, second)) + noise
 
 
 DEVELOPMENT: tuple[Family, ...] = (post_nonlinear, neural, threshold, limiting)
 SEALED: tuple[Family, ...] = (multiplicative, entangled, periodic, switching)
 FAMILIES = {family.__name__: family for family in DEVELOPMENT + SEALED}
+
+
+def linear(parents: Floats, noise: Floats, rng: Rng) -> Floats:
+    """A weighted sum plus noise. It is no part of the stress suite; other suites use it beside these."""
+    return unit(parents @ signed_weights(parents.shape[1], rng)) + noise
+
+
+def family_named(name: str) -> Family:
+    if name != "linear" and name not in FAMILIES:
+        raise InputError(f"data.family must be one of linear, {', '.join(FAMILIES)}, not {name!r}")
+    return FAMILIES.get(name, linear)
+
+
+def draw_node(family: Family, parents: Floats, rng: Rng, distribution: Noise | None = None) -> Floats:
+    """A standardised (n,) child of (n, p) `parents`, with Gaussian noise unless another is given."""
+    noise = rng.uniform(0.3, 0.9) * unit((distribution or Gaussian())(len(parents), rng))
+    return unit(family(parents, noise, rng) if parents.size else noise)
 
 
 @dataclass(frozen=True)
@@ -109,6 +126,5 @@ class Stress:
         draw = noises[rng.integers(3)]
         values = np.zeros((self.n, self.d))
         for node in topological_order(truth):
-            noise, parents = rng.uniform(0.3, 0.9) * _unit(draw(self.n, rng)), values[:, truth[:, node]]
-            values[:, node] = _unit(FAMILIES[self.family](parents, noise, rng) if parents.size else noise)
+            values[:, node] = draw_node(FAMILIES[self.family], values[:, truth[:, node]], rng, draw)
         return Instance(Table.unnamed(values), truth)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from tactic.arrays import Bools, Floats
+from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
@@ -36,6 +36,18 @@ def require_independent_columns(name: str, table: Table) -> None:
     if unexplained.min() < 1e-10:
         column = table.names[int(np.argmax(unexplained < 1e-10))]
         raise InputError(f"{name} cannot use column {column!r}: it is a linear function of earlier columns")
+
+
+def as_levels(table: Table, bins: int) -> Ints:
+    """Each column's levels from 0. A continuous one with more than `bins` values is cut at its quantiles."""
+    codes = []
+    for column, kind in zip(table.values.T, table.kinds, strict=True):
+        if kind == "continuous" and len(np.unique(column)) > bins:
+            # By mid-ranks, so that a value that most rows share does not swallow the others.
+            ranks = sum(np.searchsorted(np.sort(column), column, side) for side in ("left", "right"))
+            column = ranks * bins // (2 * table.n)
+        codes.append(np.unique(column, return_inverse=True)[1])
+    return np.column_stack(codes)
 
 
 def check_level(alpha: float) -> None:

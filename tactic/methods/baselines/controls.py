@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from tactic.arrays import Floats
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
@@ -18,6 +19,7 @@ class Spearman:
     """The size of the rank correlation, in both directions. Edges are those above `threshold`."""
 
     threshold: float = 0.5
+    handles: ClassVar[tuple[str, ...]] = ("wide",)
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -28,13 +30,36 @@ class Spearman:
 
         refuse_knowledge("Spearman correlation", knowledge)
         ranks = standardise(rankdata(table.values, axis=0))
-        above = np.triu(np.minimum(np.abs(ranks.T @ ranks) / table.n, 1.0), 1)
+        above = np.triu(np.minimum(self._sizes(ranks, table), 1.0), 1)
         scores = above + above.T
         return Discovery(scores, scores > self.threshold, self.threshold)
+
+    def _sizes(self, ranks: Floats, table: Table) -> Floats:
+        return np.abs(ranks.T @ ranks) / table.n
+
+
+@dataclass(frozen=True)
+class MixedSpearman(Spearman):
+    """The same, with an unordered column's levels given the values that correlate best with the other."""
+
+    handles: ClassVar[tuple[str, ...]] = ("categories", "wide")
+    revision: ClassVar[int] = 1
+
+    def _sizes(self, ranks: Floats, table: Table) -> Floats:
+        from scipy.linalg import orth
+
+        sizes, bases = super()._sizes(ranks, table), list(ranks.T[:, :, None] / np.sqrt(table.n))
+        unordered = np.flatnonzero(table.unordered)
+        for column in unordered:
+            bases[column] = orth(standardise(1.0 * (ranks[:, [column]] == np.unique(ranks[:, column]))))
+        for column in unordered:
+            sizes[column] = sizes[:, column] = [np.linalg.norm(bases[column].T @ basis, 2) for basis in bases]
+        return sizes
 
 
 @dataclass(frozen=True)
 class EmptyGraph:
+    handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "wide")
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
@@ -45,6 +70,7 @@ class EmptyGraph:
 @dataclass(frozen=True)
 class RandomGraph:
     edges_per_node: float = 2.0
+    handles: ClassVar[tuple[str, ...]] = EmptyGraph.handles
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tactic.arrays import Bools
 
-TAIL, ARROW = -1, 1
+TAIL, ARROW, CIRCLE = -1, 1, 2
 
 
 def from_causal_learn(graph: Any) -> Bools:

@@ -6,9 +6,16 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactic.arrays import Bools
+from tactic.errors import InputError, check_at_least
 from tactic.graphs.dag import greedy_dag
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.baselines.contract import check_level, discovery_of, require_independent_columns
+from tactic.methods.baselines.contract import (
+    as_levels,
+    check_level,
+    discovery_of,
+    require_independent_columns,
+    seeded_globals,
+)
 from tactic.methods.baselines.endpoints import from_causal_learn
 from tactic.methods.discovery import Discovery
 from tactic.tables.table import Table
@@ -25,16 +32,54 @@ class PC:
         check_level(self.alpha)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        require_independent_columns("PC", table)
+        return self._search(table.values, knowledge, indep_test="fisherz")
+
+    def _search(self, values: np.ndarray, knowledge: Knowledge, **options: Any) -> Discovery:
         from causallearn.search.ConstraintBased.PC import pc
 
-        require_independent_columns("PC", table)
-        names = [str(column) for column in range(table.d)]
+        names = [str(column) for column in range(values.shape[1])]
         rules = None if knowledge.is_empty else _rules(knowledge, names)
         found = pc(
-            table.values, self.alpha, background_knowledge=rules, show_progress=False, node_names=names
+            values, self.alpha, background_knowledge=rules, show_progress=False, node_names=names, **options
         )
         graph = from_causal_learn(found.G)
         return discovery_of(graph if knowledge.is_empty else _obeying(graph, knowledge))
+
+
+@dataclass(frozen=True)
+class ChiSquarePC(PC):
+    """PC with the chi-square test. Continuous columns are cut into `bins` equally common levels."""
+
+    bins: int = 3
+    handles: ClassVar[tuple[str, ...]] = ("categories",)
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        check_at_least(2, bins=self.bins)
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        return self._search(as_levels(table, self.bins), knowledge, indep_test="chisq")
+
+
+@dataclass(frozen=True)
+class MissingValuePC(PC):
+    """PC whose Fisher's z tests each use the rows that have their columns."""
+
+    correction: bool = False
+    """Test again the edges that gaps may have caused (Tu et al., 2019)."""
+    handles: ClassVar[tuple[str, ...]] = ("missing",)
+    revision: ClassVar[int] = 1
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        try:
+            with seeded_globals(rng), np.errstate(invalid="raise", divide="raise"):
+                return self._search(table.values, knowledge, indep_test="mv_fisherz", mvpc=self.correction)
+        except (AssertionError, FloatingPointError, ValueError) as error:
+            raise InputError(
+                "PC met columns that too few rows have together, or that determine each other in those rows"
+            ) from error
 
 
 def _rules(knowledge: Knowledge, names: list[str]) -> Any:

@@ -1,0 +1,4 @@
+_target_: Mixed
+d: 10
+n: 500
+edges_per_node: 2

@@ -1,0 +1,2 @@
+_target_: SachsConditions
+environments: true  # false pools the rows

@@ -1,0 +1,2 @@
+_target_: Tuebingen
+number: 1  # to 102

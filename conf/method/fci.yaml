@@ -1,0 +1,2 @@
+_target_: FCI
+alpha: 0.05

@@ -1,0 +1,3 @@
+_target_: FLOP
+penalty: 2.0
+restarts: 0

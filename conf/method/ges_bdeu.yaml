@@ -1,0 +1,2 @@
+_target_: CategoricalGES
+bins: 3  # levels of a continuous column

@@ -1,0 +1,2 @@
+_target_: GIES
+penalty: 0.5

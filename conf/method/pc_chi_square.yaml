@@ -1,0 +1,3 @@
+_target_: ChiSquarePC
+alpha: 0.05
+bins: 3  # levels of a continuous column

@@ -1,0 +1,3 @@
+_target_: MissingValuePC
+alpha: 0.05
+correction: false  # true adds Tu et al.'s correction for gaps that depend on other columns

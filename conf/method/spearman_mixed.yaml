@@ -1,0 +1,2 @@
+_target_: MixedSpearman
+threshold: 0.5
