@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from tactic.errors import InputError
+from tactic.evaluation.classification import calibration_bin
 from tactic.tables.names import listed
 
 AVERAGED = ["auroc_offdiag", "graph_f1", "direction_accuracy", "direction_bits"]
@@ -38,9 +39,26 @@ def weighted_direction_accuracy(jobs: pd.DataFrame, by: str = "method") -> pd.Se
     """The share of cause-effect pairs whose direction is right, by their published weights."""
     jobs = _with_unfinished(jobs, "data.number")
     weights = jobs.groupby("data.number")["weight"].transform("max")
-    return (weights * jobs["forced_direction_accuracy"]).groupby(jobs[by]).sum() / weights.groupby(
-        jobs[by]
-    ).sum()
+    right = weights * jobs["forced_direction_accuracy"]
+    return right.groupby(jobs[by], sort=False).sum() / weights.groupby(jobs[by], sort=False).sum()
+
+
+def reliability(jobs: pd.DataFrame, links: bool = False) -> pd.DataFrame:
+    """How often edges are true, by probability, in one method's rows of `load_results(matrices=True)`.
+
+    Each tenth that holds an edge has a row: `count`, mean `probability` and the share that is `true`.
+    Complete cases are pooled within a source, then sources are averaged. `links` ignores directions.
+    """
+    cells = []
+    for _, job in jobs[jobs["sure_edges"].notna()].iterrows():
+        scores, truth, used = job["scores"], job["truth"], ~np.eye(len(job["truth"]), dtype=bool)
+        if links:
+            scores, truth, used = np.minimum(scores + scores.T, 1), truth | truth.T, np.triu(used)
+        columns = {"probability": scores[used], "true": truth[used], "bin": calibration_bin(scores[used])}
+        cells.append(pd.DataFrame(columns).assign(source=source_of(job["data.name"])))
+    pooled = pd.concat(cells)
+    means = pooled.groupby(["bin", "source"]).mean().groupby("bin").mean()
+    return means.assign(count=pooled.groupby("bin").size())
 
 
 def _with_unfinished(jobs: pd.DataFrame, instance: str) -> pd.DataFrame:

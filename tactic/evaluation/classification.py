@@ -5,7 +5,7 @@ They equal scikit-learn's, whose import alone takes longer than a fast discovery
 
 import numpy as np
 
-from tactic.arrays import Bools, Floats
+from tactic.arrays import Bools, Floats, Ints
 
 CALIBRATION_BINS = 10
 
@@ -40,8 +40,12 @@ def calibration_error(probabilities: Floats, labels: Bools) -> float:
     """The gap between mean probability and frequency in bins of equal width, weighted by their size."""
     if not labels.size:
         return np.nan
-    bins = np.clip((probabilities * CALIBRATION_BINS).astype(int), 0, CALIBRATION_BINS - 1)
-    return float(np.abs(np.bincount(bins, weights=probabilities - labels)).sum() / labels.size)
+    gaps = np.bincount(calibration_bin(probabilities), weights=probabilities - labels)
+    return float(np.abs(gaps).sum() / labels.size)
+
+
+def calibration_bin(probabilities: Floats) -> Ints:
+    return np.clip((probabilities * CALIBRATION_BINS).astype(int), 0, CALIBRATION_BINS - 1)
 
 
 def _counts_by_score(scores: Floats, labels: Bools) -> tuple[np.ndarray, np.ndarray]:

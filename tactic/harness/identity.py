@@ -84,7 +84,7 @@ def _content(path: Path, files: list[Path]) -> str | None:
     path = path.expanduser()
     if path.is_file():
         return _file_digest(path)
-    inside = [file for file in files if file.parent == path]
+    inside = [file for file in files if path in file.parents]
     return digest([_file_digest(file) for file in inside]) if inside else None
 
 

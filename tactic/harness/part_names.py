@@ -36,7 +36,6 @@ PARTS = {
     "LinearMechanism": "tactic.datasets.simulated.mechanisms.linear.Linear",
     "MissingValuePC": "tactic.methods.baselines.equivalence.pc.MissingValuePC",
     "Mixed": "tactic.datasets.simulated.mixed.Mixed",
-    "MixedSpearman": "tactic.methods.baselines.controls.MixedSpearman",
     "Mixture": "tactic.datasets.simulated.shift.Mixture",
     "NoGAM": "tactic.methods.baselines.additive.nogam.NoGAM",
     "Notears": "tactic.methods.baselines.notears.Notears",

@@ -9,9 +9,10 @@ from typing import Any
 from hydra.core.override_parser.types import Glob, Override, OverrideType
 from omegaconf import DictConfig, OmegaConf
 
+from tactic.datasets.real.cases import case_names
 from tactic.datasets.streams import instance_rng
 from tactic.errors import InputError
-from tactic.harness.composing import compose_with_hydra, parse_override
+from tactic.harness.composing import compose_with_hydra, parse_override, quoted
 from tactic.harness.config import config_folder, group_options, resolved
 from tactic.harness.identity import Identity, digest
 from tactic.harness.job import Job, Tracking
@@ -33,7 +34,8 @@ class Plan:
 
 def plan(arguments: Sequence[str], multirun: bool = False) -> Plan:
     overrides = {override.get_key_element(): override for override in map(parse_override, arguments)}
-    combinations = list(product(*(_alternatives(override, multirun) for override in overrides.values())))
+    fixed = [str(override.input_line) for override in overrides.values() if not override.is_sweep_override()]
+    combinations = list(product(*(_alternatives(item, multirun, fixed) for item in overrides.values())))
     if not combinations:
         raise InputError("the sweep is empty: a range or a glob matches nothing")
     swept_keys = {key for key, override in overrides.items() if override.is_sweep_override()}
@@ -45,7 +47,7 @@ def plan(arguments: Sequence[str], multirun: bool = False) -> Plan:
     return Plan(list(jobs.values()), planner.first, warning)
 
 
-def _alternatives(override: Override, multirun: bool) -> list[str]:
+def _alternatives(override: Override, multirun: bool, fixed: Sequence[str]) -> list[str]:
     """Spell out one override for each value of a sweep."""
     if not override.is_sweep_override():
         return [str(override.input_line)]
@@ -54,11 +56,21 @@ def _alternatives(override: Override, multirun: bool) -> list[str]:
     if not override.is_discrete_sweep() or override.is_hydra_override() or override.key_or_group in SHARED:
         raise InputError(f"cannot sweep over {override.input_line}")
     sweep: Any = override.value()
-    is_glob = isinstance(sweep, Glob)
-    values = (
-        sweep.filter(group_options(override.key_or_group)) if is_glob else override.sweep_string_iterator()
-    )
+    if not isinstance(sweep, Glob):
+        values = list(override.sweep_string_iterator())
+    elif override.key_or_group == "data.name":
+        values = list(map(quoted, sweep.filter(_cases(fixed))))
+    else:
+        values = sweep.filter(group_options(override.key_or_group))
     return [f"{override.get_key_element()}={value}" for value in values]
+
+
+def _cases(fixed: Sequence[str]) -> list[str]:
+    """The names in the folder that the sweep's `fixed` overrides give as `data.path`."""
+    cfg = compose_with_hydra(config_folder(), fixed)
+    if "path" not in cfg.data.keys():  # noqa: SIM118  (`in` takes a key without a value for absent)
+        raise InputError("data.name=glob(...) needs data=cases and a single data.path")
+    return case_names(Path(str(resolved(cfg.data, "path"))))
 
 
 class JobMaker:

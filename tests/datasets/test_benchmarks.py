@@ -3,11 +3,13 @@ import io
 import os
 import threading
 import zipfile
+from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import numpy as np
 import pytest
 
+from tactic.datasets.real import sachs_conditions, tuebingen
 from tactic.datasets.real.archives import Archive
 from tactic.datasets.real.benchmarks import ExpertNetwork, Sachs, SynTReN
 from tactic.datasets.simulated.mechanisms.chebyshev import Chebyshev
@@ -83,6 +85,50 @@ def test_a_supplied_folder_is_checked_and_nothing_is_downloaded(server, monkeypa
     (tmp_path / "set.zip").write_bytes(CONTENT)
     assert server.archive.fetch() == tmp_path / "set.zip"
     assert not server.asked
+
+
+def test_a_tuebingen_pair_is_downloaded_checked_and_shuffled(server, monkeypatch, tmp_path):
+    """The first pair has three columns and is passed over. The second has its cause last."""
+    files = {"pairmeta.txt": b"0001 1 2 3 3 0\n0002 2 2 1 1 0.25\n", "pair0002.txt": b"10 1\n20 2\n30 4\n"}
+    server.files = {f"/{name}": content for name, content in files.items()}
+    sums = "".join(f"{hashlib.sha256(content).hexdigest()}  {name}\n" for name, content in files.items())
+    (tmp_path / "sums").write_text(sums)
+    monkeypatch.setattr(tuebingen, "CHECKSUMS", tmp_path / "sums")
+    monkeypatch.setattr(tuebingen, "SOURCE", f"http://127.0.0.1:{server.server_port}/")
+    instances = [tuebingen.Tuebingen(1)(np.random.default_rng(seed)) for seed in range(8)]
+    causes = [instance.truth.any(axis=1).argmax() for instance in instances]
+    assert set(causes) == {0, 1} and len(server.asked) == 2
+    for instance, cause in zip(instances, causes, strict=True):
+        assert instance.table.values[:, cause].tolist() == [1, 2, 4] and instance.weight == 0.25
+
+
+def test_sachs_conditions_are_downloaded_and_told_from_the_reagents(server, monkeypatch):
+    names = ["raf", "mek", "plc", "pip2", "pip3", "erk", "akt", "pka", "pkc", "p38", "jnk"]
+    rows = [[*names, "cd3_cd28", "u0126"], [*range(11), 1, 0], [*range(1, 12), 1, 1]]
+    content = server.files["/set.zip"] = "\n".join("\t".join(map(str, row)) for row in rows).encode()
+    served = replace(server.archive, sha256=hashlib.sha256(content).hexdigest())
+    monkeypatch.setattr(sachs_conditions, "FILE", served)
+    instance = sachs_conditions.SachsConditions()(np.random.default_rng(0))
+    table, column = instance.table, instance.table.names.index
+    assert table.environments.labels == ("cd3_cd28", "cd3_cd28+u0126")
+    assert np.argwhere(table.acted_on).tolist() == [[1, column("mek")]]
+    assert table.values[:, column("mek")].tolist() == [1, 2]
+    assert instance.truth.sum() == 20 and instance.truth[column("raf"), column("mek")]
+
+
+@needs_archives
+def test_sachs_has_nine_conditions_and_seven_of_them_a_target():
+    table = sachs_conditions.SachsConditions()(np.random.default_rng(0)).table
+    assert table.values.shape == (7466, 11)
+    assert sorted(table.environments.targets.sum(axis=1)) == [0] * 2 + [1] * 7
+
+
+@needs_archives
+def test_every_tuebingen_pair_is_usable_and_the_cause_comes_first_in_about_half():
+    numbers = range(1, tuebingen.PAIRS + 1)
+    instances = [tuebingen.Tuebingen(number)(np.random.default_rng(0)) for number in numbers]
+    assert all((instance.table.values.std(axis=0) > 0).all() for instance in instances)
+    assert 0.35 < np.mean([instance.truth[0, 1] for instance in instances]) < 0.65
 
 
 @needs_archives

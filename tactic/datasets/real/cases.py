@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactic.datasets.instance import Instance
+from tactic.datasets.real.case_table import ENVIRONMENT, read_case_table
 from tactic.errors import InputError
 from tactic.reading.edge_list import read_edge_list
 from tactic.tables.names import NameIndex, listed, quoted
 from tactic.tables.table import Environments, Table
 
 DATA, TRUTH, ABSENT, ABOUT = FILES = ("data.csv", "truth.csv", "absent.csv", "about.json")
-ENVIRONMENT = "environment"
 
 
 def case_names(path: Path) -> list[str]:
@@ -49,7 +49,7 @@ class Case:
 
     def __call__(self, rng: np.random.Generator) -> Instance:
         has_absent = self.folder / ABSENT in self.input_files()
-        about, table = self._about(), _read(self.folder / DATA)
+        about, table = self._about(), read_case_table(self.folder / DATA)
         table = replace(table, environments=self._environments(table, about.get("targets")))
         truth = read_edge_list(self.folder / TRUTH, table.names)
         absent = read_edge_list(self.folder / ABSENT, table.names) if has_absent else np.zeros_like(truth)
@@ -78,29 +78,10 @@ class Case:
         if not (self.environments and targets):
             return found if self.environments else None
         if found is None:
-            raise InputError(f"{where}: {DATA} has no column {ENVIRONMENT!r} with several labels")
+            raise InputError(f"{where}: {DATA} has no column {ENVIRONMENT!r}")
         columns, acted_on = NameIndex(table.names), np.zeros((len(found.labels), table.d), dtype=bool)
         for label, names in targets.items():
             if label not in found.labels:
                 raise InputError(f"{where}: no row has the environment {quoted(label)}")
             acted_on[found.labels.index(label), [columns.place(str(name), where) for name in names]] = True
         return replace(found, targets=acted_on)
-
-
-def _read(path: Path) -> Table:
-    import pandas as pd
-
-    frame = pd.read_csv(path, keep_default_na=False, na_values=[""])
-    environments = None
-    if ENVIRONMENT in frame:
-        of_row, labels = pd.factorize(frame.pop(ENVIRONMENT).astype(str), sort=True)
-        environments = Environments(of_row, tuple(labels))
-    levels = {}
-    for name in frame.select_dtypes(exclude="number"):
-        codes, labels = pd.factorize(frame[name], sort=True)
-        frame[name], levels[name] = np.where(codes < 0, np.nan, codes), tuple(map(str, labels))
-    kinds: Any = tuple(
-        "continuous" if name not in levels else "unordered" if len(levels[name]) > 2 else "ordered"
-        for name in frame
-    )
-    return Table(frame.to_numpy(float), tuple(frame), kinds, levels, environments)

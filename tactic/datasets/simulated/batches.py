@@ -6,7 +6,7 @@ from typing import ClassVar
 import numpy as np
 
 from tactic.datasets.instance import DataSource, Instance
-from tactic.errors import check_at_least
+from tactic.errors import InputError, check_at_least
 from tactic.tables.table import Environments
 
 
@@ -29,6 +29,8 @@ class Batches:
     def __call__(self, rng: np.random.Generator) -> Instance:
         instance = self.source(rng)
         table = instance.table
+        if table.environments is not None:
+            raise InputError("data.source has environments of its own, which batches would replace")
         batch = np.arange(table.n) * self.count // table.n
         spreads = np.nanstd(table.values, axis=0) * [kind == "continuous" for kind in table.kinds]
         values = table.values + rng.normal(0, self.shift * spreads, (self.count, table.d))[batch]

@@ -16,11 +16,11 @@ from tactic.tables.table import Environments, Table
 
 @dataclass(frozen=True)
 class Interventions:
-    """`n` observational rows, then `rows_each` for each column. One seed gives every `kind` the same model."""
+    """`n` observational rows, then `rows_each` for each column. A seed gives each `kind` one model."""
 
     family: str = "linear"
     kind: Literal["hard", "soft", "off_target"] = "hard"
-    """Hard replaces the target's mechanism, and soft shifts it. Off-target is hard, and shifts another too."""
+    """Hard replaces the target's mechanism; soft shifts it. Off-target is hard, and shifts another too."""
     told: Literal["targets", "environments", "nothing"] = "targets"
     """How much of the design the table holds."""
     d: int = 10

@@ -1,5 +1,6 @@
 """Tables of numbers, grades and unordered categories, which pretraining never draws from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -19,7 +20,7 @@ KINDS: tuple[Kind, ...] = ("continuous", "ordered", "unordered")
 
 @dataclass(frozen=True)
 class Mixed:
-    """The three kinds are equally common, and each is a cause and an effect. Children see the recorded value."""
+    """The three kinds are equally common, as causes and as effects. Children see the recorded value."""
 
     d: int = 10
     n: int = 500
@@ -48,7 +49,7 @@ class Mixed:
         return Instance(Table(values, names, tuple(kinds), levels), truth)
 
 
-def _draw(kind: Kind, parents: list[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
+def _draw(kind: Kind, parents: Sequence[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
     """A number, a number cut into 2 to 5 grades, or a multinomial logit's choice among 3 to 5 levels."""
     if kind == "unordered":
         utilities = [1.5 * _signal(parents, n, rng) + rng.gumbel(size=n) for _ in range(rng.integers(3, 6))]
@@ -62,7 +63,7 @@ def _draw(kind: Kind, parents: list[tuple[Floats, Kind]], n: int, rng: Rng) -> F
     return np.unique(codes, return_inverse=True)[1].astype(float)
 
 
-def _signal(parents: list[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
+def _signal(parents: Sequence[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
     """The sum of a random effect of each parent, with variance 1, or 0 without parents."""
     total = np.zeros(n)
     for (column, kind), weight in zip(parents, signed_weights(len(parents), rng), strict=True):

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from tactic.arrays import Floats
+from tactic.arrays import Floats, Ints
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
@@ -16,10 +16,13 @@ from tactic.tables.table import Table, standardise
 
 @dataclass(frozen=True)
 class Spearman:
-    """The size of the rank correlation, in both directions. Edges are those above `threshold`."""
+    """The size of the rank correlation, in both directions. Edges are those above `threshold`.
+
+    An unordered column's levels are given the values that correlate best with the other column.
+    """
 
     threshold: float = 0.5
-    handles: ClassVar[tuple[str, ...]] = ("wide",)
+    handles: ClassVar[tuple[str, ...]] = ("categories", "wide")
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -30,31 +33,21 @@ class Spearman:
 
         refuse_knowledge("Spearman correlation", knowledge)
         ranks = standardise(rankdata(table.values, axis=0))
-        above = np.triu(np.minimum(self._sizes(ranks, table), 1.0), 1)
+        above = np.triu(np.minimum(_correlation_sizes(ranks, np.flatnonzero(table.unordered)), 1.0), 1)
         scores = above + above.T
         return Discovery(scores, scores > self.threshold, self.threshold)
 
-    def _sizes(self, ranks: Floats, table: Table) -> Floats:
-        return np.abs(ranks.T @ ranks) / table.n
 
+def _correlation_sizes(ranks: Floats, unordered: Ints) -> Floats:
+    """(n, d) standardised -> (d, d). With an unordered column it is the largest canonical correlation."""
+    from scipy.linalg import orth
 
-@dataclass(frozen=True)
-class MixedSpearman(Spearman):
-    """The same, with an unordered column's levels given the values that correlate best with the other."""
-
-    handles: ClassVar[tuple[str, ...]] = ("categories", "wide")
-    revision: ClassVar[int] = 1
-
-    def _sizes(self, ranks: Floats, table: Table) -> Floats:
-        from scipy.linalg import orth
-
-        sizes, bases = super()._sizes(ranks, table), list(ranks.T[:, :, None] / np.sqrt(table.n))
-        unordered = np.flatnonzero(table.unordered)
-        for column in unordered:
-            bases[column] = orth(standardise(1.0 * (ranks[:, [column]] == np.unique(ranks[:, column]))))
-        for column in unordered:
-            sizes[column] = sizes[:, column] = [np.linalg.norm(bases[column].T @ basis, 2) for basis in bases]
-        return sizes
+    sizes, bases = np.abs(ranks.T @ ranks) / len(ranks), list(ranks.T[:, :, None] / np.sqrt(len(ranks)))
+    for column in unordered:
+        bases[column] = orth(standardise(1.0 * (ranks[:, [column]] == np.unique(ranks[:, column]))), 1e-8)
+    for column in unordered:
+        sizes[column] = sizes[:, column] = [np.linalg.norm(bases[column].T @ basis, 2) for basis in bases]
+    return sizes
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,12 @@
 import logging
 import random
 import sys
+from dataclasses import replace
 from importlib.util import find_spec
 
 import numpy as np
 import pytest
-from scipy.stats import spearmanr
+from scipy.stats import f_oneway, rankdata, spearmanr
 
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.dag import is_dag
@@ -17,13 +18,17 @@ from tactic.methods.baselines.additive.score import SCORE
 from tactic.methods.baselines.controls import EmptyGraph, RandomGraph, Spearman
 from tactic.methods.baselines.direct_lingam import DirectLiNGAM
 from tactic.methods.baselines.equivalence.boss import BOSS
-from tactic.methods.baselines.equivalence.ges import GES
-from tactic.methods.baselines.equivalence.pc import PC
+from tactic.methods.baselines.equivalence.fci import FCI
+from tactic.methods.baselines.equivalence.flop import FLOP
+from tactic.methods.baselines.equivalence.ges import GES, CategoricalGES
+from tactic.methods.baselines.equivalence.gies import GIES
+from tactic.methods.baselines.equivalence.pc import PC, ChiSquarePC, MissingValuePC
 from tactic.methods.baselines.gcastle import GCastle
 from tactic.methods.baselines.sort_regress import SortRegress
-from tactic.tables.table import Table
+from tactic.tables.table import Environments, Table
 
-LINEAR = [PC(), GES(), BOSS(), DirectLiNGAM(), SortRegress("variance"), SortRegress("r2")]
+LINEAR = [PC(), GES(), BOSS(), FCI(), GIES(), DirectLiNGAM(), SortRegress("variance"), SortRegress("r2")]
+CATEGORICAL = [ChiSquarePC(), CategoricalGES()]
 ADDITIVE = [CAM(), RESIT(), SCORE(), NoGAM()]
 CONTROLS = [Spearman(), EmptyGraph(), RandomGraph()]
 needs_gcastle = pytest.mark.skipif(not find_spec("castle"), reason="the gcastle extra is not installed")
@@ -57,15 +62,15 @@ def run(method, table, knowledge=None, seed=0):
     return method(table, knowledge or Knowledge.none(table.d), np.random.default_rng(seed))
 
 
-@pytest.mark.parametrize("method", [PC(), GES(), SortRegress("variance")], ids=repr)
+@pytest.mark.parametrize("method", [PC(), MissingValuePC(), GES(), GIES(), SortRegress("variance")], ids=repr)
 def test_recovers_a_linear_gaussian_model(method):
     found = run(method, linear_gaussian())
     assert (found.graph == TRUTH).all() and (found.scores == TRUTH).all()
 
 
-@pytest.mark.parametrize("method", [BOSS(), SortRegress("r2")], ids=repr)
+@pytest.mark.parametrize("method", [BOSS(), FLOP(), SortRegress("r2")], ids=repr)
 def test_recovers_a_collider(method):
-    """With the collider's child too, BOSS stops at a local optimum, and R2 does not rise along every edge."""
+    """With the collider's child too, order searches stop at a local optimum, and R2 falls along an edge."""
     table = linear_gaussian().select(np.array([0, 1, 3]))
     assert (run(method, table).graph == edges((1, 0), (2, 0), d=3)).all()
 
@@ -105,7 +110,7 @@ def test_gcastle_is_unavailable_without_its_extra(monkeypatch):
         run(GCastle("PC"), linear_gaussian())
 
 
-@pytest.mark.parametrize("method", [PC(), GES(), BOSS()], ids=repr)
+@pytest.mark.parametrize("method", [PC(), GES(), BOSS(), FCI(), GIES(), FLOP(), ChiSquarePC()], ids=repr)
 def test_an_undecided_edge_goes_both_ways(method):
     assert (run(method, linear_gaussian().select(np.array([0, 2]))).graph == ~np.eye(2, dtype=bool)).all()
 
@@ -136,7 +141,9 @@ def test_pc_carries_knowledge_along_a_chain():
     assert (graph == edges((0, 1), (1, 2), d=3)).all()
 
 
-@pytest.mark.parametrize("method", [*LINEAR[1:], *ADDITIVE, *CONTROLS, GCastle("PC")], ids=repr)
+@pytest.mark.parametrize(
+    "method", [*LINEAR[1:], FLOP(), CategoricalGES(), *ADDITIVE, *CONTROLS, GCastle("PC")], ids=repr
+)
 def test_the_others_refuse_knowledge(method):
     with pytest.raises(InputError, match="cannot obey"):
         run(method, linear_gaussian(), Knowledge(TRUTH, edges()))
@@ -151,7 +158,9 @@ def test_a_column_that_others_determine_is_named(method):
         run(method, Table.unnamed(values[:4]))
 
 
-@pytest.mark.parametrize("method", [*LINEAR, *ADDITIVE, *CONTROLS], ids=repr)
+@pytest.mark.parametrize(
+    "method", [*LINEAR, FLOP(), MissingValuePC(), *CATEGORICAL, *ADDITIVE, *CONTROLS], ids=repr
+)
 @pytest.mark.parametrize(("n", "unit"), [(12, 1.0), (80, 1e-6), (80, 1e6)])
 def test_awkward_tables_are_answered_reproducibly_without_side_effects(method, n, unit):
     values = linear_gaussian().values[:n]
@@ -168,3 +177,64 @@ def test_awkward_tables_are_answered_reproducibly_without_side_effects(method, n
 def test_a_sample_of_rows_is_disclosed(kind):
     [warning] = run(kind(max_rows=50), linear_gaussian()).warnings
     assert "50 of the 500 rows" in warning
+
+
+def test_flop_names_the_cause_of_a_singular_covariance():
+    values = linear_gaussian().values
+    with pytest.raises(InputError, match="at least 42 rows"):
+        run(FLOP(), Table.unnamed(values.reshape(-1, 40)[:5]))
+
+
+def three_levels():
+    """TRUTH, in which only the middle level of a column acts, so that no correlation shows an edge."""
+    rng = np.random.default_rng(0)
+    values = np.resize(np.indices((3, 3)).reshape(2, -1).T, (2700, 2))[:, [0, 0, 1, 1]]
+    for child, chance in ((0, lambda: (values[:, [1, 3]] == 1).mean(axis=1)), (2, lambda: values[:, 0] == 1)):
+        values[:, child] = np.where(rng.random(2700) < 0.1 + 0.8 * chance(), 1, rng.choice([0, 2], 2700))
+    return replace(Table.unnamed(values), kinds=("unordered",) * 4)
+
+
+@pytest.mark.parametrize("method", [ChiSquarePC(alpha=0.001), CategoricalGES()], ids=repr)
+def test_categorical_methods_recover_a_model_of_levels(method):
+    assert (run(method, three_levels()).graph == TRUTH).all()
+
+
+def test_the_rank_correlation_of_a_category_is_the_correlation_ratio():
+    table = replace(three_levels(), kinds=("unordered", "continuous", "continuous", "continuous"))
+    table.values[:, 2] = table.values[:, 2] == 1
+    ranks = rankdata(table.values[:, 2])
+    ratio = f_oneway(*(ranks[table.values[:, 0] == level] for level in range(3))).statistic * 2 / (2700 - 3)
+    assert run(Spearman(), table).scores[2, 0] == pytest.approx(np.sqrt(ratio / (1 + ratio)))
+
+
+@pytest.mark.parametrize("correction", [False, True])
+def test_pc_uses_the_rows_that_each_test_has(correction):
+    values, method = linear_gaussian().values, MissingValuePC(alpha=0.001, correction=correction)
+    values[:100, 0] = values[100:200, 1] = np.nan
+    assert (run(method, Table.unnamed(values)).graph == TRUTH).all()
+    values[100:, 1] = np.nan
+    with pytest.raises(InputError, match="too few rows"):
+        run(method, Table.unnamed(values))
+
+
+def test_fci_marks_a_hidden_cause(capsys):
+    """In 0 -> 1 <- 4 -> 2 <- 3, with 4 hidden, the middle edge has two arrowheads."""
+    values = np.random.default_rng(0).normal(size=(1000, 5))
+    values[:, [1, 2]] += values[:, [0, 3]] + values[:, [4]]
+    found = run(FCI(alpha=0.001), Table.unnamed(values[:, :4]))
+    assert (found.graph == edges((0, 1), (3, 2))).all()
+    above = edges((1, 2)) + 0.5 * edges((0, 1), (2, 3))
+    assert (found.confounded == above + above.T).all() and not capsys.readouterr().out
+
+
+@pytest.mark.parametrize("target", [0, 1])
+def test_gies_orients_a_pair_by_an_intervention_on_either(target):
+    values, acted_on = np.random.default_rng(0).normal(size=(200, 2)), np.arange(200) >= 100
+    values[acted_on, target] += 2
+    values[:, 1] += values[:, 0] * ~(acted_on & (target == 1))
+    design = Environments(acted_on.astype(int), ("control", "drug"), edges((1, target), d=2))
+    table = replace(Table.unnamed(values), environments=design)
+    assert (run(GIES(), table).graph == edges((0, 1), d=2)).all()
+    assert "pooled" in run(GIES(), replace(table, environments=replace(design, targets=None))).warnings[0]
+    with pytest.raises(InputError, match=f"'x{target}' was not acted on"):
+        run(GIES(), table.select_rows(acted_on))

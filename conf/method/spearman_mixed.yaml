@@ -1,2 +1,0 @@
-_target_: MixedSpearman
-threshold: 0.5

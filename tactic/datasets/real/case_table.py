@@ -1,0 +1,76 @@
+"""Read the table of a case.
+
+Unlike the reader behind `tactic discover`, this guesses nothing, so a benchmark's scores do not move when
+that reader learns something new.
+"""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.tables.names import quoted
+from tactic.tables.table import Environments, Kind, Table
+
+ENVIRONMENT = "environment"
+NO_NUMBER = ["NA", "NaN", "nan"]
+"""Missing among numbers, as R and NumPy write it. Among words they are labels."""
+MOST_LABELS = 30
+
+
+def read_case_table(path: Path) -> Table:
+    where = f"{path.parent.name}/{path.name}"
+    cells = _cells(path, where)
+    environments = None
+    if ENVIRONMENT in cells:
+        of_row, labels = pd.factorize(cells.pop(ENVIRONMENT), sort=True)
+        if of_row.min() < 0:
+            raise InputError(f"{where}: the column {ENVIRONMENT!r} has a blank cell")
+        environments = Environments(of_row, tuple(labels))
+    if cells.shape[1] < 2:
+        raise InputError(f"{where} needs at least two columns, with commas between them")
+    columns = {name: _column(cells[name], f"{where}, column {quoted(name)}") for name in cells}
+    levels = {name: labels for name, (_, labels) in columns.items() if labels}
+    kinds = tuple(_kind(labels) for _, labels in columns.values())
+    values = np.column_stack([values for values, _ in columns.values()])
+    return Table(values, tuple(columns), kinds, levels, environments)
+
+
+def _cells(path: Path, where: str) -> pd.DataFrame:
+    """The text under each name, with NaN for a blank."""
+    try:
+        rows = pd.read_csv(path, header=None, dtype=str, keep_default_na=False)
+    except ValueError as error:
+        raise InputError(f"{where} must be UTF-8 text with commas between its cells: {error}") from error
+    rows = rows.apply(lambda column: column.str.strip()).replace("", np.nan).dropna(how="all")
+    if len(rows) < 3:
+        raise InputError(f"{where} needs a row of names and at least two more")
+    names = rows.iloc[0]
+    for place in np.flatnonzero(names.isna() | names.duplicated()):
+        raise InputError(f"{where}: column {place + 1} needs a name of its own, or to be deleted")
+    return rows.iloc[1:].set_axis(names.tolist(), axis=1)
+
+
+def _column(cells: pd.Series, where: str) -> tuple[Floats, tuple[str, ...]]:
+    """Its numbers, or else its labels and each cell's place among them."""
+    values, labels = pd.to_numeric(cells, errors="coerce").to_numpy(float), []
+    words = cells[np.isnan(values) & cells.notna() & ~cells.isin(NO_NUMBER)]
+    if len(words):
+        codes, distinct = pd.factorize(cells, sort=True)
+        values, labels = np.where(codes < 0, np.nan, codes), distinct.tolist()
+    if len(labels) > MOST_LABELS:
+        raise InputError(
+            f"{where}: {quoted(words.iloc[0])} is not a number, and {len(labels)} values are too many for a "
+            f"category (at most {MOST_LABELS})"
+        )
+    if np.isinf(values).any():
+        raise InputError(f"{where} holds an infinite value")
+    if len(np.unique(values[~np.isnan(values)])) < 2:
+        raise InputError(f"{where} does not vary: delete it")
+    return values, tuple(labels)
+
+
+def _kind(labels: tuple[str, ...]) -> Kind:
+    return "unordered" if len(labels) > 2 else "ordered" if labels else "continuous"
