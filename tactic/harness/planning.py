@@ -1,7 +1,6 @@
 """From a command line to its jobs. Every job is composed and checked before the first one runs."""
 
 import os
-import re
 import uuid
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -154,8 +153,9 @@ class _Planner:
         if "path" not in list(data):
             raise InputError(f"{CASE_NAME}=glob(...) needs data=cases and data.path")
         for name in glob.filter(case_names(Path(str(resolved(data, "path"))))):
-            spelled = name if re.fullmatch(r"[A-Za-z]\w*_\w+", name, re.ASCII) else quoted(name)
-            yield [f"{CASE_NAME}={spelled}" if text == f"{CASE_NAME}=???" else text for text in overrides]
+            yield [
+                f"{CASE_NAME}={quoted(name)}" if text == f"{CASE_NAME}=???" else text for text in overrides
+            ]
 
     def _is_swept(self, text: str) -> bool:
         return text.partition("=")[0] in self.swept_keys
