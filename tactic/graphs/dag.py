@@ -32,30 +32,50 @@ def greedy_dag(strength: Floats, candidates: Bools, required: Bools | None = Non
     """Add the `candidates` to the DAG `required`, strongest first, skipping any that closes a cycle."""
     graph = np.zeros_like(candidates, dtype=bool) if required is None else required.copy()
     reach = reachability(graph) | np.eye(len(graph), dtype=bool)
-    for source, target in np.argwhere(candidates)[np.argsort(-strength[candidates], kind="stable")]:
-        if not reach[target, source]:
-            graph[source, target] = True
-            reach[reach[:, source]] |= reach[target]
+    for source, target in _strongest_first(candidates, strength[candidates]):
+        _add_unless_cyclic(graph, reach, source, target)
     return graph
+
+
+def link_probabilities(probabilities: Floats) -> Floats:
+    """(d, d), symmetric: the probability of an edge in either direction."""
+    return np.minimum(np.add(probabilities, probabilities.T, dtype=np.float64), 1.0)
 
 
 def dag_of_links(probabilities: Floats, threshold: float, allowed: Bools, required: Bools) -> Bools:
     """Add to the DAG `required` each pair whose two directions together pass `threshold`.
 
-    Pairs go by their likelier direction's probability, highest first. Each takes that direction, or the other
-    if that closes a cycle. Directions are settled on the pairs above `SETTLED_FIRST` before any other, so a
-    graph holds every edge of the graph at a higher threshold.
+    Each pair takes its likelier direction, or the other if that closes a cycle. Pairs above `SETTLED_FIRST`
+    go first whatever the threshold, so a graph holds every edge of the graph at a higher one. Among them,
+    those with only one allowed direction lead, since they cannot give way; then those whose direction is
+    likelier by more. The weaker pairs follow, most probable first.
     """
-    graph, link = required.copy(), probabilities + probabilities.T
+    graph, link = required.copy(), link_probabilities(probabilities)
     reach = reachability(graph) | np.eye(len(graph), dtype=bool)
-    likelier = (probabilities > probabilities.T) | np.triu(probabilities == probabilities.T, 1)
-    pairs = likelier & (link > min(threshold, SETTLED_FIRST)) & ~(required | required.T)
-    for first, second in np.argwhere(pairs)[
-        np.argsort(-np.where(link > SETTLED_FIRST, 1 + probabilities, link)[pairs], kind="stable")
-    ]:
-        for source, target in ((first, second), (second, first)):
-            if allowed[source, target] and not reach[target, source]:
-                graph[source, target] = True
-                reach[reach[:, source]] |= reach[target]
-                break
+    pairs = np.triu(link > min(threshold, SETTLED_FIRST), 1) & ~(required | required.T)
+    margin = np.abs(probabilities[pairs] - probabilities.T[pairs])
+    one_way = allowed[pairs] != allowed.T[pairs]
+    priority = np.where(link[pairs] > SETTLED_FIRST, 1 + margin + 2 * one_way, link[pairs])
+    for first, second in _strongest_first(pairs, priority):
+        edge = (
+            (second, first)
+            if probabilities[second, first] > probabilities[first, second]
+            else (first, second)
+        )
+        if not (allowed[edge] and _add_unless_cyclic(graph, reach, *edge)) and allowed[edge[::-1]]:
+            _add_unless_cyclic(graph, reach, edge[1], edge[0])
     return graph & (required | (link > threshold))
+
+
+def _strongest_first(pairs: Bools, strength: Floats) -> list[list[int]]:
+    return np.argwhere(pairs)[np.argsort(-strength, kind="stable")].tolist()
+
+
+def _add_unless_cyclic(graph: Bools, reach: Bools, source: int, target: int) -> bool:
+    """Add an edge to `graph` and to its reflexive closure `reach`, and say whether that was possible."""
+    if reach[target, source]:
+        return False
+    graph[source, target] = True
+    if not reach[source, target]:
+        reach[reach[:, source] & ~reach[:, target]] |= reach[target]
+    return True
