@@ -1,14 +1,19 @@
 """What `tactic.discover` returns."""
 
 import os
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.graphs.dag import link_probabilities
 from tactic.outputs import graph_files
 from tactic.outputs.findings import Findings
 from tactic.outputs.result_folder import read_outputs, write_outputs
 from tactic.outputs.sheets import edge_table
 from tactic.outputs.summary import describe_edges
+from tactic.tables.names import NameIndex
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -46,18 +51,32 @@ class Result:
     @property
     def probabilities(self) -> "pd.DataFrame":
         """d x d: the probability that the row causes the column."""
+        return self._matrix(self._findings.discovery.scores)
+
+    @property
+    def link_probabilities(self) -> "pd.DataFrame":
+        """d x d, symmetric: the probability of an edge in either direction."""
+        return self._matrix(link_probabilities(self._findings.discovery.scores))
+
+    @property
+    def confounded(self) -> "pd.DataFrame | None":
+        """d x d, symmetric: the probability of a hidden common cause. None if the method gives none."""
+        confounded = self._findings.discovery.confounded
+        return None if confounded is None else self._matrix(confounded)
+
+    def _matrix(self, values: Floats) -> "pd.DataFrame":
         import pandas as pd
 
-        return pd.DataFrame(self._findings.discovery.scores, list(self.names), list(self.names), copy=True)
+        return pd.DataFrame(values, list(self.names), list(self.names), copy=True)
 
     @property
     def edges(self) -> "pd.DataFrame":
         """The chosen edges, most probable first, with the columns of edges.csv."""
         import pandas as pd
 
-        header, rows = edge_table(self._findings)
-        kinds = {name: str if name in ("source", "target", "sign") else float for name in header}
-        return pd.DataFrame(rows, columns=header).astype(kinds)
+        kinds, rows = edge_table(self._findings)
+        edges = pd.DataFrame(rows, columns=list(kinds))
+        return edges.astype(kinds).where(edges.notna())  # pandas 2 would turn a blank into the text "None"
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -74,11 +93,18 @@ class Result:
         """The scores against the true graph; empty if none was given."""
         return dict(self._findings.metrics)
 
-    def plot(self) -> "Figure":
-        """The graph, beside the true one if that was given."""
+    def plot(self, around: str | list[str] | None = None, steps: int = 1) -> "Figure":
+        """The graph, beside the true one if that was given.
+
+        `around` names a column or lists several: only those within `steps` edges of them are drawn.
+        """
         from tactic.outputs.drawing.picture import draw_graph
 
-        return draw_graph(self._findings)
+        if not isinstance(steps, Integral) or steps < 0:
+            raise InputError(f"steps must be a whole number from 0, not {steps!r}")
+        centres = [] if around is None else around if isinstance(around, list) else [around]
+        index = NameIndex(self.names)
+        return draw_graph(self._findings, [index.place(str(name), "around") for name in centres], steps)
 
     def to_networkx(self) -> "nx.DiGraph":
         """A node for every column; each edge has the attributes of its row in `edges`."""

@@ -7,20 +7,25 @@ from typing import Any, Self
 
 import numpy as np
 
-from tactic.arrays import Bools, Floats
+from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
-from tactic.graphs.dag import greedy_dag, is_dag, parents_of
+from tactic.graphs.dag import dag_of_links, greedy_dag, is_dag, link_probabilities, parents_of
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
-from tactic.outputs.effects import Effect, Effects
+from tactic.outputs.effects import Effect, Effects, describe_levels
+from tactic.outputs.levels import Levels, levels_of
 from tactic.tables.names import counted
 from tactic.tables.table import Table
 
-SAMPLE_ROWS = 5000
+SAMPLE_ROWS, SAMPLE_CELLS = 5000, 2_000_000
 LOWEST_THRESHOLD = 0.01
 ALWAYS = 2.0
 """The cutoff of a required edge: above every threshold."""
+CLEAR_SHARE = 0.8
+"""A direction is clear if it has at least this share of its link's probability."""
+WIDE = 300
+"""Beyond this many columns, the files leave out digits and arrays that would make them very large."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +34,31 @@ class Edge:
     target: int
     probability: float
     reverse_probability: float
+    link_probability: float
+    support: float
+    """What the threshold applies to: `probability` or `link_probability`."""
+    two_way: bool
+    clear: bool
+    confounded: float | None
     effect: Effect
+    levels: str | None
+    """The effect in words, if the source or the target has levels."""
     stability: float | None
+    link_stability: float | None
+
+    @property
+    def pair(self) -> tuple[int, int]:
+        return self.source, self.target
+
+    @property
+    def direction(self) -> str:
+        return "clear" if self.clear else "unsure"
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
     sample: Table
-    """At most SAMPLE_ROWS of the rows. Effects come from these, so a saved result can explain any edge."""
+    """Some or all of the rows. Effects come from these, so a saved result can explain any edge."""
     rows: int
     discovery: Discovery
     knowledge: Knowledge
@@ -48,17 +70,19 @@ class Findings:
     replicates: Floats | None = None
     """(bootstrap, d, d): the `cutoffs` found on each resampled table."""
     source: str = "the table"
-    levels: Mapping[str, tuple[str, str]] = field(default_factory=dict)
-    """The words behind 0 and 1 in each two-valued column of text."""
     notes: tuple[str, ...] = ()
     table_warnings: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, table: Table, discovery: Discovery, knowledge: Knowledge | None = None, **more: Any) -> Self:
-        """`more` are the optional fields, by name."""
-        sample = Table(_sample(table.values), table.names)
+        """Sample the table's rows. `more` are the optional fields, by name."""
+        sample = table.select_rows(_sampled_rows(table.values))
+        levels = {**more.pop("levels", {}), **table.levels}
+        sample = replace(sample, values=np.asfortranarray(sample.values), levels=levels)
         if discovery.generated is not None:
-            discovery = replace(discovery, generated=_sample(discovery.generated))
+            discovery = replace(discovery, generated=discovery.generated[_sampled_rows(discovery.generated)])
+        if discovery.confounded is not None:
+            discovery = replace(discovery, confounded=np.asarray(discovery.confounded, np.float64).round(3))
         if not is_dag(discovery.graph):
             discovery = replace(discovery, warnings=(*discovery.warnings, _no_dag_warning(discovery.graph)))
         knowledge = knowledge or Knowledge.none(table.d)
@@ -76,20 +100,33 @@ class Findings:
         return (*self.table_warnings, *self.discovery.warnings)
 
     @cached_property
-    def binary(self) -> Bools:
-        return self.sample.binary
+    def levels(self) -> list[Levels | None]:
+        return [levels_of(self.sample, column) for column in range(self.sample.d)]
+
+    @cached_property
+    def support(self) -> Floats:
+        return _support(self.discovery)
 
     @cached_property
     def cutoffs(self) -> Floats:
         return cutoffs(self.discovery, self.knowledge)
 
-    @property
+    @cached_property
     def graph(self) -> Bools:
         return self.cutoffs > self.threshold
 
     @cached_property
+    def confounded_pairs(self) -> Ints:
+        """(pairs, 2): those that more likely than not have a hidden common cause, most probable first."""
+        confounded = self.discovery.confounded
+        if confounded is None:
+            return np.empty((0, 2), dtype=int)
+        likely = np.triu(confounded > 0.5, 1)
+        return np.argwhere(likely)[np.argsort(-confounded[likely], kind="stable")]
+
+    @cached_property
     def effects(self) -> Effects:
-        return Effects(self.sample.values)
+        return Effects(self.sample, self.levels)
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -97,29 +134,41 @@ class Findings:
         return self.explain(self.graph)
 
     @property
-    def links(self) -> list[tuple[Edge, bool]]:
-        """Each chosen edge and whether it has a direction. One that goes both ways is listed once."""
-        graph = self.graph
-        edges = [(edge, not graph[edge.target, edge.source]) for edge in self.edges]
-        return [(edge, directed) for edge, directed in edges if directed or edge.source < edge.target]
+    def links(self) -> list[Edge]:
+        """The chosen edges, with one that goes both ways listed once."""
+        return [edge for edge in self.edges if not edge.two_way or edge.source < edge.target]
 
     def explain(self, edges: Bools) -> list[Edge]:
-        """Each of `edges`, with its effect when the target's other chosen causes are held fixed."""
-        scores, graph, result = self.discovery.scores, self.graph, []
-        stability = None if self.replicates is None else (self.replicates > self.threshold).mean(axis=0)
-        for source, target in np.argwhere(edges)[np.argsort(-scores[edges], kind="stable")].tolist():
-            causes = tuple(sorted({source, *parents_of(graph, target)}))
-            result.append(
-                Edge(
-                    source,
-                    target,
-                    float(scores[source, target]),
-                    float(scores[target, source]),
-                    self.effects.of(target, causes)[source],
-                    None if stability is None else float(stability[source, target]),
-                )
-            )
-        return result
+        """Describe each of `edges`, with its effect when the target's other chosen causes are held fixed."""
+        pairs = np.argwhere(edges)[np.argsort(-self.support[edges], kind="stable")].tolist()
+        causes = {target: parents_of(self.graph, target) for target in {target for _, target in pairs}}
+        return [
+            self._edge(source, target, causes[target], bool(edges[target, source]))
+            for source, target in pairs
+        ]
+
+    def _edge(self, source: int, target: int, causes: tuple[int, ...], two_way: bool) -> Edge:
+        found = self.discovery
+        forward, reverse = float(found.scores[source, target]), float(found.scores[target, source])
+        effect = self.effects.of(target, tuple(sorted({source, *causes})))[source]
+        chosen = None
+        if self.replicates is not None:
+            chosen = self.replicates[:, [source, target], [target, source]] > self.threshold
+        return Edge(
+            source,
+            target,
+            forward,
+            reverse,
+            link_probability=min(forward + reverse, 1.0),
+            support=float(self.support[source, target]),
+            two_way=two_way,
+            clear=not two_way and forward >= CLEAR_SHARE * (forward + reverse) > 0,
+            confounded=None if found.confounded is None else float(found.confounded[source, target]),
+            effect=effect,
+            levels=describe_levels(effect, self.levels[source], self.levels[target]),
+            stability=None if chosen is None else float(chosen[:, 0].mean()),
+            link_stability=None if chosen is None else float(chosen.any(axis=1).mean()),
+        )
 
     @cached_property
     def metrics(self) -> dict[str, float]:
@@ -133,16 +182,27 @@ class Findings:
 
 
 def cutoffs(discovery: Discovery, knowledge: Knowledge) -> Floats:
-    """(d, d): each edge is chosen at every threshold below its cutoff.
+    """Compute (d, d) cutoffs: each edge is chosen at every threshold below its own.
 
     At the method's threshold that gives the method's graph. A higher one removes its weaker edges, and a
     lower one adds edges, strongest first, unless they close a cycle or go against the knowledge.
     """
-    scores, graph, threshold = np.asarray(discovery.scores, np.float64), discovery.graph, discovery.threshold
-    widest = greedy_dag(scores, (scores > LOWEST_THRESHOLD) & knowledge.allowed, graph)
-    chosen = np.maximum(scores, np.nextafter(float(threshold), ALWAYS))
-    result = np.where(graph, chosen, np.where(widest, np.minimum(scores, threshold), 0.0))
-    return np.where(knowledge.required, ALWAYS, result)
+    support, graph, threshold = _support(discovery), discovery.graph, float(discovery.threshold)
+    if discovery.chosen_by == "link":
+        widest = knowledge.choose_links(discovery.scores, LOWEST_THRESHOLD)
+        if (graph & ~widest).any():  # the method chose some directions in a way of its own
+            widest = dag_of_links(discovery.scores, LOWEST_THRESHOLD, knowledge.allowed, graph)
+    else:
+        widest = greedy_dag(support, (support > LOWEST_THRESHOLD) & knowledge.allowed, graph)
+    result = np.where(widest, np.minimum(support, threshold), 0.0)
+    result[graph] = np.maximum(support[graph], np.nextafter(threshold, ALWAYS))
+    result[knowledge.required] = ALWAYS
+    return result
+
+
+def _support(discovery: Discovery) -> Floats:
+    scores = np.asarray(discovery.scores, np.float64)
+    return link_probabilities(scores) if discovery.chosen_by == "link" else scores
 
 
 def checked_threshold(threshold: object) -> float:
@@ -157,8 +217,7 @@ def _no_dag_warning(graph: Bools) -> str:
     return f"The graph has {fault}, so DoWhy and other tools that need a DAG will reject the exported graph."
 
 
-def _sample(values: Floats) -> Floats:
-    """A copy, stored column by column, which is how it is read."""
-    if len(values) > SAMPLE_ROWS:
-        values = values[np.sort(np.random.default_rng(0).choice(len(values), SAMPLE_ROWS, replace=False))]
-    return np.array(values, order="F")
+def _sampled_rows(values: Floats) -> Ints:
+    rows, columns = values.shape
+    kept = min(rows, SAMPLE_ROWS, SAMPLE_CELLS // columns)
+    return np.sort(np.random.default_rng(0).choice(rows, kept, replace=False))

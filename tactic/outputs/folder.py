@@ -16,7 +16,7 @@ from tactic.tables.names import listed
 
 RECORD = "run.json"
 FORMAT = "tactic-result"
-VERSION = 1
+VERSION = 2
 
 
 def fingerprint(content: bytes) -> str:
@@ -31,10 +31,10 @@ def read_record(folder: Path) -> dict | None:
         return None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         return None
-    if record.get("format_version") != VERSION:
+    if record.get("format_version") not in range(1, VERSION + 1):
         raise InputError(
-            f"{folder} holds a result in format {record.get('format_version')}, and this TACTIC knows format "
-            f"{VERSION}; upgrade tactic-scl"
+            f"{folder} holds a result in format {record.get('format_version')}, and this TACTIC knows "
+            f"formats up to {VERSION}; upgrade tactic-scl"
         )
     return record if isinstance(record.get("files"), dict) else None
 

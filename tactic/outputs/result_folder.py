@@ -16,16 +16,18 @@ from tactic.methods.discovery import Discovery
 from tactic.outputs import folder as folders
 from tactic.outputs import graph_files, sheets
 from tactic.outputs.drawing.picture import draw_graph
-from tactic.outputs.findings import Findings
+from tactic.outputs.findings import WIDE, Findings
 from tactic.outputs.report.page import report_html
-from tactic.tables.table import Table
+from tactic.tables.table import Environments, Table
 
 ARRAYS = "result.npz"
 
 
 def _arrays(findings: Findings) -> bytes:
-    found = findings.discovery
-    arrays = {
+    found, environments = findings.discovery, findings.sample.environments
+    # The stages serve only to be scored, and each is as large as the result itself.
+    stages = found.stages if findings.truth is not None or findings.sample.d <= WIDE else {}
+    arrays: dict[str, Any] = {
         "scores": found.scores,
         "graph": found.graph,
         "required": findings.knowledge.required,
@@ -34,12 +36,20 @@ def _arrays(findings: Findings) -> bytes:
         "truth": findings.truth,
         "replicates": findings.replicates,
         "generated": found.generated,
-        **{f"stages.{name}": scores for name, scores in found.stages.items()},
+        "confounded": found.confounded,
+        "environment": environments and environments.of_row,
+        "targets": environments and environments.targets,
+        **{f"stages.{name}": scores for name, scores in stages.items()},
         **{f"traces.{name}": trace for name, trace in found.traces.items()},
     }
     file = io.BytesIO()
-    present: dict[str, Any] = {name: array for name, array in arrays.items() if array is not None}
-    np.savez(file, **present)
+    # For a wide table np.savez_compressed would take longer than all else, and measurements hardly shrink.
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for name, array in arrays.items():
+            if array is not None:
+                entry = zipfile.ZipInfo(f"{name}.npy") if name in ("sample", "generated") else f"{name}.npy"
+                with archive.open(entry, "w", force_zip64=True) as member:
+                    np.save(member, array, allow_pickle=False)
     return file.getvalue()
 
 
@@ -74,7 +84,7 @@ def write_outputs(findings: Findings, folder: Path) -> None:
 
 
 def _record(findings: Findings) -> dict[str, Any]:
-    found = findings.discovery
+    found, table = findings.discovery, findings.sample
     scored = {"metrics": findings.metrics, "stage_metrics": findings.stage_metrics}
     return {
         "format": folders.FORMAT,
@@ -82,7 +92,10 @@ def _record(findings: Findings) -> dict[str, Any]:
         "source": findings.source,
         "rows": findings.rows,
         "columns": findings.names,
-        "levels": dict(findings.levels),
+        "kinds": table.kinds,
+        "levels": dict(table.levels),
+        "environments": table.environments.labels if table.environments else (),
+        "chosen_by": found.chosen_by,
         "threshold": findings.threshold,
         "method_threshold": float(found.threshold),
         "notes": findings.notes,
@@ -114,6 +127,18 @@ def read_outputs(folder: Path) -> Findings:
         raise InputError(f"the result in {folder} is damaged: {cause}") from error
 
 
+def _sample(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Table:
+    names, levels = tuple(record["columns"]), {name: tuple(words) for name, words in record["levels"].items()}
+    # Format 1 has no kinds and no environments, and its only levels are those of two-valued columns.
+    kinds = record.get("kinds") or ["ordered" if name in levels else "continuous" for name in names]
+    environments = None
+    if "environment" in arrays:
+        environments = Environments(
+            arrays["environment"], tuple(record["environments"]), arrays.get("targets")
+        )
+    return Table(arrays["sample"], names, tuple(kinds), levels, environments)
+
+
 def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings:
     def group(prefix: str) -> dict[str, np.ndarray]:
         return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
@@ -131,9 +156,11 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         },
         seconds=record["seconds"],
         generated=arrays.get("generated"),
+        confounded=arrays.get("confounded"),
+        chosen_by=record.get("chosen_by", "edge"),
     )
     return Findings(
-        Table(arrays["sample"], tuple(record["columns"])),
+        _sample(record, arrays),
         int(record["rows"]),
         discovery,
         Knowledge(arrays["required"], arrays["forbidden"]),
@@ -142,7 +169,6 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         truth=arrays.get("truth"),
         replicates=arrays.get("replicates"),
         source=record["source"],
-        levels={name: tuple(words) for name, words in record["levels"].items()},
         notes=tuple(record["notes"]),
         table_warnings=tuple(record["warnings"]),
     )

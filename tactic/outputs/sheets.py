@@ -4,34 +4,43 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from tactic.outputs.findings import Findings
-from tactic.outputs.graph_files import edge_attributes
+import numpy as np
+
+from tactic.outputs.findings import WIDE, Findings
+from tactic.outputs.graph_files import ATTRIBUTES, edge_attributes
 from tactic.tables.names import spreadsheet_text
 
 
-def edge_table(findings: Findings) -> tuple[list[str], list[list[float | str]]]:
-    """The header and the rows."""
-    header = ["source", "target", "probability", "reverse_probability", "sign", "strength", "slope"]
-    names = findings.names
+def edge_table(findings: Findings) -> tuple[dict[str, type], list[list[float | str | None]]]:
+    """Give each column's name and type, and the rows. A cell that does not apply is None."""
+    resampled, names = findings.replicates is not None, findings.names
+    kinds = {name: kind for name, kind in ATTRIBUTES.items() if resampled or not name.endswith("stability")}
     rows = [
-        [names[edge.source], names[edge.target], *edge_attributes(edge).values()] for edge in findings.edges
+        [names[edge.source], names[edge.target], *map(edge_attributes(edge).get, kinds)]
+        for edge in findings.edges
     ]
-    return header + ["stability"] * (findings.replicates is not None), rows
+    return {"source": str, "target": str} | kinds, rows
 
 
 def edges_csv(findings: Findings) -> str:
     header, rows = edge_table(findings)
-    return csv_text([header, *rows])
+    return csv_text([list(header), *rows])
 
 
 def probabilities_csv(findings: Findings) -> str:
-    rows = (
-        [name, *row] for name, row in zip(findings.names, findings.discovery.scores.tolist(), strict=True)
-    )
-    return csv_text([["", *findings.names], *rows])
+    names, scores = findings.names, findings.discovery.scores
+    if len(names) <= WIDE:
+        return csv_text(
+            [["", *names], *([name, *row] for name, row in zip(names, scores.tolist(), strict=True))]
+        )
+    # Millions of cells get four decimals, whose spellings are looked up rather than formatted one by one.
+    spellings = np.array([f"{step / 10_000:g}" for step in range(10_001)], dtype=object)
+    cells = (",".join(spellings[np.rint(row * 10_000).astype(int)].tolist()) for row in scores)
+    rows = (f"{csv_text([[name]])[:-1]},{row}\n" for name, row in zip(names, cells, strict=True))
+    return csv_text([["", *names]]) + "".join(rows)
 
 
-def csv_text(rows: Iterable[Sequence[float | str]]) -> str:
+def csv_text(rows: Iterable[Sequence[float | str | None]]) -> str:
     file = io.StringIO()
     for row in rows:
         cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]

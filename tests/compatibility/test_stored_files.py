@@ -32,6 +32,7 @@ def test_the_output_folder_opens_whole():
     assert {name: result.metrics[name] for name in described["metrics"]} == pytest.approx(
         described["metrics"]
     )
+    assert result.confounded is None and result.edges.levels.iloc[-1].endswith("at yes")
     strictest = result.with_threshold(1).edges
     assert strictest[["source", "target"]].to_numpy().tolist() == [["rain", "soil"]]  # The required edge.
 

@@ -4,7 +4,7 @@ import pytest
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
-from tactic.tables.table import Table
+from tactic.tables.table import Environments, Table
 
 AWKWARD = ("<script>", "=1+1", 'a"b', "p44/42", "$x_1$", "</script><img src=x>", "é;@x &lt; \\")
 
@@ -31,3 +31,47 @@ def findings():
     )
     run = {"config": {"limit": np.inf}, "versions": {}, "device": "cpu"}
     return Findings.of(Table(values, AWKWARD), discovery, run=run, source="<i>.csv", notes=("Read <it>.",))
+
+
+@pytest.fixture
+def survey():
+    """Categories, a grade, gaps and environments, chosen by link.
+
+    region>income is clear (0.95 and 0.03), income>job is not (0.42 and 0.4), grade>income is weak (0.28 and
+    0.02), and grade and mood have a hidden cause.
+    """
+    rng, n = np.random.default_rng(0), 400
+    region, grade, arm = rng.integers(3, size=(3, n))
+    income = 4.0 * (region == 1) + grade + rng.normal(size=n)
+    job = np.digitize(income + rng.normal(size=n), [1, 3])
+    values = np.column_stack([region, grade, income, job, rng.normal(size=n)])
+    values[rng.random(values.shape) < 0.1] = np.nan
+    targets = np.zeros((3, 5), dtype=bool)
+    targets[1, 4] = True
+    table = Table(
+        values,
+        ("region", "grade", "income", "job", "mood"),
+        ("unordered", "ordered", "continuous", "unordered", "continuous"),
+        {
+            "region": ("=1+1", "<img src=x>", 'é;"&'),
+            "grade": ("low", "mid", "top"),
+            "job": ("</p>", "b", "c"),
+        },
+        Environments(arm, ("control", "<b>drug</b>", "diet"), targets),
+    )
+    scores, confounded = np.zeros((2, 5, 5))
+    scores[[0, 2, 2, 3, 1, 2], [2, 0, 3, 2, 2, 1]] = 0.95, 0.03, 0.42, 0.4, 0.28, 0.02
+    confounded[[1, 4, 2, 3], [4, 1, 3, 2]] = 0.8, 0.8, 0.25, 0.25
+    graph = Knowledge.none(5).choose_links(scores, 0.5)
+    return Findings.of(
+        table, Discovery(scores, graph, confounded=confounded, chosen_by="link", generated=values[::-1])
+    )
+
+
+@pytest.fixture(scope="session")
+def wide():
+    """320 columns, of which each causes the next, and x0 causes every tenth."""
+    scores = 0.9 * np.eye(320, k=1)
+    scores[0, 10::10] = 0.612345
+    table = Table.unnamed(np.random.default_rng(0).normal(size=(12, 320)))
+    return Findings.of(table, Discovery(scores, scores > 0.5, chosen_by="link"))

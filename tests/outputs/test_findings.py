@@ -6,21 +6,24 @@ import pytest
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
-from tactic.outputs.effects import Effects
 from tactic.outputs.findings import SAMPLE_ROWS, Findings
+from tactic.outputs.summary import describe_edges
 from tactic.tables.table import Table
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_another_threshold_gives_the_dag_that_the_method_would_have_chosen(seed):
+@pytest.mark.parametrize(
+    ("chosen_by", "choose"), [("edge", Knowledge.choose_dag), ("link", Knowledge.choose_links)]
+)
+def test_another_threshold_gives_the_dag_that_the_method_would_have_chosen(chosen_by, choose, seed):
     rng = np.random.default_rng(seed)
     knowledge = Knowledge(np.triu(rng.random((8, 8)) < 0.1, 1), np.tril(rng.random((8, 8)) < 0.3))
-    scores = knowledge.impose(rng.random((8, 8)))
-    discovery = Discovery(scores, knowledge.choose_dag(scores, 0.5))
+    scores = knowledge.impose(rng.random((8, 8)) ** 2)
+    discovery = Discovery(scores, choose(knowledge, scores, 0.45), 0.45, chosen_by=chosen_by)
     findings = Findings.of(Table.unnamed(rng.normal(size=(20, 8))), discovery, knowledge)
     for threshold in (0.9, 0.01, 1.0, 0.3, 0.5):
         findings = findings.with_threshold(threshold)
-        np.testing.assert_array_equal(findings.graph, knowledge.choose_dag(scores, threshold))
+        np.testing.assert_array_equal(findings.graph, choose(knowledge, scores, threshold))
 
 
 def test_a_method_s_own_graph_stands_even_if_its_scores_disagree(findings):
@@ -28,7 +31,7 @@ def test_a_method_s_own_graph_stands_even_if_its_scores_disagree(findings):
     graph[[3, 4], [4, 3]] = True
     undirected = replace(findings, discovery=replace(findings.discovery, graph=graph))
     np.testing.assert_array_equal(undirected.graph, graph)
-    assert [directed for _, directed in undirected.links] == [False]
+    assert [(edge.two_way, edge.direction) for edge in undirected.links] == [(True, "unsure")]
 
 
 @pytest.mark.parametrize(("back", "words"), [((1, 0), "1 edge without a direction"), ((2, 0), "a cycle")])
@@ -56,37 +59,34 @@ def test_each_edge_is_explained(findings):
     ]
 
 
-def test_linear_effects_match_least_squares_with_the_other_causes_held_fixed():
-    rng = np.random.default_rng(0)
-    first = rng.normal(50, 10, 4000)
-    second = (first + rng.normal(0, 10, 4000) > 50).astype(float)
-    target = 0.3 * first - 2 * second + rng.normal(size=4000)
-    causes = np.column_stack([first, second])
-    slopes = np.linalg.lstsq(np.column_stack([causes, np.ones(4000)]), target)[0][:2]
-    effects = Effects(np.column_stack([causes, target])).of(2, (0, 1))
-    assert np.corrcoef(second, target)[0, 1] > 0
-    assert [effects[cause].sign for cause in (0, 1)] == ["positive", "negative"]
-    np.testing.assert_allclose([effects[cause].slope for cause in (0, 1)], slopes, rtol=0.02)
-    np.testing.assert_allclose(
-        [effects[cause].strength for cause in (0, 1)],
-        abs(slopes) * causes.std(axis=0) / target.std(),
-        rtol=0.02,
-    )
+def test_a_sure_link_stays_while_neither_direction_passes_the_threshold(survey):
+    def edges(threshold):
+        return [(edge.pair, edge.direction) for edge in survey.with_threshold(threshold).edges]
+
+    assert edges(0.5) == edges(0.8) == [((0, 2), "clear"), ((2, 3), "unsure")]
+    assert edges(0.85) == [((0, 2), "clear")]
+    assert edges(0.29)[2:] == [((1, 2), "clear")]
 
 
-def test_the_curve_follows_a_bent_effect():
-    rng = np.random.default_rng(0)
-    cause = rng.uniform(-3, 3, 2000)
-    effect = Effects(np.column_stack([cause, np.sin(cause) + rng.normal(0, 0.3, 2000)])).of(1, (0,))[0]
-    np.testing.assert_allclose(effect.curve, np.sin(effect.grid), atol=0.1)
+def test_an_edge_that_gave_way_to_keep_a_dag_is_unsure():
+    scores = np.array([[0, 0.99, 0], [0, 0, 0.98], [0.97, 0, 0]])
+    discovery = Discovery(scores, Knowledge.none(3).choose_links(scores, 0.5), chosen_by="link")
+    edges = Findings.of(Table.unnamed(np.eye(3)), discovery).edges
+    assert [(edge.pair, edge.clear) for edge in edges] == [((0, 1), True), ((1, 2), True), ((0, 2), False)]
 
 
-def test_more_causes_than_rows_and_a_constant_cause_give_finite_effects():
-    values = np.random.default_rng(0).normal(size=(10, 15))
-    values[:, 1] = 3
-    effects = Effects(values).of(0, tuple(range(1, 15)))
-    assert np.isfinite([[effect.slope, effect.strength] for effect in effects.values()]).all()
-    assert effects[1].sign == "none"
+def test_stability_counts_a_link_and_its_direction_apart(survey):
+    replicates = np.stack([survey.cutoffs, survey.cutoffs.T, survey.cutoffs.T, 0 * survey.cutoffs])
+    edge = replace(survey, replicates=replicates).edges[0]
+    assert (edge.stability, edge.link_stability) == (0.25, 0.75)
+
+
+def test_the_summary_marks_an_unsure_direction_and_names_hidden_causes(survey):
+    lines = [" ".join(line.split()) for line in describe_edges(survey).splitlines()]
+    assert lines[2].startswith("region -> income 0.98 0.95 0.03 categorical")
+    assert lines[3].startswith("income ?> job 0.82 0.42 0.40")
+    assert "?> unsure direction (1)" in lines[4]
+    assert "grade and mood" in lines[5] and "grade and mood" in describe_edges(survey.with_threshold(1))
 
 
 def test_a_long_table_is_explained_from_a_sample():

@@ -6,6 +6,8 @@ from dataclasses import replace
 from xml.etree import ElementTree
 
 import networkx as nx
+import numpy as np
+import pandas as pd
 import pytest
 
 from tactic.outputs import graph_files, sheets
@@ -58,6 +60,41 @@ def test_an_edge_without_direction_is_written_once(findings):
         == graph_files.to_dot(both_ways).count("dir=none")
         == 3
     )
+
+
+@pytest.mark.parametrize(
+    ("write", "parse"), [(graph_files.to_graphml, nx.parse_graphml), (graph_files.to_gml, nx.parse_gml)]
+)
+def test_levels_and_tiny_numbers_read_back(write, parse, survey):
+    scores = np.where(survey.discovery.scores == 0.03, 1e-20, survey.discovery.scores)
+    graph = parse(write(replace(survey, discovery=replace(survey.discovery, scores=scores))))
+    clear, unsure = graph.edges["region", "income"], graph.edges["income", "job"]
+    assert all(label in clear["levels"] for label in survey.sample.levels["region"])
+    assert (clear["reverse_probability"], clear["direction"]) == (1e-20, "clear") and "slope" not in clear
+    assert (unsure["direction"], unsure["confounded"]) == ("unsure", 0.25)
+    assert nx.is_directed_acyclic_graph(graph)
+
+
+def test_dot_and_dagitty_mark_an_unsure_direction(survey):
+    clear, unsure = (line for line in graph_files.to_dot(survey).splitlines() if "->" in line)
+    assert "dashed" not in clear and "style=dashed, arrowhead=empty" in unsure
+    text = graph_files.to_dagitty(survey)
+    assert text.startswith("dag {")
+    assert text.endswith('"region" -> "income"\n"income" -> "job" [direction="unsure"]\n}\n')
+
+
+def test_edges_csv_gives_link_direction_and_hidden_cause_apart(survey, findings):
+    edges, plain = (pd.read_csv(io.StringIO(sheets.edges_csv(found))) for found in (survey, findings))
+    assert edges.link_probability.tolist() == pytest.approx([0.98, 0.82])
+    assert (edges.direction.tolist(), edges.confounded.tolist()) == (["clear", "unsure"], [0, 0.25])
+    assert edges.slope.isna().all() and edges.levels.str.match("mean|share of").all()
+    assert plain[["confounded", "levels"]].isna().all(axis=None)
+
+
+def test_a_wide_table_s_probabilities_have_four_decimals(wide):
+    matrix = pd.read_csv(io.StringIO(sheets.probabilities_csv(wide)), index_col=0)
+    assert tuple(matrix.index) == tuple(matrix.columns) == wide.names
+    np.testing.assert_allclose(matrix, wide.discovery.scores.round(4))
 
 
 def test_no_cell_of_a_csv_is_a_formula(findings):

@@ -1,10 +1,14 @@
 import errno
 import json
 import os
+import pickle
 import signal
-from dataclasses import replace
+import subprocess
+import sys
+from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tactic.errors import InputError
@@ -40,6 +44,31 @@ def test_a_reloaded_result_writes_the_same_files(findings, tmp_path):
     record = json.loads((tmp_path / "second" / "run.json").read_bytes())
     assert (record["metrics"]["shd"], record["seconds"], record["device"]) == (1, {"seed": 0.5}, "cpu")
     assert set(record["stage_metrics"]) == {"seed"}
+
+
+def test_levels_gaps_environments_and_hidden_causes_are_saved(survey, tmp_path):
+    write_outputs(survey, tmp_path / "first")
+    loaded = read_outputs(tmp_path / "first")
+    write_outputs(loaded, tmp_path / "second")
+    assert contents(tmp_path / "first") == contents(tmp_path / "second")
+    np.testing.assert_equal(asdict(loaded.sample), asdict(survey.sample))
+    np.testing.assert_equal(loaded.discovery.confounded, survey.discovery.confounded)
+    assert loaded.with_threshold(0.8).graph[2, 3]
+    assert json.loads((tmp_path / "first" / "run.json").read_bytes())["format_version"] == 2
+
+
+def test_writing_imports_no_slow_library(survey, tmp_path):
+    (tmp_path / "findings.pickle").write_bytes(pickle.dumps(survey))
+    script = """
+import pathlib, pickle, sys
+from tactic.outputs.result_folder import write_outputs
+folder = pathlib.Path(sys.argv[1])
+write_outputs(pickle.loads((folder / "findings.pickle").read_bytes()), folder / "out")
+print(*sys.modules)
+"""
+    modules = set(subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split())
+    assert "matplotlib.figure" in modules
+    assert not modules & {"scipy", "sklearn", "networkx", "matplotlib.pyplot", "jax", "numba"}
 
 
 def test_a_damaged_or_newer_result_is_refused(findings, tmp_path):

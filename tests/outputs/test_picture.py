@@ -4,10 +4,11 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from matplotlib.colors import to_hex
 from PIL import Image
 
 from tactic.outputs.drawing.labels import Label
-from tactic.outputs.drawing.layout import lay_out
+from tactic.outputs.drawing.layout import Layout, lay_out
 from tactic.outputs.drawing.picture import draw_graph
 from tactic.outputs.drawing.style import SIGN_COLOURS
 
@@ -69,6 +70,28 @@ def test_the_truth_is_drawn_beside_the_result_even_if_it_has_a_cycle(findings):
 
 
 def test_the_png_shows_each_sign_in_its_colour(findings):
-    pixels = np.asarray(Image.open(io.BytesIO(draw_graph(findings).png())).convert("RGB")).reshape(-1, 3)
-    colours = {"#{:02x}{:02x}{:02x}".format(*pixel) for pixel in np.unique(pixels, axis=0)}
+    picture = Image.open(io.BytesIO(draw_graph(findings).png())).convert("RGB")
+    colours = {"#{:02x}{:02x}{:02x}".format(*pixel) for _, pixel in picture.getcolors(2**24)}
     assert {SIGN_COLOURS[sign] for sign in ("positive", "negative", "mixed")} <= colours
+
+
+def test_an_arc_goes_round_a_box_in_its_way():
+    centres, sizes = np.array([[0.0, 0], [200, 0], [100, -40], [100, 0]]), np.full((4, 2), 30.0)
+    layout = Layout(centres, sizes, {})
+    for arc in (layout.arc(0, 1), layout.arc(1, 0)):
+        assert not (abs(arc[:, None] - centres[None]) < 15).all(axis=2).any()
+
+
+def test_an_unsure_edge_is_dashed_with_a_hollow_head_and_a_hidden_cause_is_dotted(survey):
+    figure = draw_graph(survey)
+    lines, _, heads = figure.axes[0].collections
+    arc, unsure, clear = (dashes for _, dashes in lines.get_linestyles()[:3])
+    assert clear is None and unsure[0] > arc[0]
+    assert [to_hex(fill) for fill in heads.get_facecolors()[:2]] == ["#ffffff", SIGN_COLOURS["categorical"]]
+    assert {"unsure direction", "likely hidden common cause"} <= set(words_in(figure))
+
+
+def test_a_wide_graph_is_drawn_in_part_and_says_so(wide):
+    words = words_in(draw_graph(wide))
+    assert "x0" in words and len(set(words) & set(wide.names)) == 40
+    assert "The best-connected 40 of 320 columns." in words

@@ -2,6 +2,7 @@ import json
 import os
 import shutil
 from dataclasses import replace
+from functools import partial
 from html.parser import HTMLParser
 
 import numpy as np
@@ -58,7 +59,22 @@ def test_the_slider_stops_where_the_page_s_edges_would_be_incomplete():
     assert sum("data-cutoff" in row for row in page.named("tr")) == findings.with_threshold(floor).graph.sum()
 
 
-@pytest.fixture
+def test_levels_and_environments_are_shown_as_text(survey):
+    page = Page(report_html(survey))
+    assert {"=1+1", "<img src=x>", "</p>", "<b>drug</b>", "low < mid < top"} <= set(page.texts)
+    assert not page.named("img")
+    assert survey.edges[0].levels in page.texts
+    assert sum(path.get("class") == "share" for path in page.named("path")) == 3
+
+
+def test_the_page_tells_unsure_edges_and_hidden_causes_from_clear_edges(survey):
+    groups = Page(report_html(survey)).named("g")
+    classes = {(g["data-from"], g["data-to"]): g["class"].split() for g in groups if "data-from" in g}
+    assert "clear" in classes["0", "2"] and "unsure" in classes["2", "3"] and classes["1", "4"] == ["arc"]
+    assert [g["data-node"] for g in groups if "hidden" in g["class"]] == ["1", "4"]
+
+
+@pytest.fixture(scope="module")
 def browser():
     if not (CHROMIUM and DRIVER):
         (pytest.fail if os.environ.get("TACTIC_REQUIRE_BROWSER") else pytest.skip)(
@@ -84,6 +100,20 @@ def browser():
         yield driver
 
 
+def visible_in(browser, selector):
+    script = """return [...document.querySelectorAll(arguments[0])]
+        .filter((part) => getComputedStyle(part).display != "none")
+        .map(({ dataset }) => [Number(dataset.from), Number(dataset.to)]);"""
+    return sorted(browser.execute_script(script, selector))
+
+
+def open_report(browser, findings, folder):
+    page = folder / "report.html"
+    page.write_text(report_html(findings), encoding="utf-8")
+    browser.get(page.as_uri())
+    return page
+
+
 def test_the_slider_in_a_browser(findings, browser, tmp_path):
     from selenium.webdriver import Keys
     from selenium.webdriver.support.ui import WebDriverWait
@@ -91,20 +121,20 @@ def test_the_slider_in_a_browser(findings, browser, tmp_path):
     def one(selector):
         return browser.find_element("css selector", selector)
 
-    def visible(selector):
-        script = """return [...document.querySelectorAll(arguments[0])]
-            .filter((part) => getComputedStyle(part).display != "none")
-            .map(({ dataset }) => [Number(dataset.from), Number(dataset.to)]);"""
-        return sorted(browser.execute_script(script, selector))
+    visible = partial(visible_in, browser)
 
     def assert_shows(threshold):
         edges = np.argwhere(findings.with_threshold(threshold).graph).tolist()
-        assert visible(".edge") == visible(".row") == visible(".cell") == visible("#curves .card") == edges
+        assert (
+            visible("#graph .edge")
+            == visible(".row")
+            == visible(".cell")
+            == visible("#curves .card")
+            == edges
+        )
         assert (one("#value").text, one("#count").text.split()[0]) == (f"{threshold:.2f}", str(len(edges)))
 
-    page = tmp_path / "report.html"
-    page.write_text(report_html(findings), encoding="utf-8")
-    browser.get(page.as_uri())
+    page = open_report(browser, findings, tmp_path)
     assert_shows(0.5)
     one("#threshold").send_keys(Keys.RIGHT * 20)
     assert_shows(0.7)
@@ -118,7 +148,8 @@ def test_the_slider_in_a_browser(findings, browser, tmp_path):
 
     assert (
         tuple(
-            text.get_attribute("textContent") for text in browser.find_elements("css selector", ".node text")
+            text.get_attribute("textContent")
+            for text in browser.find_elements("css selector", "#graph .node text")
         )
         == findings.names
     )
@@ -127,3 +158,24 @@ def test_the_slider_in_a_browser(findings, browser, tmp_path):
     requests = [event["params"] for event in events if event["method"] == "Network.requestWillBeSent"]
     fetched = {request["request"]["url"] for request in requests if request["documentURL"] == page.as_uri()}
     assert {url for url in fetched if not url.startswith("data:")} == {page.as_uri()}
+
+
+def test_the_slider_goes_by_link_in_a_browser(survey, browser, tmp_path):
+    from selenium.webdriver import Keys
+
+    open_report(browser, survey, tmp_path)
+    for steps, edges in ((30, [[0, 2], [2, 3]]), (5, [[0, 2]])):
+        browser.find_element("id", "threshold").send_keys(Keys.RIGHT * steps)
+        assert visible_in(browser, "#graph .edge") == visible_in(browser, ".row") == edges
+
+
+def test_the_filter_reaches_any_column_of_a_wide_table_in_a_browser(wide, browser, tmp_path):
+    open_report(browser, wide, tmp_path)
+    assert len(visible_in(browser, ".row")) == 300
+    browser.find_element("id", "filter").send_keys("x310")
+    assert visible_in(browser, ".row") == [[0, 310], [309, 310], [310, 311]]
+    near = browser.find_elements("css selector", "#neighbourhood .node text")
+    assert {text.text for text in near} == {"x0", "x309", "x310", "x311"}
+    next(text for text in near if text.text == "x311").click()
+    assert visible_in(browser, ".row") == [[310, 311], [311, 312]]
+    assert browser.get_log("browser") == []

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.dag import topological_order
@@ -100,5 +99,7 @@ def _space(rows: list[Ints], links: Ints, room: Floats, nodes: int) -> Floats:
     for sweep in range(12):
         for row, offset in steps if sweep % 2 else steps[::-1]:
             wanted = np.bincount(item, stiffness * height[neighbour], len(room))[row] / weight[row]
-            height[row] = offset + isotonic_regression(wanted - offset, weights=weight[row]).x
+            # Items that want the same place go halfway between pushing each other down and up.
+            down, up = np.maximum.accumulate(wanted - offset), np.minimum.accumulate((wanted - offset)[::-1])
+            height[row] = offset + (down + up[::-1]) / 2
     return height - (height - room / 2).min()

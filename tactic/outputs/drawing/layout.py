@@ -14,6 +14,7 @@ from tactic.outputs.drawing.layering import Layering, layer_dag
 
 _PART_GAP = np.array([22.0, 14.0])
 _HEAD = 7.0
+_BENDS = np.array([1, -1, 0.3, 2, -2, 3, -3])[:, None]
 _STEPS = np.linspace(0, 1, 17)[:, None]
 _BEZIER = np.hstack(
     [(1 - _STEPS) ** 3, 3 * _STEPS * (1 - _STEPS) ** 2, 3 * _STEPS**2 * (1 - _STEPS), _STEPS**3]
@@ -33,20 +34,29 @@ class Layout:
         return np.vstack([self.centres + self.sizes / 2, *self.routes.values()]).max(axis=0)
 
     def route(self, source: int, target: int) -> Floats:
-        """The line of an edge. One that the layout did not plan for takes a plain arc."""
+        """The line of an edge. One that the layout did not plan for takes an arc."""
         if (source, target) in self.routes:
             return self.routes[source, target]
         if (target, source) in self.routes:
             return self.routes[target, source][::-1]
+        return self.arc(source, target)
+
+    def arc(self, source: int, target: int) -> Floats:
+        """Join two boxes by the one of a few arcs that passes behind the fewest others."""
         start, end = self.centres[source], self.centres[target]
         across = (end - start)[::-1] * [1, -1]
-        middle = (start + end) / 2 + across * min(0.3, 70 / np.hypot(*across))
-        start, end = self._border(source, middle), self._border(target, middle)
-        return _BEZIER @ np.array([start, (start + 2 * middle) / 3, (end + 2 * middle) / 3, end])
+        middles = (start + end) / 2 + _BENDS * across * min(0.3, 70 / np.hypot(*across))
+        starts, ends = self._border(source, middles), self._border(target, middles)
+        arcs = _BEZIER @ np.stack(
+            [starts, (starts + 2 * middles) / 3, (ends + 2 * middles) / 3, ends], axis=1
+        )
+        x, y = (abs(arcs[:, 1:-1, k, None] - self.centres[:, k]) < self.sizes[:, k] / 2 + 3 for k in (0, 1))
+        return arcs[(x & y).sum(axis=(1, 2)).argmin()]
 
     def _border(self, node: int, towards: Floats) -> Floats:
-        heading = towards - self.centres[node]
-        return self.centres[node] + heading / max(np.abs(heading / (self.sizes[node] / 2 + 1)).max(), 1e-9)
+        headings = towards - self.centres[node]
+        reach = np.abs(headings / (self.sizes[node] / 2 + 1)).max(axis=1, keepdims=True)
+        return self.centres[node] + headings / reach.clip(1e-9)
 
 
 def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
@@ -146,9 +156,9 @@ def _ports(plan: Layering, sizes: Floats, end: int, neighbour: int) -> dict[tupl
 def arrow(line: Floats, width: float) -> tuple[Floats, Floats]:
     """`line` cut short for an arrowhead, and the three corners of that head."""
     length = _HEAD - 1 + 0.5 * width
-    beyond = np.flatnonzero(np.hypot(*(line - line[-1]).T) >= length - 1)
+    beyond = np.flatnonzero(np.hypot(*(line - line[-1]).T) >= length)
     kept = line[: beyond[-1] + 1] if len(beyond) else line[:1]
     heading = line[-1] - kept[-1]
     heading /= max(np.hypot(*heading), 1e-9)
     base, side = line[-1] - length * heading, heading[::-1] * [1, -1] * (2.2 + 0.5 * width)
-    return np.vstack([kept, base + heading]), np.array([line[-1], base + side, base - side])
+    return np.vstack([kept, base]), np.array([line[-1], base + side, base - side])

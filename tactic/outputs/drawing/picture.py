@@ -1,143 +1,141 @@
-"""The graph as a Matplotlib figure. One unit of its axes is one point, and y runs down."""
+"""The graph as a Matplotlib figure."""
 
-import io
-from collections.abc import Mapping
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
-from matplotlib.patches import FancyBboxPatch
 
-from tactic.arrays import Floats
-from tactic.outputs.drawing.labels import FONT_SIZE, LINE_HEIGHT, Label, font_for, text_width
-from tactic.outputs.drawing.layout import Layout, arrow, lay_out
-from tactic.outputs.drawing.style import FAINT, INK, SIGN_COLOURS, line_width
-from tactic.outputs.findings import Findings
+from tactic.arrays import Bools, Floats, Ints
+from tactic.outputs.drawing import style
+from tactic.outputs.drawing.canvas import Box, Canvas, GraphFigure, Stroke
+from tactic.outputs.drawing.labels import Label, font_for
+from tactic.outputs.drawing.layout import Layout, lay_out
+from tactic.outputs.drawing.selection import MOST_COLUMNS, hidden_causes, neighbourhood, overview
+from tactic.outputs.findings import Edge, Findings
 from tactic.tables.names import counted
 
-_SIGN_WORDS = {
-    "positive": "raises",
-    "negative": "lowers",
-    "mixed": "raises and lowers",
-    "none": "no effect seen",
-}
 _OUTCOMES = {"right": "#0072b2", "reversed": "#e69f00", "extra": "#c1272d", "missed": "#b3bcc6"}
-_MARGIN = 18.0
-_MOST_PIXELS = 16e6
+_PLAIN_BOX, _HIDDEN_BOX = Box(style.BOX_FILL, style.BOX_EDGE), Box(style.HIDDEN_FILL, style.HIDDEN_EDGE)
+_HIDDEN_ARC = Stroke(style.HIDDEN_EDGE, 1.3, dashes=(1.3, 2.2))
+_DASHES = (6.0, 2.5)
 
 
-class GraphFigure(Figure):
-    def png(self) -> bytes:
-        file = io.BytesIO()
-        self.savefig(file, format="png", dpi="figure", pil_kwargs={"compress_level": 3})
-        return file.getvalue()
+@dataclass(frozen=True)
+class _Panel:
+    """One graph. Columns are numbered by their place in the drawing."""
 
-    _repr_png_ = png  # lets a notebook show the figure although pyplot was never imported
+    strokes: dict[tuple[int, int], Stroke]
+    boxes: Sequence[Box]
+    arcs: Sequence[Sequence[int]] = ()
+
+    def draw(self, canvas: Canvas, layout: Layout, labels: list[Label], corner: Floats) -> None:
+        for pair in self.arcs:
+            canvas.line(layout.arc(*pair) + corner, _HIDDEN_ARC)
+        for edge, stroke in sorted(self.strokes.items(), key=lambda item: item[1].width):
+            canvas.line(layout.route(*edge) + corner, stroke)
+        for box in zip(layout.centres + corner, layout.sizes, self.boxes, labels, strict=True):
+            canvas.box(*box)
 
 
-def draw_graph(findings: Findings) -> GraphFigure:
-    """Draw the graph, beside the truth if there is one. The figure grows so that text stays legible."""
-    figure = GraphFigure(facecolor="white")
-    axes = figure.add_axes((0, 0, 1, 1))
-    axes.set_axis_off()
-    graph, scores = findings.graph, findings.discovery.scores
-    names = [name if font_for(name) else f"column {place + 1}" for place, name in enumerate(findings.names)]
-    labels = [Label.of(name) for name in names]
+def draw_graph(findings: Findings, around: Sequence[int] = (), steps: int = 1) -> GraphFigure:
+    """Draw the graph, or its part within `steps` edges of the columns `around`, beside any truth."""
+    wanted = neighbourhood(findings, around, steps) if around else overview(findings)
+    columns = np.sort(wanted[:MOST_COLUMNS])
+    place = {column: place for place, column in enumerate(columns.tolist())}
+    edges = {(place[e.source], place[e.target]): e for e in findings.links if {*e.pair} <= place.keys()}
+    numbered = {column: f"column {column + 1}" for column in place if not font_for(findings.names[column])}
+    labels = [Label.of(numbered.get(column, findings.names[column])) for column in place]
+    hidden, arcs = hidden_causes(findings, columns)
+    boxes = [_HIDDEN_BOX if has_one else _PLAIN_BOX for has_one in hidden]
+    for centre in place.keys() & set(around):
+        boxes[place[centre]] = Box(boxes[place[centre]].fill, style.INK, 1.8)
+
+    canvas, block = Canvas(), np.ix_(columns, columns)
+    graph, support = findings.graph[block], findings.support[block]
     if findings.truth is None:
-        signs = {(edge.source, edge.target): edge.effect.sign for edge in findings.edges}
-        colours = {edge: SIGN_COLOURS[sign] for edge, sign in signs.items()}
-        _add_panel(axes, lay_out(labels, graph, scores), labels, np.zeros(2), colours, scores)
-        legend = {words: SIGN_COLOURS[sign] for sign, words in _SIGN_WORDS.items() if sign in signs.values()}
+        strokes = {pair: _stroke(edge, style.SIGN_COLOURS[edge.effect.sign]) for pair, edge in edges.items()}
+        _Panel(strokes, boxes, arcs).draw(canvas, lay_out(labels, graph, support), labels, np.zeros(2))
+        meanings = {style.SIGN_WORDS[sign]: colour for sign, colour in style.SIGN_COLOURS.items()}
+        used = {stroke.colour for stroke in strokes.values()}
     else:
-        legend = _add_comparison(axes, labels, findings)
+        truth = np.asarray(findings.truth[block], dtype=bool)
+        outcomes = np.select([truth | (graph.T & truth.T), truth.T], ["right", "reversed"], "extra")
+        found = _Panel(
+            {pair: _stroke(e, _OUTCOMES[outcomes[pair]]) for pair, e in edges.items()}, boxes, arcs
+        )
+        panels = {"Found": found, "Truth": _truth_panel(truth, graph)}
+        _draw_side_by_side(canvas, panels, lay_out(labels, graph | truth, support + 2 * truth), labels)
+        meanings = _OUTCOMES
+        used = {stroke.colour for panel in panels.values() for stroke in panel.strokes.values()}
+
+    marks = {"likely hidden common cause": _HIDDEN_ARC} if arcs else {}
     remarks = {
-        "Thicker arrows are more probable.": len(np.unique(scores[graph])) > 1,
-        "No edge was chosen.": not graph.any(),
-        "A line without a head has no known direction.": (graph & graph.T).any(),
-        "Columns are numbered where no installed font has their letters.": tuple(names) != findings.names,
+        "Thicker lines are more probable.": len(np.unique(support[graph])) > 1,
+        "No edge was chosen.": not findings.graph.any(),
+        "Columns are numbered where no installed font has their letters.": bool(numbered),
     }
-    _add_legend(axes, legend, [remark for remark, applies in remarks.items() if applies])
-    bounds = axes.dataLim.padded(_MARGIN)
-    axes.set(xlim=bounds.intervalx, ylim=bounds.intervaly[::-1])
-    figure.set_size_inches(bounds.size / 72)
-    figure.set_dpi(72 * min(2.0, np.sqrt(_MOST_PIXELS / bounds.size.prod()), 30_000 / bounds.size.max()))
-    return figure
+    canvas.legend(
+        [
+            {words: Stroke(colour, 2.4) for words, colour in meanings.items() if colour in used},
+            _direction_legend(list(edges.values())),
+            marks | ({"probably shares a hidden cause": _HIDDEN_BOX} if any(hidden) else {}),
+            dict.fromkeys(remark for remark, applies in remarks.items() if applies),
+            dict.fromkeys(_scope(findings, columns, wanted, bool(around))),
+        ]
+    )
+    return canvas.finished()
 
 
-def _add_comparison(axes: Axes, labels: list[Label], findings: Findings) -> dict[str, str]:
-    """Draw both graphs with their nodes in the same places, and return the legend."""
-    graph, scores, truth = findings.graph, findings.discovery.scores, np.asarray(findings.truth, dtype=bool)
-    layout = lay_out(labels, graph | truth, scores + 2 * truth)
-    found = np.select([truth | (graph.T & truth.T), truth.T], ["right", "reversed"], "extra")
-    actual = np.select([graph, graph.T], ["right", "reversed"], "missed")
+def _stroke(edge: Edge, colour: str) -> Stroke:
+    width = style.line_width(edge.support)
+    return (
+        Stroke(colour, width, "filled")
+        if edge.clear
+        else Stroke(colour, width, None if edge.two_way else "hollow", _DASHES)
+    )
+
+
+def _direction_legend(edges: list[Edge]) -> dict[str, Stroke]:
+    """Give a sample of each kind of arrow that occurs."""
+    kinds = {
+        "clear direction": (Stroke(style.INK, head="filled"), any(edge.clear for edge in edges)),
+        "unsure direction": (
+            Stroke(style.INK, head="hollow", dashes=_DASHES),
+            any(not (edge.clear or edge.two_way) for edge in edges),
+        ),
+        "no known direction": (Stroke(style.INK, dashes=_DASHES), any(edge.two_way for edge in edges)),
+    }
+    return {words: stroke for words, (stroke, occurs) in kinds.items() if occurs}
+
+
+def _scope(findings: Findings, columns: Ints, wanted: Ints, is_neighbourhood: bool) -> list[str]:
+    """Say which columns are drawn, unless all are."""
+    if len(columns) == findings.sample.d:
+        return []
+    if len(columns) < len(wanted):
+        return [f"The nearest {len(columns)} of this neighbourhood's {len(wanted):,} columns."]
+    share = f"{len(columns)} of {findings.sample.d:,} columns"
+    if is_neighbourhood:
+        return [f"A neighbourhood: {share}."]
+    return [f"The best-connected {share}.", "report.html and Result.plot(around=...) show any other."]
+
+
+def _truth_panel(truth: Bools, graph: Bools) -> _Panel:
+    outcomes, width = np.select([graph, graph.T], ["right", "reversed"], "missed"), style.line_width(0.8)
+    strokes = {
+        (i, j): Stroke(_OUTCOMES[outcomes[i, j]], width, None if truth[j, i] else "filled")
+        for i, j in np.argwhere(truth & ~np.tril(truth.T)).tolist()
+    }
+    return _Panel(strokes, [_PLAIN_BOX] * len(truth))
+
+
+def _draw_side_by_side(
+    canvas: Canvas, panels: dict[str, _Panel], layout: Layout, labels: list[Label]
+) -> None:
+    """Draw the panels with their columns in the same places, so that the eye can go between them."""
     width, height = layout.extent
     step = np.array([max(width + 44, 130), 0] if width < max(760, height) else [0, height + 50])
-    panels = (("Found", graph, found, scores), ("Truth", truth, actual, np.full(truth.shape, 0.8)))
-    for corner, (title, edges, outcomes, weights) in zip((0 * step, step), panels, strict=True):
-        count = counted(np.triu(edges | edges.T).sum(), "edge")
-        _add_text(axes, corner[0], corner[1] - 18, f"{title}: {count}", 12, INK)
-        colours = {(i, j): _OUTCOMES[outcomes[i, j]] for i, j in np.argwhere(edges).tolist()}
-        _add_panel(axes, layout, labels, corner, colours, weights)
-    shown = {*found[graph], *actual[truth]}
-    return {outcome: colour for outcome, colour in _OUTCOMES.items() if outcome in shown}
-
-
-def _add_panel(
-    axes: Axes,
-    layout: Layout,
-    labels: list[Label],
-    corner: Floats,
-    colours: dict[tuple[int, int], str],
-    weights: Floats,
-) -> None:
-    edges = [
-        edge for edge in sorted(colours, key=weights.item) if edge[::-1] not in colours or edge[0] < edge[1]
-    ]
-    _add_arrows(
-        axes,
-        [
-            (layout.route(*e) + corner, colours[e], line_width(weights[e]), e[::-1] not in colours)
-            for e in edges
-        ],
-    )
-    boxes = []
-    for label, (x, y), (width, height) in zip(labels, layout.centres + corner, layout.sizes, strict=True):
-        boxes.append(
-            FancyBboxPatch((x - width / 2, y - height / 2), width, height, "round,pad=0,rounding_size=5")
-        )
-        for line, words in enumerate(label.lines):
-            top = y + LINE_HEIGHT * (line - (len(label.lines) - 1) / 2)
-            _add_text(axes, x - text_width(words) / 2, top, words, FONT_SIZE, INK)
-    axes.add_collection(
-        PatchCollection(boxes, facecolor="#f1f4f8", edgecolor="#8794a3", linewidth=0.8, zorder=2)
-    )
-
-
-def _add_arrows(axes: Axes, arrows: list[tuple[Floats, str, float, bool]]) -> None:
-    """Draw each (points, colour, width, whether it has a head)."""
-    if arrows:
-        shapes = [arrow(line, width) if headed else (line, line[:1]) for line, _, width, headed in arrows]
-        (lines, heads), (_, colours, widths, _) = zip(*shapes, strict=True), zip(*arrows, strict=True)
-        axes.add_collection(LineCollection(lines, colors=colours, linewidths=widths, zorder=1))
-        axes.add_collection(PolyCollection(heads, facecolors=colours, linewidths=0, zorder=3))
-
-
-def _add_text(axes: Axes, x: float, y: float, words: str, size: float, colour: str) -> None:
-    font = FontProperties(fname=font_for(words), size=size)
-    axes.text(x, y, words, font=font, color=colour, va="center_baseline", parse_math=False, usetex=False)
-    axes.update_datalim([(x, y - 4), (x + text_width(words, size), y + 4)])
-
-
-def _add_legend(axes: Axes, legend: Mapping[str, str], remarks: list[str]) -> None:
-    x, y, width = 0.0, axes.dataLim.y1 + 24, axes.dataLim.x1
-    for words, colour in legend.items():
-        _add_arrows(axes, [(np.array([[x, y], [x + 20, y]]), colour, 1.6, True)])
-        _add_text(axes, x + 25, y, words, 9, FAINT)
-        x += 39 + text_width(words, 9)
-    for remark in remarks:
-        if x and x + text_width(remark, 9) > width:
-            x, y = 0.0, y + 15
-        _add_text(axes, x, y, remark, 9, FAINT)
-        x += 10 + text_width(remark, 9)
+    for number, (title, panel) in enumerate(panels.items()):
+        x, y = corner = number * step
+        canvas.text(x, y - 18, f"{title}: {counted(len(panel.strokes), 'edge')}", 12)
+        panel.draw(canvas, layout, labels, corner)

@@ -1,0 +1,128 @@
+"""Boxes, arrows, text and a legend on a Matplotlib figure. Lengths are points, and y runs down."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.patches import FancyBboxPatch
+
+from tactic.arrays import Floats
+from tactic.outputs.drawing.labels import FONT_SIZE, LINE_HEIGHT, Label, font_for, text_width
+from tactic.outputs.drawing.layout import arrow
+from tactic.outputs.drawing.style import FAINT, INK
+
+_MARGIN = 18.0
+_MOST_PIXELS = 8e6
+_LEGEND_SIZE, _LEGEND_WIDTH = 9.0, 330.0
+
+
+class GraphFigure(Figure):
+    def png(self) -> bytes:
+        file = io.BytesIO()
+        self.savefig(file, format="png", dpi="figure", pil_kwargs={"compress_level": 1})
+        return file.getvalue()
+
+    _repr_png_ = png  # lets a notebook show the figure although pyplot was never imported
+
+
+@dataclass(frozen=True)
+class Stroke:
+    colour: str
+    width: float = 1.6
+    head: Literal["filled", "hollow"] | None = None
+    dashes: tuple[float, float] | None = None
+    """The lengths of a dash and of a gap."""
+
+    @property
+    def pattern(self) -> Any:
+        """The dashes as Matplotlib takes them, in line widths."""
+        return (0, tuple(length / self.width for length in self.dashes)) if self.dashes else "solid"
+
+
+@dataclass(frozen=True)
+class Box:
+    fill: str
+    edge: str
+    width: float = 0.8
+
+
+class Canvas:
+    def __init__(self) -> None:
+        self._figure = GraphFigure(facecolor="white")
+        self._axes = self._figure.add_axes((0, 0, 1, 1))
+        self._axes.set_axis_off()
+        self._lines: list[tuple[Floats, Stroke]] = []
+        self._boxes: list[FancyBboxPatch] = []
+
+    def line(self, points: Floats, stroke: Stroke) -> None:
+        self._lines.append((points, stroke))
+        self._axes.update_datalim(points)
+
+    def box(self, centre: Floats, size: Floats, style: Box, label: Label | None = None) -> None:
+        (x, y), (width, height) = centre - size / 2, size
+        shape = "round,pad=0,rounding_size=5"
+        self._boxes.append(
+            FancyBboxPatch((x, y), width, height, shape, fc=style.fill, ec=style.edge, lw=style.width)
+        )
+        self._axes.update_datalim([(x, y), (x + width, y + height)])
+        lines = label.lines if label else ()
+        for line, words in enumerate(lines):
+            middle = centre[1] + LINE_HEIGHT * (line - (len(lines) - 1) / 2)
+            self.text(centre[0] - text_width(words) / 2, middle, words)
+
+    def text(self, x: float, y: float, words: str, size: float = FONT_SIZE, colour: str = INK) -> None:
+        """Write `words` from `x` on, with `y` as the middle of the line."""
+        font = FontProperties(fname=font_for(words), size=size)
+        self._axes.text(x, y + 0.35 * size, words, font=font, color=colour, parse_math=False, usetex=False)
+        self._axes.update_datalim([(x, y - 4), (x + text_width(words, size), y + 4)])
+
+    def legend(self, rows: Sequence[Mapping[str, Stroke | Box | None]]) -> None:
+        """Write below the drawing each row's words, each after its sample if it has one."""
+        left, _, right, y = self._axes.dataLim.extents + np.array([0, 0, 0, 10])
+        for row in filter(None, rows):
+            x, y = left, y + 16
+            for words, sample in row.items():
+                indent, length = 0 if sample is None else 33, text_width(words, _LEGEND_SIZE)
+                if x > left and x + indent + length > max(right, left + _LEGEND_WIDTH):
+                    x, y = left, y + 16
+                if isinstance(sample, Stroke):
+                    self.line(np.array([[x, y], [x + 28, y]]), sample)
+                elif sample:
+                    self.box(np.array([x + 14, y]), np.array([28, 11]), sample)
+                self.text(x + indent, y, words, _LEGEND_SIZE, FAINT)
+                x += indent + length + (14 if sample else 5)
+
+    def finished(self) -> GraphFigure:
+        """Paint the shapes, and size the figure to fit them."""
+        lines, strokes = [points for points, _ in self._lines], [stroke for _, stroke in self._lines]
+        heads, outlines, fills = [], [], []
+        for number, stroke in enumerate(strokes):
+            if stroke.head:
+                lines[number], head = arrow(lines[number], stroke.width)
+                heads.append(head)
+                outlines.append(stroke.colour)
+                fills.append(stroke.colour if stroke.head == "filled" else "white")
+        layers = (
+            LineCollection(
+                lines,
+                colors=[stroke.colour for stroke in strokes],
+                linewidths=[stroke.width for stroke in strokes],
+                linestyles=[stroke.pattern for stroke in strokes] or "solid",
+            ),
+            PatchCollection(self._boxes, match_original=True),
+            PolyCollection(heads, facecolors=fills, edgecolors=outlines, linewidths=1),
+        )
+        for zorder, layer in enumerate(layers):
+            layer.set_zorder(zorder)
+            self._axes.add_collection(layer, autolim=False)
+        bounds = self._axes.dataLim.padded(_MARGIN)
+        self._axes.set(xlim=bounds.intervalx, ylim=bounds.intervaly[::-1])
+        width, height = bounds.size
+        self._figure.set_size_inches(width / 72, height / 72)
+        self._figure.set_dpi(72 * min(2, np.sqrt(_MOST_PIXELS / width / height), 30_000 / max(width, height)))
+        return self._figure
