@@ -9,7 +9,8 @@ from tactic.errors import InputError
 COMMANDS = {
     "discover": "find the causal graph behind a table",
     "run": "run a method on a benchmark instance, or sweep over many",
-    "reproduce": "run the paper's experiments, and build its tables and figures",
+    "compare": "compare the jobs of a sweep: a table with paired intervals, and a plot",
+    "reproduce": "run the paper's experiments or your own, and build their tables and figures",
     "report": "build those tables and figures from stored results",
     "pretrain": "train a network on simulations",
 }

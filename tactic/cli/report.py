@@ -28,18 +28,18 @@ def main(argv: list[str]) -> int:
     options = parser.parse_intermixed_args(argv)
 
     from tactic.harness.store import Store
-    from tactic.studies.definitions import load_experiments
+    from tactic.studies.definition_files import is_definition, load_experiments
     from tactic.studies.grid_jobs import GridJobs
     from tactic.studies.measurements import StoredResults
     from tactic.studies.report import usual_scale, write_report
 
-    experiments = load_experiments([word for word in options.words if "=" not in word] or ["all"])
+    experiments = load_experiments([word for word in options.words if is_definition(word)] or ["all"])
     records = list(Store(options.store.expanduser()).records())
     if not records:
         raise InputError(
             f"{options.store} holds no records: name a store with --store, or run `tactic reproduce`"
         )
-    grid_jobs = GridJobs([f"scale={usual_scale(records)}", *(word for word in options.words if "=" in word)])
+    grid_jobs = GridJobs([f"scale={usual_scale(records)}", *(word for word in options.words if not is_definition(word))])
     files = write_report(experiments, StoredResults(grid_jobs, records), options.out.expanduser())
     if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)

@@ -12,13 +12,14 @@ from tactic.harness.planning import folder_setting
 from tactic.harness.running.launchers import choose_launcher, launch
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
-from tactic.studies.definitions import GROUPS, experiment_names, load_experiments
+from tactic.studies.definition_files import is_definition, GROUPS, experiment_names, load_experiments
 from tactic.studies.grid_jobs import GridJobs
 from tactic.studies.schedule import duration, schedule
 
 EXAMPLES = """examples:
   tactic reproduce table4 --dry-run
   tactic reproduce all scale=smoke
+  tactic reproduce my_table.yaml plugins=DIR
   tactic reproduce all store=results hydra/launcher=joblib
 
 Finished jobs are stored, so the same command resumes. The files go to out=DIR, or to report/ in the store.
@@ -28,19 +29,19 @@ Finished jobs are stored, so the same command resumes. The files go to out=DIR, 
 def main(argv: list[str]) -> int:
     parser = argparse.ArgumentParser(
         prog="tactic reproduce",
-        description="Run the jobs that the store lacks, and build the paper's tables and figures.",
+        description="Run the jobs that the store lacks, and build the paper's tables and figures, or yours.",
         epilog=f"{EXAMPLES}\nnames:\n" + "\n".join(f"  {name}" for name in [*GROUPS, *experiment_names()]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("words", nargs="*", metavar="NAME|KEY=VALUE", help="experiments, and Hydra overrides")
+    parser.add_argument("words", nargs="*", metavar="NAME|FILE.yaml|KEY=VALUE", help="experiments, your own, and overrides")
     parser.add_argument(
         "--dry-run", action="store_true", help="list the jobs with a time estimate; run nothing"
     )
     options = parser.parse_intermixed_args(argv)
-    experiments = load_experiments([word for word in options.words if "=" not in word])
+    experiments = load_experiments([word for word in options.words if is_definition(word)])
     if not experiments:
-        raise InputError("name what to reproduce, such as table4, figure2 or all")
-    grid_jobs = GridJobs([word for word in options.words if "=" in word])
+        raise InputError("name what to reproduce, such as table4, figure2, all or FILE.yaml")
+    grid_jobs = GridJobs([word for word in options.words if not is_definition(word)])
     jobs, cfg = grid_jobs.all_jobs(experiments), grid_jobs.cfg
     if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)

@@ -8,6 +8,8 @@ from tactic.studies.definitions import Experiment, Panel
 from tactic.studies.measurements import StoredResults
 from tactic.studies.printing.shift_figure import Curve, ShiftPanel, curves_figure, shift_figure
 from tactic.studies.printing.workflow_figure import Workflow, missing_figure, workflow_figure
+from tactic.studies.printing.interval_plot import IntervalPanel, interval_plot
+from tactic.studies.statistics import metric_label
 from tactic.studies.tables import undecided_columns
 from tactic.studies.training_sets import training_of
 
@@ -15,6 +17,8 @@ from tactic.studies.training_sets import training_of
 def figures_of(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
     """Return the figure's files by name."""
     figures = {}
+    if experiment.is_users:
+        figures[""] = _intervals(experiment, stored)
     if experiment.kind == "workflow_figure":
         figures[""] = _workflow(experiment, stored)
     if experiment.kind == "shift_figure":
@@ -34,6 +38,22 @@ def figures_of(experiment: Experiment, stored: StoredResults) -> dict[str, bytes
 
 def _titled(title: str, stored: StoredResults) -> str:
     return f"{title}, {stored.grid_jobs.scale} scale"
+
+
+def _intervals(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+    """Plot a table's cells. Within a panel, rows that show the same quantity share their axes."""
+    panels = []
+    for panel in experiment.panels:
+        for value, is_difference in dict.fromkeys((row.value, bool(row.minus)) for row in panel.rows):
+            series = {
+                row.label: [stored.measure(row, column) for column in experiment.columns]
+                for row in panel.rows
+                if (row.value, bool(row.minus)) == (value, is_difference)
+            }
+            shown = dict.fromkeys(metric_label(column.value or value) for column in experiment.columns)
+            quantity = "Difference in " * is_difference + ", ".join(shown)
+            panels.append(IntervalPanel(quantity, series, is_difference, panel.title))
+    return interval_plot(panels, "", [column.label for column in experiment.columns])
 
 
 def _shifts(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:

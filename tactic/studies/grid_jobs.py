@@ -20,6 +20,7 @@ UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task")
 """Settings that a table need not list: it names its scale, and the others only say where jobs run."""
 # A W&B run takes longer to start than most of these jobs take to finish.
 DEFAULTS = ("wandb.mode=disabled",)
+NO_METHOD = "method=empty"
 
 
 class GridJobs:
@@ -50,7 +51,7 @@ class GridJobs:
 
     def jobs(self, row: Row, column: Column) -> list[Job]:
         """Return a job for each instance. A column gives every row the same instances, in the same order."""
-        count = self.settings["timed_instances" if column.timed else "instances"]
+        count = column.instances or self.settings["timed_instances" if column.timed else "instances"]
         variants: list[tuple[str, ...]] = [(variant,) for variant in column.variants] or [()]
         jobs = []
         for index in range(min(count, column.at_most or count)):
@@ -89,10 +90,12 @@ class GridJobs:
 
     def _job(self, row: tuple[str, ...], column: tuple[str, ...]) -> Job:
         """The row's method on the column's data."""
+        if any(map(_is_of_data, row)) or not all(map(_is_of_data, column)):
+            return self._composed_job(row + column)[0]
         method, reads_data = self._composed_job(row)
         if reads_data:
             return self._composed_job(row + column)[0]
-        data = self._composed_job(("method=empty", *column))[0]
+        data = self._composed_job((NO_METHOD, *column))[0]
         choices = {group: option for group, option in method.choices.items() if group not in DATA_GROUPS}
         return replace(
             method,
@@ -105,7 +108,11 @@ class GridJobs:
     def _composed_job(self, own: tuple[str, ...]) -> tuple[Job, bool]:
         """A job, and whether its method refers to the data's settings."""
         if own not in self._jobs:
-            cfg, applied = self._config(_merged(DEFAULTS, self.settings["overrides"], self._given, own))
+            given = [text for text in self._given if NO_METHOD not in own or _group(text) != "method"]
+            cfg, applied = self._config(_merged(DEFAULTS, self.settings["overrides"], given, own))
+            for text in _merged(own):
+                if text not in applied:
+                    raise InputError(f"unknown setting {_key(text)!r} in the definition's {' '.join(own)}")
             job, used = self._maker.job(cfg, own), used_keys(cfg, ["method"])
             self._jobs[own] = job, not used.isdisjoint(DATA_GROUPS)
             self._effective |= {
@@ -139,6 +146,10 @@ def _has(cfg: DictConfig, key: str) -> bool:
 
 def _key(text: str) -> str:
     return text.lstrip("+").partition("=")[0]
+
+
+def _is_of_data(text: str) -> bool:
+    return _key(text).partition(".")[0] in DATA_GROUPS
 
 
 def _group(text: str) -> str | None:

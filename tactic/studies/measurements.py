@@ -1,69 +1,17 @@
 """What the store holds for each cell of a grid."""
 
 import math
-from dataclasses import dataclass
-from typing import Any, Literal
+import re
+from typing import Any
 
 import numpy as np
-from scipy import stats
 
-from tactic.arrays import Floats
 from tactic.harness.identity import REVISION, digest
 from tactic.harness.job import Job
 from tactic.harness.record import Record
 from tactic.studies.definitions import Column, Row
 from tactic.studies.grid_jobs import GridJobs
-
-RATES = ("auroc", "auprc", "f1", "accuracy", "skeleton_auroc")
-"""Shown in percent."""
-# A gain whose whole interval lies under this many points is too small to count.
-NEGLIGIBLE = 1.0
-Verdict = Literal["holds", "does not hold", "undecided"]
-
-
-@dataclass(frozen=True, eq=False)
-class Measurement:
-    planned: Floats
-    """A value for each instance, or NaN."""
-    remarks: tuple[str, ...] = ()
-    """Why values are missing, or should be read with care."""
-
-    @property
-    def values(self) -> Floats:
-        return self.planned[~np.isnan(self.planned)]
-
-    @property
-    def runs(self) -> int:
-        return len(self.values)
-
-    @property
-    def mean(self) -> float:
-        return float(self.values.mean()) if self.runs else math.nan
-
-    @property
-    def deviation(self) -> float:
-        return float(self.values.std(ddof=1)) if self.runs > 1 else math.nan
-
-    @property
-    def interval(self) -> tuple[float, float]:
-        """Student's 95% interval for the mean. It is NaN under two runs."""
-        if self.runs < 2:
-            return math.nan, math.nan
-        margin = float(stats.t.ppf(0.975, self.runs - 1)) * self.deviation / math.sqrt(self.runs)
-        return self.mean - margin, self.mean + margin
-
-    @property
-    def verdict(self) -> Verdict:
-        """Decide the claim that this difference is a gain."""
-        low, high = self.interval
-        return "does not hold" if high < NEGLIGIBLE else "holds" if low > 0 else "undecided"
-
-    def minus(self, other: "Measurement") -> "Measurement":
-        return Measurement(self.planned - other.planned, _distinct(*self.remarks, *other.remarks))
-
-
-def pooled(parts: list[Measurement]) -> Measurement:
-    return Measurement(np.concatenate([np.zeros(0), *(part.planned for part in parts)]))
+from tactic.studies.statistics import Measurement, is_rate
 
 
 class StoredResults:
@@ -77,31 +25,43 @@ class StoredResults:
         }
 
     def records(self, row: Row, column: Column) -> list[Record]:
-        found = (self._find(job)[0] for job in self.grid_jobs.jobs(row, column))
+        found = (self._find(job, row)[0] for job in self.grid_jobs.jobs(row, column))
         return [record for record in found if record is not None]
 
     def measure(self, row: Row, column: Column) -> Measurement:
         name, values, remarks = column.value or row.value, [], []
         for job in self.grid_jobs.jobs(row, column):
-            record, remark = self._find(job)
+            record, remark = self._find(job, row)
             value = None if record is None else _value(record, name)
             if record is not None and value is None:
                 remark = f"A run has no {name}."
             values.append(math.nan if value is None else value)
             remarks += [remark] * bool(remark)
-        measured = Measurement(np.array(values), _distinct(*remarks))
+        measured = Measurement(np.array(values), tuple(dict.fromkeys(remarks)))
         return measured if row.minus is None else measured.minus(self.measure(row.minus, column))
 
-    def _find(self, job: Job) -> tuple[Record | None, str]:
-        """The finished record, if there is one, and a remark."""
+    def _find(self, job: Job, row: Row) -> tuple[Record | None, str]:
+        """Return the finished record, if there is one, and a remark.
+
+        The paper's cells take hours, so they fall back on an outdated record. A user's own never do.
+        """
         if record := self._by_key.get(job.key):
             stopped_early = record.diagnostics.get("plateau") == 0
             return record, "Training reached its limit of epochs before a plateau." * stopped_early
-        if record := self._by_settings.get(_digest_without_revisions(job.settings)):
+        if not row.is_users and (record := self._by_settings.get(_digest_without_revisions(job.settings))):
             return record, "Measured with an earlier version of the code or of its weights."
         if failure := self._by_key.get(job.settings_key):
-            return None, f"{failure.status.replace('_', ' ').capitalize()}: {failure.cause}."
+            return None, _why_unfinished(failure)
         return None, "The store lacks runs, which tactic reproduce makes."
+
+
+def _why_unfinished(record: Record) -> str:
+    """Say it in one sentence, without the library's error and the advice that the record has too."""
+    if record.status == "failed":
+        return "A job failed; its record in the store's failures folder gives the cause."
+    if record.status == "timed_out":
+        return f"Timed out: {record.cause}."
+    return f"Not available where the jobs ran: {re.split(r' [(]|: ', str(record.cause))[0]}."
 
 
 def _value(record: Record, name: str) -> float | None:
@@ -109,7 +69,7 @@ def _value(record: Record, name: str) -> float | None:
     if name == "score_at_one":
         return figures["diagnostic.ad"] - figures["diagnostic.sparsity"]
     value = figures.get(name)
-    return 100 * value if value is not None and name.rpartition(".")[2] in RATES else value
+    return 100 * value if value is not None and is_rate(name) else value
 
 
 def _digest_without_revisions(settings: Any) -> str:
@@ -121,7 +81,3 @@ def _digest_without_revisions(settings: Any) -> str:
         return {key: without_revisions(value) for key, value in node.items() if key != REVISION}
 
     return digest(without_revisions(settings))
-
-
-def _distinct(*texts: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(texts))

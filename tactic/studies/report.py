@@ -4,43 +4,31 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from tactic.errors import InputError
-from tactic.files import write_atomically
 from tactic.harness.record import Record
-from tactic.studies.definitions import Experiment, experiment_names
+from tactic.studies.definition_files import DOCUMENT, experiment_names
+from tactic.studies.definitions import Experiment
 from tactic.studies.figures import figures_of
 from tactic.studies.measurements import StoredResults
 from tactic.studies.printing.text_table import latex_document
 from tactic.studies.tables import table_of
-
-DOCUMENT = "tables.tex"
+from tactic.studies.saving import save_files
 
 
 def table_files(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
     """Return the table's files by name. A figure of measured values has a table as well."""
-    if experiment.kind == "workflow_figure":
-        return {}
-    table = table_of(experiment, stored)
-    forms = {"md": table.markdown(), "tex": table.latex(), "csv": table.csv()}
-    return {f"{experiment.name}.{suffix}": text.encode() for suffix, text in forms.items()}
+    return {} if experiment.kind == "workflow_figure" else table_of(experiment, stored).files()
 
 
-def write_report(experiments: Sequence[Experiment], stored: StoredResults, out: Path) -> list[str]:
-    """Write the files and return their names. Any others in `out` stay as they are."""
+def write_report(experiments: Sequence[Experiment], stored: StoredResults, out: Path) -> dict[str, bytes]:
+    """Write the files and return them by name. Any others in `out` stay as they are."""
     files: dict[str, bytes] = {}
     for experiment in experiments:
         files |= table_files(experiment, stored) | figures_of(experiment, stored)
-    tables = [
-        name for name in experiment_names() if f"{name}.tex" in files or (out / f"{name}.tex").is_file()
-    ]
-    if tables:
-        files[DOCUMENT] = latex_document(tables).encode()
-    try:
-        for name, content in files.items():
-            write_atomically(out / name, content)
-    except OSError as error:
-        raise InputError(f"cannot write to {out}: {error.strerror}") from error
-    return list(files)
+    names = dict.fromkeys([*experiment_names(), *(experiment.name for experiment in experiments)])
+    if tables := [name for name in names if f"{name}.tex" in files or (out / f"{name}.tex").is_file()]:
+        files[f"{DOCUMENT}.tex"] = latex_document(tables).encode()
+    save_files(files, out)
+    return files
 
 
 def usual_scale(records: Sequence[Record]) -> str:

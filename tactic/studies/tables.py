@@ -4,7 +4,8 @@ import math
 from dataclasses import replace
 
 from tactic.studies.definitions import Experiment, Panel, Row
-from tactic.studies.measurements import NEGLIGIBLE, Measurement, StoredResults, pooled
+from tactic.studies.measurements import StoredResults
+from tactic.studies.statistics import NEGLIGIBLE, Measurement, pooled
 from tactic.studies.printing.text_table import Block, Entry, Footnotes, TextTable
 from tactic.studies.training_sets import training_sets
 
@@ -21,10 +22,6 @@ VERDICT_NOTE = (
 def table_of(experiment: Experiment, stored: StoredResults) -> TextTable:
     if experiment.kind == "training_sets":
         return training_sets(experiment, stored.grid_jobs)
-    if experiment.kind == "ablation":
-        default, *variants = experiment.panels[0].rows
-        changes = Panel("Change from the default", tuple(replace(row, minus=default) for row in variants))
-        experiment = replace(experiment, panels=(*experiment.panels, changes))
     return _Grid(experiment, stored).table()
 
 
@@ -48,9 +45,13 @@ class _Grid:
         blocks = [Block(panel.title, self._lines(panel)) for panel in experiment.panels]
         planned = [len(self.stored.grid_jobs.jobs(self.rows[0], column)) for column in experiment.columns]
         blocks[-1].lines.append(["Runs a cell", "ours", *map(str, planned)])
-        for line in (line for block in blocks for line in block.lines):
+        has_sources = not experiment.is_users or any(row.paper for row in self.rows)
+        for line in (*(line for block in blocks for line in block.lines), header):
             line += [""] * (len(header) - len(line))
-        return TextTable(experiment.name, experiment.title, header, 2, blocks, self._notes(), self.data)
+            if not has_sources:
+                del line[1]
+        notes = self._notes()
+        return TextTable(experiment.name, experiment.title, header, 1 + has_sources, blocks, notes, self.data)
 
     def _lines(self, panel: Panel) -> list[list[str]]:
         columns, undecided = self.experiment.columns, undecided_columns(self.experiment, panel, self.stored)
@@ -78,7 +79,7 @@ class _Grid:
         return lines
 
     def _text(self, row: Row, cell: Measurement) -> str:
-        text = "not run" if not cell.runs else _difference(cell) if row.minus else _spread(cell)
+        text = "not run" if not cell.runs else cell.with_interval("+z.1f") if row.minus else _spread(cell)
         if 0 < cell.runs < len(cell.planned):
             text += f", n={cell.runs}"
         return self.footnotes.marked(text, cell.remarks)
@@ -111,7 +112,9 @@ class _Grid:
         notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [
             VERDICT_NOTE
         ] * self.has_verdicts
-        if self.scale == "smoke":
+        if self.experiment.is_users:
+            notes += [f"At the {self.scale} scale."] * (self.scale != "cpu")
+        elif self.scale == "smoke":
             notes.append(SMOKE_NOTE)
         elif self.scale == "cpu" and self.experiment.kind != "ablation":
             notes.append(SMALL_NOTE)
@@ -127,8 +130,3 @@ def _number(value: float) -> float | str:
 def _spread(cell: Measurement) -> str:
     digits = 2 if 0 < abs(cell.mean) < 1 else 1
     return f"{cell.mean:.{digits}f}" + f" ({cell.deviation:.{digits}f})" * (cell.runs > 1)
-
-
-def _difference(cell: Measurement) -> str:
-    mean, low, high = (f"{value:+z.1f}" for value in (cell.mean, *cell.interval))
-    return f"{mean} [{low}, {high}]" if cell.runs > 1 else mean

@@ -2,7 +2,7 @@ import pytest
 
 from tactic.cli.main import main
 from tactic.harness.planning import plan
-from tactic.studies.definitions import load_experiments
+from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
 from tactic.studies.schedule import schedule
 

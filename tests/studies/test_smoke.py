@@ -13,7 +13,7 @@ from tactic.cli.main import main
 from tactic.harness.config import build_method, compose
 from tactic.harness.running.launchers import in_this_process
 from tactic.progress import Stopwatch
-from tactic.studies.definitions import load_experiments
+from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
 from tactic.training.loop import train
 

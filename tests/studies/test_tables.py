@@ -12,11 +12,12 @@ from scipy import stats
 import tactic
 from tactic.harness.record import Record
 from tactic.harness.store import Store
-from tactic.studies.definitions import load_experiments
+from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
-from tactic.studies.measurements import Measurement, StoredResults
+from tactic.studies.measurements import StoredResults
+from tactic.studies.statistics import Measurement
 from tactic.studies.printing.text_table import Block, TextTable, latex_document
-from tactic.studies.report import table_files
+from tactic.studies.report import table_files, write_report
 
 ROOT = Path(__file__).parents[2]
 RESULTS, REPORT = ROOT / "results", ROOT / "results" / "report"
@@ -75,6 +76,26 @@ def test_a_cell_says_what_it_lacks_and_why(grid_jobs):
     text = table_files(table, StoredResults(grid_jobs, records))["table3.md"].decode()
     assert "| 80.0 (14.1), n=2 [a] | not run [b] | 50.0, n=1 [c,a] | not run [a] |" in text
     assert "[b] Timed out: it took too long." in text and "[c] Measured with an earlier version" in text
+
+
+@pytest.mark.parametrize(
+    ("status", "cause", "note"),
+    [
+        ("unavailable", "no weights (OSError: 403. Retry.): try again", "the jobs ran: no weights."),
+        ("failed", "LinAlgError: Singular matrix", "failures folder gives the cause."),
+    ],
+)
+def test_a_librarys_error_stays_out_of_the_notes(grid_jobs, status, cause, note):
+    [table] = load_experiments(["table9"])
+    records = [Record.unfinished(job, status, cause) for job in grid_jobs.all_jobs([table])]
+    text = table_files(table, StoredResults(grid_jobs, records))["table9.md"].decode()
+    assert text.endswith(f"{note}\n") and "Error" not in text
+
+
+def test_the_figures_are_drawn_from_a_store_without_the_papers_jobs(grid_jobs, tmp_path):
+    files = write_report(load_experiments(["figure2", "figure3"]), StoredResults(grid_jobs, []), tmp_path)
+    assert {"figure2.png", "figure2_curves.png", "figure3.png"} <= set(files)
+    assert "not run" in (tmp_path / "figure2.md").read_text()
 
 
 def test_a_column_that_was_not_learnt_is_left_out_of_the_verdict(grid_jobs):

@@ -39,7 +39,7 @@ def shift_figure(
     panels: Sequence[ShiftPanel], trainings: Sequence[str], settings: Sequence[str]
 ) -> dict[str, bytes]:
     ends = [values for panel in panels for values in (panel.means, panel.means - panel.deviations)]
-    floor = max(0, 5 * math.floor((np.nanmin(ends, initial=CHANCE) - 1) / 5))
+    floor = max(0, 5 * math.floor((np.nanmin([CHANCE, *np.ravel(ends)]) - 1) / 5))
 
     def draw(figure: Figure) -> None:
         grid = figure.subplots(len(panels), squeeze=False).flat

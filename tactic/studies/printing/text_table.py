@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from tactic.outputs.sheets import csv_text
+from tactic.tables.names import printable
 
 Entry: TypeAlias = dict[str, float | str]
-# A LaTeX float cannot break across pages, so a longer table becomes one float for each panel.
+# A LaTeX float cannot break across pages, so a longer table becomes several: one for each panel.
 LINES_A_PAGE = 44
 _LATEX = {
     "\\": r"\textbackslash{}",
@@ -55,6 +56,23 @@ class TextTable:
     data: list[Entry]
     """One entry for each cell, with its numbers apart."""
 
+    def files(self) -> dict[str, bytes]:
+        forms = {"md": self.markdown(), "tex": self.latex(), "csv": self.csv()}
+        return {f"{self.name}.{suffix}": text.encode() for suffix, text in forms.items()}
+
+    def plain(self) -> str:
+        """Align the cells for a terminal."""
+        lines = [self.header, *(line for block in self.blocks for line in block.lines)]
+        widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+        aligned = [
+            "  ".join(
+                cell.ljust(width) if index < self.labels else cell.rjust(width)
+                for index, (cell, width) in enumerate(zip(line, widths, strict=True))
+            ).rstrip()
+            for line in lines
+        ]
+        return "\n".join(map(printable, [*aligned, "", *self.notes]))
+
     def markdown(self) -> str:
         rule = ["---"] * self.labels + ["---:"] * (len(self.header) - self.labels)
         parts = [f"# {_markdown(self.caption())}"]
@@ -68,7 +86,12 @@ class TextTable:
     def latex(self) -> str:
         """Floats that need only the booktabs package."""
         is_long = sum(len(block.lines) for block in self.blocks) > LINES_A_PAGE
-        groups = [[block] for block in self.blocks] if is_long else [self.blocks]
+        pages = [
+            [Block(block.title, block.lines[start : start + LINES_A_PAGE])]
+            for block in self.blocks
+            for start in range(0, len(block.lines), LINES_A_PAGE)
+        ]
+        groups = pages if is_long else [self.blocks]
         return "\n".join(self._float(blocks, first=index == 0) for index, blocks in enumerate(groups))
 
     def csv(self) -> str:
@@ -113,12 +136,12 @@ def latex_document(names: Sequence[str]) -> str:
 
 def _markdown(text: str) -> str:
     """An underscore inside a word marks nothing, so RFF_G stays readable."""
-    return re.sub(r"[\\|*`<&]|\](?=\()|(?<!\w)_|_(?!\w)", r"\\\g<0>", text)
+    return re.sub(r"[\\|*`<&]|\](?=\()|(?<!\w)_|_(?!\w)", r"\\\g<0>", printable(text))
 
 
 def _latex(text: str) -> str:
     """Plain LaTeX has no glyph for most of Unicode, which a path in a note may hold."""
-    escaped = "".join(_LATEX.get(mark, mark if mark.isascii() else "?") for mark in text)
+    escaped = "".join(_LATEX.get(mark, mark if mark.isascii() else "?") for mark in printable(text))
     return re.sub(r"(?<![\w-])-(?=\d)", "$-$", escaped)
 
 

@@ -1,0 +1,1 @@
+"""`tactic compare`: from the jobs of any sweep to a table and a plot."""
