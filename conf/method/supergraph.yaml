@@ -1,4 +1,5 @@
 # The study of the paper's Table 9. It is told the true graph, so it discovers nothing.
+# +method.fixed=true draws the extra edges once for all the data sets.
 _target_: SupergraphStudy
 extra_edges: 0
 graphs: ${refine.graphs}

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-
 from tactic.parts import Discovery, Knowledge, Table
 
 

@@ -48,7 +48,9 @@ def answer(
 ) -> Comparison:
     if wandb not in ("disabled", "offline", "online") or (wandb != "disabled" and out is None):
         raise InputError("wandb must be disabled, or offline or online together with out")
-    comparison = compare_jobs(results if isinstance(results, pd.DataFrame) else load_results(results), question)
+    comparison = compare_jobs(
+        results if isinstance(results, pd.DataFrame) else load_results(results), question
+    )
     if out is not None:
         from tactic.studies.comparing.files import comparison_files
         from tactic.studies.saving import save_files

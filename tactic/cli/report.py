@@ -39,7 +39,9 @@ def main(argv: list[str]) -> int:
         raise InputError(
             f"{options.store} holds no records: name a store with --store, or run `tactic reproduce`"
         )
-    grid_jobs = GridJobs([f"scale={usual_scale(records)}", *(word for word in options.words if not is_definition(word))])
+    grid_jobs = GridJobs(
+        [f"scale={usual_scale(records)}", *(word for word in options.words if not is_definition(word))]
+    )
     files = write_report(experiments, StoredResults(grid_jobs, records), options.out.expanduser())
     if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)

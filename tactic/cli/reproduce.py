@@ -12,7 +12,7 @@ from tactic.harness.planning import folder_setting
 from tactic.harness.running.launchers import choose_launcher, launch
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
-from tactic.studies.definition_files import is_definition, GROUPS, experiment_names, load_experiments
+from tactic.studies.definition_files import GROUPS, experiment_names, is_definition, load_experiments
 from tactic.studies.grid_jobs import GridJobs
 from tactic.studies.schedule import duration, schedule
 
@@ -33,7 +33,9 @@ def main(argv: list[str]) -> int:
         epilog=f"{EXAMPLES}\nnames:\n" + "\n".join(f"  {name}" for name in [*GROUPS, *experiment_names()]),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("words", nargs="*", metavar="NAME|FILE.yaml|KEY=VALUE", help="experiments, your own, and overrides")
+    parser.add_argument(
+        "words", nargs="*", metavar="NAME|FILE.yaml|KEY=VALUE", help="experiments, your own, and overrides"
+    )
     parser.add_argument(
         "--dry-run", action="store_true", help="list the jobs with a time estimate; run nothing"
     )

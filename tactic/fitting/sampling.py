@@ -13,7 +13,7 @@ from tactic.errors import check_at_least
 from tactic.fitting.fitter import Fits, FittedNode
 from tactic.tables.table import two_valued
 
-Noise = Literal["standard", "fitted", "residuals"]
+Noise = Literal["standard", "unit", "fitted", "residuals"]
 Shape = tuple[int, int]
 # Rows predicted at once: few enough to stay in the processor's cache.
 CHUNK_ROWS = 8192
@@ -22,6 +22,11 @@ CHUNK_ROWS = 8192
 def _standard(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
     """The paper's N(0, 1), on the scale of the standardised column."""
     return column.std() * rng.standard_normal(shape)
+
+
+def _unit(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+    """The paper's N(0, 1), read as being in the column's own units."""
+    return rng.standard_normal(shape)
 
 
 def _fitted(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
@@ -45,6 +50,7 @@ def _residuals(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.
 
 NOISES: dict[Noise, Callable[[FittedNode, Floats, Shape, np.random.Generator], Floats]] = {
     "standard": _standard,
+    "unit": _unit,
     "fitted": _fitted,
     "residuals": _residuals,
 }

@@ -32,6 +32,8 @@ class SupergraphStudy:
     backbone: Backbone
     train: Training
     init: str = "shipped"
+    fixed: bool = False
+    """Whether one supergraph serves all the data sets."""
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -45,7 +47,7 @@ class SupergraphStudy:
         def seed(table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
             return discovery_of(truth)
 
-        grow = Supergraphs(self.graphs, self.extra_edges)
+        grow = Supergraphs(self.graphs, self.extra_edges, self.fixed)
         return Tactic(seed, self.fitter, self.ad, grow, self.generate, self.backbone, self.train, self.init)
 
     def input_files(self) -> list[Path]:

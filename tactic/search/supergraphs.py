@@ -15,11 +15,14 @@ from tactic.search.score import JointScore, NodeAlignment
 class Supergraphs:
     graphs: int
     extra_edges: int
+    fixed: bool = False
+    """Whether all graphs are the same. Otherwise the edges that they share give the seed away."""
 
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
     ) -> Refined:
-        graphs = np.stack([self._grown(seed, knowledge.allowed, rng) for _ in range(self.graphs)])
+        drawn = [self._grown(seed, knowledge.allowed, rng) for _ in range(1 if self.fixed else self.graphs)]
+        graphs = np.stack(drawn * self.graphs if self.fixed else drawn)
         ad = np.array(list(map(JointScore(alignment, len(seed), sparsity=0.0), graphs)))
         diagnostics = {"ad": float(ad.mean()), "sparsity": float(graphs.sum() / len(graphs))}
         return Refined(graphs, graphs[ad.argmax()], np.zeros((1, 0)), np.zeros((1, 0)), diagnostics)

@@ -64,7 +64,10 @@ def load_experiments(names: Sequence[str]) -> list[Experiment]:
             choices = ", ".join([*GROUPS, *known])
             raise InputError(f"there is no experiment {name!r}; choose from {choices}, or give FILE.yaml")
     folder = experiments_folder()
-    catalogue = {"method": _read(folder / "catalogue/methods.yaml"), "data": _read(folder / "catalogue/data.yaml")}
+    catalogue = {
+        "method": _read(folder / "catalogue/methods.yaml"),
+        "data": _read(folder / "catalogue/data.yaml"),
+    }
     experiments = []
     for name, path in ({name: folder / f"{name}.yaml" for name in known if name in wanted} | files).items():
         content = _read(path)
@@ -133,7 +136,9 @@ class _Parser:
         _check_distinct([(row.label, row.value, bool(row.minus)) for row in rows], "rows of a panel")
         for row in rows:
             if len(row.paper) not in (0, width):
-                raise InputError(f"the row {row.label!r} needs a value of `paper` for each of {width} columns")
+                raise InputError(
+                    f"the row {row.label!r} needs a value of `paper` for each of {width} columns"
+                )
         return Panel(given.get("title", ""), rows)
 
     def _row(self, given: Any, panel: Mapping[str, Any]) -> Row:

@@ -6,9 +6,9 @@ from tactic.datasets.simulated.shift import setting_name
 from tactic.harness.record import Record, graph_of
 from tactic.studies.definitions import Experiment, Panel
 from tactic.studies.measurements import StoredResults
+from tactic.studies.printing.interval_plot import IntervalPanel, interval_plot
 from tactic.studies.printing.shift_figure import Curve, ShiftPanel, curves_figure, shift_figure
 from tactic.studies.printing.workflow_figure import Workflow, missing_figure, workflow_figure
-from tactic.studies.printing.interval_plot import IntervalPanel, interval_plot
 from tactic.studies.statistics import metric_label
 from tactic.studies.tables import undecided_columns
 from tactic.studies.training_sets import training_of

@@ -10,8 +10,8 @@ from tactic.studies.definitions import Experiment
 from tactic.studies.figures import figures_of
 from tactic.studies.measurements import StoredResults
 from tactic.studies.printing.text_table import latex_document
-from tactic.studies.tables import table_of
 from tactic.studies.saving import save_files
+from tactic.studies.tables import table_of
 
 
 def table_files(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:

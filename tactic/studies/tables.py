@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from tactic.studies.definitions import Experiment, Panel, Row
 from tactic.studies.measurements import StoredResults
-from tactic.studies.statistics import NEGLIGIBLE, Measurement, pooled
 from tactic.studies.printing.text_table import Block, Entry, Footnotes, TextTable
+from tactic.studies.statistics import NEGLIGIBLE, Measurement, pooled
 from tactic.studies.training_sets import training_sets
 
 SMALL_NOTE = "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's."

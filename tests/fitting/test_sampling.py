@@ -32,14 +32,14 @@ def test_each_data_set_follows_its_own_graph(noise):
     assert abs(np.corrcoef(forward[:, 2], again[:, 2])[0, 1]) < 0.03
 
 
-@pytest.mark.parametrize(("noise", "skewed"), [("standard", False), ("fitted", False), ("residuals", True)])
-def test_the_size_and_shape_of_each_noise(noise, skewed):
+@pytest.mark.parametrize("noise", ["standard", "unit", "fitted", "residuals"])
+def test_the_size_and_shape_of_each_noise(noise):
     data = chain()
     fits = Linear()(data)
     generated = sample(fits, [FORWARD], noise)[0]
     errors = generated[:, 1] - fits.fit(1, (0,)).predict(generated[:, :1])
-    assert errors.std() == pytest.approx(data[:, 1].std() if noise == "standard" else 3, rel=0.06)
-    assert (np.mean((errors / errors.std()) ** 3) > 1) == skewed
+    assert errors.std() == pytest.approx({"standard": data[:, 1].std(), "unit": 1}.get(noise, 3), rel=0.06)
+    assert (np.mean((errors / errors.std()) ** 3) > 1) == (noise == "residuals")
 
 
 def test_parents_are_clamped_to_their_observed_range():

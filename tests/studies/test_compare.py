@@ -81,8 +81,12 @@ def test_failed_and_missing_jobs_are_counted_and_outdated_ones_left_out():
 
 
 def test_a_methods_own_setting_is_chosen_or_averaged_within_each_instance():
-    jobs = pd.concat([sweep(method=["a"], method__alpha=[0.01, 0.05]), sweep(method=["b"]).assign(key=list("uvwxyz"))])
-    with pytest.raises(tactic.InputError, match=r"differ in method.alpha \(0.01, 0.05\).*--pool method.alpha"):
+    jobs = pd.concat(
+        [sweep(method=["a"], method__alpha=[0.01, 0.05]), sweep(method=["b"]).assign(key=list("uvwxyz"))]
+    )
+    with pytest.raises(
+        tactic.InputError, match=r"differ in method.alpha \(0.01, 0.05\).*--pool method.alpha"
+    ):
         tactic.compare(jobs, "method")
     chosen = tactic.compare(jobs, "method", where={"method.alpha": "1e-2"})
     assert chosen.runs.tolist() == [6, 6]
@@ -143,7 +147,10 @@ def test_the_command_writes_its_files_from_a_store(tmp_path, monkeypatch, capsys
     files = {"summary.csv", "summary.md", "summary.tex", "plot.png", "plot.pdf"}
     assert {path.name for path in (tmp_path / "out").iterdir()} == files
     text = (tmp_path / "out/summary.md").read_text()
-    assert "| spearman | 11.0 [8.5, 13.5] | 3 | 0 | 0 | -2.0 [-7.0, +3.0] | 3 | 0.225 |\n| random | no value | 0 | 3 |" in text
+    assert (
+        "| spearman | 11.0 [8.5, 13.5] | 3 | 0 | 0 | -2.0 [-7.0, +3.0] | 3 | 0.225 |\n"
+        "| random | no value | 0 | 3 |" in text
+    )
     assert "-2.0 [-7.0, +3.0]" in capsys.readouterr().out
     where = {"method": ["spearman", "random", "empty"]}
     same = tactic.compare("store", "method", against="empty", metric="shd", where=where)

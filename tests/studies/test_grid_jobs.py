@@ -1,6 +1,7 @@
 import pytest
 
 from tactic.cli.main import main
+from tactic.harness.parts import build
 from tactic.harness.planning import plan
 from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
@@ -38,6 +39,11 @@ def test_overrides_apply_where_they_fit_and_never_undo_the_definition():
     refine = jobs[0].method["refine"]
     assert (refine["sparsity"], refine["chains"], jobs[0].data["n"]) == (0, 2, 50)
     assert grid_jobs.warning() == "No effect on these experiments: refine.sparsity=7 method.alpha=0.1"
+
+
+def test_an_added_setting_reaches_the_method():
+    [job, *_], _ = cell("table9", 1, 0, "+method.fixed=true")
+    assert build(job.method, "method").with_truth(job.instance().truth).refine.fixed
 
 
 def test_every_published_row_has_a_value_for_each_column():

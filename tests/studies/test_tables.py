@@ -15,9 +15,9 @@ from tactic.harness.store import Store
 from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
 from tactic.studies.measurements import StoredResults
-from tactic.studies.statistics import Measurement
 from tactic.studies.printing.text_table import Block, TextTable, latex_document
 from tactic.studies.report import table_files, write_report
+from tactic.studies.statistics import Measurement
 
 ROOT = Path(__file__).parents[2]
 RESULTS, REPORT = ROOT / "results", ROOT / "results" / "report"

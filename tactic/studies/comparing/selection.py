@@ -84,7 +84,9 @@ def is_setting(key: str) -> bool:
 
 def outdated_note(outdated: pd.DataFrame, by: str) -> str:
     groups = listed(sorted(labels(outdated, by).unique()))
-    return f"Left out: {counted(len(outdated), 'outdated job')} ({by}: {groups}), run before the code changed."
+    return (
+        f"Left out: {counted(len(outdated), 'outdated job')} ({by}: {groups}), run before the code changed."
+    )
 
 
 def check_alike(jobs: pd.DataFrame, keys: Sequence[str]) -> None:
@@ -113,6 +115,6 @@ def check_alike(jobs: pd.DataFrame, keys: Sequence[str]) -> None:
     repeated = pd.DataFrame({key: labels(jobs, key) for key in [*keys, "seed"]}).duplicated()
     if repeated.any():
         raise InputError(
-            f"{counted(repeated.sum(), 'job')} ran again with the same settings but other files or code, such "
-            f"as {jobs['key'][repeated].iloc[0]}: sweep into a new store, or average them with --pool key"
+            f"{counted(repeated.sum(), 'job')} ran again with the same settings but other files or code, "
+            f"such as {jobs['key'][repeated].iloc[0]}: sweep into a new store, or average them with --pool key"
         )
