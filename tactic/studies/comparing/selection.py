@@ -116,5 +116,5 @@ def check_alike(jobs: pd.DataFrame, keys: Sequence[str]) -> None:
     if repeated.any():
         raise InputError(
             f"{counted(repeated.sum(), 'job')} ran again with the same settings but other files or code, "
-            f"such as {jobs['key'][repeated].iloc[0]}: sweep into a new store, or average them with --pool key"
+            f"such as {jobs['key'][repeated].iloc[0]}: sweep into a new store, or average with --pool key"
         )
