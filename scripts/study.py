@@ -1,6 +1,7 @@
 """What the study scripts share: running sweeps into a store, reading them back, and printing tables."""
 
 import contextlib
+import functools
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -23,32 +24,37 @@ SIMULATED = {name: f"{family} graph=er,sf seed=range(10)" for name, family in FA
 """Twenty test instances of each."""
 
 
-def sweep(store: Path, overrides: str) -> pd.DataFrame:
+def sweep(store: Path, overrides: str, *more: str, refusals: bool = False) -> pd.DataFrame:
     """The jobs of a sweep, in order. Those that the store lacks are run first, on every core.
 
-    A job that does not finish ends the study, unless it ran out of a `timeout` that the sweep set.
+    `more` overrides may hold spaces. A job that does not finish ends the study, unless it ran out of a
+    `timeout` that the sweep set, or its method refused the table and `refusals` are allowed.
     """
-    jobs = plan(overrides.split(), multirun=True).jobs
-    stored = _stored(store)
-    if any(_key(job, stored) is None for job in jobs):
+    arguments = [*overrides.split(), *more]
+    jobs = plan(arguments, multirun=True).jobs
+    if any(_key(job, _stored(store), refusals) is None for job in jobs):
         with contextlib.redirect_stdout(sys.stderr):
             settings = [f"store='{store}'", "wandb.mode=disabled", "hydra/launcher=joblib"]
-            command(["run", "-m", *overrides.split(), *settings])
-        stored = _stored(store)
-    keys = [_key(job, stored) for job in jobs]
+            command(["run", "-m", *arguments, *settings])
+        _stored.cache_clear()
+    keys = [_key(job, _stored(store), refusals) for job in jobs]
     if None in keys:
         raise SystemExit(f"{overrides}: {keys.count(None)} jobs did not finish")
-    return stored.loc[keys]
+    return _stored(store).loc[keys]
 
 
-def _key(job: Job, stored: pd.DataFrame) -> str | None:
+def _key(job: Job, stored: pd.DataFrame, refusals: bool) -> str | None:
     """A job that did not finish is stored under its settings alone."""
     if job.key in stored.index:
         return job.key
-    timed_out = job.settings_key in stored.index and stored.at[job.settings_key, "status"] == "timed_out"
-    return job.settings_key if timed_out else None
+    if job.settings_key not in stored.index:
+        return None
+    status, cause = stored.loc[job.settings_key, ["status", "cause"]]
+    refused = refusals and status == "failed" and "(traceback: " not in cause
+    return job.settings_key if status == "timed_out" or refused else None
 
 
+@functools.cache
 def _stored(store: Path) -> pd.DataFrame:
     return tactic.load_results(store, matrices=True).set_index("key") if store.exists() else pd.DataFrame()
 
