@@ -5,6 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from tactic.arrays import Floats, Ints
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
@@ -15,9 +16,13 @@ from tactic.tables.table import Table, standardise
 
 @dataclass(frozen=True)
 class Spearman:
-    """The size of the rank correlation, in both directions. Edges are those above `threshold`."""
+    """The size of the rank correlation, in both directions. Edges are those above `threshold`.
+
+    An unordered column's levels are given the values that correlate best with the other column.
+    """
 
     threshold: float = 0.5
+    handles: ClassVar[tuple[str, ...]] = ("categories", "wide")
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -28,13 +33,26 @@ class Spearman:
 
         refuse_knowledge("Spearman correlation", knowledge)
         ranks = standardise(rankdata(table.values, axis=0))
-        above = np.triu(np.minimum(np.abs(ranks.T @ ranks) / table.n, 1.0), 1)
+        above = np.triu(np.minimum(_correlation_sizes(ranks, np.flatnonzero(table.unordered)), 1.0), 1)
         scores = above + above.T
         return Discovery(scores, scores > self.threshold, self.threshold)
 
 
+def _correlation_sizes(ranks: Floats, unordered: Ints) -> Floats:
+    """(n, d) standardised -> (d, d). With an unordered column it is the largest canonical correlation."""
+    from scipy.linalg import orth
+
+    sizes, bases = np.abs(ranks.T @ ranks) / len(ranks), list(ranks.T[:, :, None] / np.sqrt(len(ranks)))
+    for column in unordered:
+        bases[column] = orth(standardise(1.0 * (ranks[:, [column]] == np.unique(ranks[:, column]))), 1e-8)
+    for column in unordered:
+        sizes[column] = sizes[:, column] = [np.linalg.norm(bases[column].T @ basis, 2) for basis in bases]
+    return sizes
+
+
 @dataclass(frozen=True)
 class EmptyGraph:
+    handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "wide")
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
@@ -45,6 +63,7 @@ class EmptyGraph:
 @dataclass(frozen=True)
 class RandomGraph:
     edges_per_node: float = 2.0
+    handles: ClassVar[tuple[str, ...]] = EmptyGraph.handles
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
