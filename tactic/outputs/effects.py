@@ -24,6 +24,7 @@ _TAIL = 0.01
 _CENTRE_QUANTILES = np.linspace(0.03, 0.97, _BUMPS)
 _BULK_QUANTILES = np.linspace(0.025, 0.975, _GRID_POINTS)
 _FEWEST_ROWS = 3
+_MOST_LEVELS_IN_WORDS = 8
 _COMPLETE_ROWS_PER_CAUSE = 10
 
 
@@ -118,13 +119,13 @@ class Effects:
         column, groups = self._table.values[rows, target], self._groups(rows)
         outcome = levels.indicators(column) if levels else column[:, None]
         designs = [basis.design if len(rows) == self._table.n else basis.design[rows] for basis in bases]
-        weights, residuals = _ridge(
+        weights, residuals, freedom = _ridge(
             _centred(np.hstack(designs), groups),
             _centred(outcome, groups),
             np.concatenate([basis.penalised for basis in bases]),
             groups.max() + 1,
         )
-        fit = _Fit(rows, groups, levels, outcome, residuals)
+        fit = _Fit(rows, groups, levels, outcome, residuals, freedom)
         parts = np.split(weights, np.cumsum([design.shape[1] for design in designs])[:-1])
         return [fit.effect(*cause) for cause in zip(bases, designs, parts, strict=True)]
 
@@ -133,14 +134,24 @@ class _Fit:
     """One target's regression, from which each cause's effect is read."""
 
     def __init__(
-        self, rows: Ints, groups: Ints, levels: Levels | None, outcome: Floats, residuals: Floats
+        self,
+        rows: Ints,
+        groups: Ints,
+        levels: Levels | None,
+        outcome: Floats,
+        residuals: Floats,
+        freedom: float,
     ) -> None:
         self.rows, self.groups, self.levels, self.mean = rows, groups, levels, outcome.mean(axis=0)
         # Multiplying by these turns the outcome's columns back into the target's values.
         self.values = levels.values if levels else np.ones(1)
         self.residuals = residuals @ self.values
         self.variance, self.share_variance = self._variances(_centred(outcome, groups))
-        self.noise, self.share_noise = self._variances(residuals)
+        # A fit that leaves hardly any freedom says nothing about the noise, so nothing is beyond chance.
+        self.noise, self.share_noise = (
+            variance * len(rows) / freedom if freedom >= _FEWEST_ROWS else np.inf
+            for variance in self._variances(residuals)
+        )
 
     def _variances(self, centred: Floats) -> tuple[float, float]:
         """Give the variance of (rows, outcomes) as values of the target, and summed over its levels."""
@@ -194,18 +205,19 @@ def _centred(values: Floats, groups: Ints) -> Floats:
     return values - (sums / np.bincount(groups).clip(1)[:, None])[groups]
 
 
-def _ridge(design: Floats, outcome: Floats, penalised: Bools, means: int) -> tuple[Floats, Floats]:
-    """Return the weights and residuals under the penalty that generalised cross-validation prefers."""
+def _ridge(design: Floats, outcome: Floats, penalised: Bools, means: int) -> tuple[Floats, Floats, float]:
+    """Return the weights, the residuals and their degrees of freedom, at the penalty that GCV prefers."""
     rows, gram = len(design), design.T @ design
     penalties = np.where(penalised, _PENALTIES[:, None], 1e-9 * rows)
     inverses = np.linalg.inv(gram + penalties[:, None] * np.eye(len(gram)))
     moments = design.T @ outcome
     weights = inverses @ moments
     errors = np.vdot(outcome, outcome) + (weights * (gram @ weights - 2 * moments)).sum(axis=(1, 2))
+    used = (inverses * gram).sum(axis=(1, 2))
     # Counting each degree of freedom 1.4 times is the usual guard against curves that wiggle.
-    spare = rows - means - 1.4 * (inverses * gram).sum(axis=(1, 2))
+    spare = rows - means - 1.4 * used
     best = np.where(spare > 1, errors.clip(0) / spare.clip(1) ** 2, np.inf).argmin()
-    return weights[best], outcome - design @ weights[best]
+    return weights[best], outcome - design @ weights[best], rows - means - used[best]
 
 
 def _beyond_chance(explained: float, error: float, degrees: int, variance: float) -> bool:
@@ -221,16 +233,22 @@ def _sign(curve: Floats) -> Sign:
 
 
 def describe_levels(effect: Effect, cause: Levels | None, target: Levels | None) -> str | None:
-    """Give the target's mean at each level of the cause, or the share of its level that changes most."""
+    """Give the target's mean, or the share of its level that changes most, at each level of the cause.
+
+    For a cause with many levels or none, give only the lowest and the highest.
+    """
     if not (cause or target) or not len(effect.grid):
         return None
     level = np.ptp(effect.curves, axis=0).argmax() if effect.curves.shape[1] > 2 else -1
     curve = effect.curves[:, level]
-    if cause:
-        points = [
-            (cause.labels[int(place)], y) for place, y in zip(cause.places(effect.grid), curve, strict=True)
-        ]
-    else:
-        points = [(f"{effect.grid[i]:.4g}", curve[i]) for i in sorted({curve.argmin(), curve.argmax()})]
+    places = (
+        [cause.labels[int(i)] for i in cause.places(effect.grid)]
+        if cause
+        else [f"{x:.4g}" for x in effect.grid]
+    )
+    few = len(places) <= _MOST_LEVELS_IN_WORDS
     what, style = (f"share of {target.labels[level]}", ".0%") if target else ("mean", ".4g")
-    return f"{what}: " + ", ".join(f"{y:{style}} at {x}" for x, y in points)
+    points = [f"{y:{style}} at {place}" for y, place in zip(curve, places, strict=True)]
+    return f"{what}: " + (
+        ", ".join(points) if few else f"from {points[curve.argmin()]} to {points[curve.argmax()]}"
+    )

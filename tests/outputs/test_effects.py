@@ -66,6 +66,18 @@ def test_a_category_gets_a_mean_for_each_level_however_they_are_numbered(rng):
     assert renumbered.strength == pytest.approx(edge.effect.strength)
 
 
+def test_many_levels_are_told_by_their_extremes(rng):
+    level = np.arange(100) % 20
+    [edge] = explained(level, (level - 7) % 20 + 1, kinds=("unordered", "continuous")).edges
+    assert edge.levels == "mean: from 1 at 7 to 20 at 6"
+
+
+def test_levels_with_few_rows_each_do_not_pass_for_an_effect(rng):
+    level, kinds = np.arange(30) % 20, ("unordered", "continuous")
+    signs = [effects(level, rng.normal(size=30), kinds=kinds)[0].sign for _ in range(40)]
+    assert signs.count("none") >= 28
+
+
 def test_a_category_as_the_effect_gets_its_shares(rng):
     cause = rng.integers(3, size=600)
     target = np.where(rng.random(600) < 0.5, cause, rng.integers(3, size=600))
