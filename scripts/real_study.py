@@ -19,7 +19,7 @@ from tactic.evaluation.by_source import reliability, score_by_source, weighted_d
 from tactic.harness.composing import quoted
 
 PLUS = "tactic_plus"
-TIMEOUT = 600
+TIMEOUT = 200
 """Seconds for a baseline's job. TACTIC+ has no limit."""
 SEEDS = "data.n=500 seed=range(20)"
 WRAPPED = SEEDS.replace("data.", "data.source.")
