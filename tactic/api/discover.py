@@ -2,7 +2,7 @@
 
 import logging
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Literal
 
 from tactic.api.request import Request
@@ -18,8 +18,8 @@ def discover(
     *,
     knowledge: str | os.PathLike[str] | Mapping[str, Any] | None = None,
     truth: str | os.PathLike[str] | None = None,
-    columns: Iterable[str] = (),
-    exclude: Iterable[str] = (),
+    columns: Iterable[Hashable] = (),
+    exclude: Iterable[Hashable] = (),
     missing_values: Iterable[str | float] = (),
     header: int | Literal["none"] | None = None,
     delimiter: str | None = None,
@@ -46,9 +46,8 @@ def discover(
     Raises:
         InputError: The table, the knowledge or a setting cannot be used. The message names the cause.
     """
-    options = ReadOptions(
-        _texts(columns), _texts(exclude), header, delimiter, decimal, encoding, sheet, _texts(missing_values)
-    )
+    used, unused = _labels(columns, data), _labels(exclude, data)
+    options = ReadOptions(used, unused, header, delimiter, decimal, encoding, sheet, _texts(missing_values))
     assignments = [*_texts(overrides), *(_assignment(key, value) for key, value in settings.items())]
     request = Request.check(data, options, assignments, knowledge, truth)
     for note in request.notes:
@@ -59,17 +58,22 @@ def discover(
         findings = request.run()
     for warning in findings.discovery.warnings:
         _log.warning(warning)
-    return Result(findings)
+    return Result(findings, request.reading.labels)
+
+
+def _labels(items: Any, data: Any = None) -> tuple[Hashable, ...]:
+    """One item or several, as a tuple. A tuple that labels a column of `data` is one item."""
+    if items is None:
+        return ()
+    label = isinstance(items, tuple) and items in list(getattr(data, "columns", ()))
+    several = isinstance(items, Iterable) and not isinstance(items, str) and not label
+    return tuple(
+        item if isinstance(item, Hashable) else str(item) for item in (items if several else [items])
+    )
 
 
 def _texts(items: Any) -> tuple[str, ...]:
-    if items is None:
-        return ()
-    return (
-        tuple(map(str, items))
-        if isinstance(items, Iterable) and not isinstance(items, str)
-        else (str(items),)
-    )
+    return tuple(map(str, _labels(items)))
 
 
 def _assignment(key: str, value: object) -> str:

@@ -23,7 +23,7 @@ from tactic.reading.edge_list import read_edge_list
 from tactic.reading.knowledge_file import read_knowledge
 from tactic.reading.options import ReadOptions
 from tactic.reading.reader import Reading, read_table
-from tactic.tables.names import listed, quoted
+from tactic.tables.names import listed, name_of, quoted
 from tactic.tables.table import Table
 
 MAX_BOOTSTRAP = 1000
@@ -59,14 +59,18 @@ class Request:
         known = (
             Knowledge.none(table.d)
             if knowledge is None
-            else read_knowledge(knowledge, table.names, reading.left_out)
+            else read_knowledge(knowledge, table.names, reading.left_out, reading.labels)
         )
         redundancy = find_redundancy(table, known)
         _check_redundancy(table, known, redundancy)
         if not isinstance(truth, str | os.PathLike | None):
             raise InputError(f"truth must be the path of a source,target file, not a {type(truth).__name__}")
         true_graph = None if truth is None else read_edge_list(Path(truth), table.names)
-        given = {name: value for name, value in vars(options).items() if value and name != "missing"}
+        given = {
+            name: list(map(name_of, value)) if isinstance(value, list | tuple) else value
+            for name, value in vars(options).items()
+            if value and name != "missing"
+        }
         return cls(reading, known, redundancy, true_graph, method, config | {"reading": given}, idle)
 
     @property

@@ -1,6 +1,7 @@
 """What `tactic.discover` returns."""
 
 import os
+from collections.abc import Hashable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
 class Result:
     """A causal graph with its explanation. It never changes: each attribute is a fresh copy."""
 
-    def __init__(self, findings: Findings) -> None:
-        self._findings = findings
+    def __init__(self, findings: Findings, labels: Mapping[Hashable, str] | None = None) -> None:
+        self._findings, self._labels = findings, labels or {}
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
@@ -33,7 +34,7 @@ class Result:
 
     def with_threshold(self, threshold: float) -> Self:
         """The same probabilities, with the graph chosen at another threshold. Nothing runs again."""
-        return type(self)(self._findings.with_threshold(threshold))
+        return type(self)(self._findings.with_threshold(threshold), self._labels)
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -81,9 +82,15 @@ class Result:
         found = self._findings
         return draw_graphs(found.names, found.graph, found.discovery.scores, found.truth, found.signs)
 
-    def to_networkx(self) -> "nx.DiGraph":
-        """A node for every column; each edge has the attributes of its row in `edges`."""
-        return graph_files.to_networkx(self._findings)
+    def to_networkx(self, *, original_labels: bool = False) -> "nx.DiGraph":
+        """A node for every column; each edge has the attributes of its row in `edges`.
+
+        With `original_labels` the nodes are the DataFrame's own labels, such as integers, and not `names`.
+        """
+        import networkx as nx
+
+        labels = {name: label for label, name in self._labels.items() if original_labels}
+        return nx.relabel_nodes(graph_files.to_networkx(self._findings), labels)
 
     def to_graphml(self) -> str:
         return graph_files.to_graphml(self._findings)

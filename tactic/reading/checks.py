@@ -1,4 +1,4 @@
-"""Signs that a table of numbers is not what a method assumes."""
+"""Signs that a table of numbers is not what a method assumes, and what is done about missing cells."""
 
 from collections.abc import Sequence
 
@@ -6,10 +6,15 @@ import numpy as np
 
 from tactic.arrays import Floats, Ints
 from tactic.errors import InputError
+from tactic.reading import limits
+from tactic.reading.cells import Remarks
+from tactic.tables.imputation import impute
 from tactic.tables.names import counted, listed, quoted
 from tactic.tables.table import Table, standardise
 
 ROWS_PER_COLUMN = 10
+SMALL_LOSS = 0.1
+"""The share of rows that `missing=auto` drops without asking."""
 _CODES = np.array(
     [-99999, -9999, -999.9, -999, -888, -777, -200, -99.9, -99, -9, 99, 999, 999.9, 9999, 99999]
 )
@@ -41,6 +46,33 @@ def ends_in_totals(values: Floats) -> bool:
     sums = np.nansum(values[:-1], axis=0)
     beyond = np.abs(last) > np.nanmax(np.abs(values[:-1]), axis=0, initial=0)
     return bool(beyond.sum() >= 2 and np.allclose(last[known], sums[known], rtol=1e-3, atol=0))
+
+
+def complete(values: Floats, names: Sequence[str], policy: str, remarks: Remarks) -> Floats:
+    """(n, d) with NaN -> (at most n, d) without."""
+    gaps = np.isnan(values)
+    incomplete = gaps.any(axis=1)
+    if not incomplete.any():
+        return values
+    per_column = gaps.sum(axis=0)
+    worst_first = [place for place in np.argsort(-per_column, kind="stable") if per_column[place]]
+    counts = listed((f"{quoted(names[place])} {per_column[place]:,}" for place in worst_first), 20)
+    share = f"{incomplete.sum():,} of {len(values):,} rows"
+    if policy == "error" or (policy == "auto" and incomplete.mean() > SMALL_LOSS):
+        drop = "missing=drop or " if (~incomplete).sum() >= limits.MIN_ROWS else ""
+        raise InputError(
+            f"{share} have missing cells ({counts}); choose {drop}missing=impute, or leave out "
+            "columns with --exclude"
+        )
+    if policy == "impute":
+        remarks.warnings.append(
+            f"Filled in {counted(int(gaps.sum()), 'missing cell')} from similar rows ({counts}). "
+            "The probabilities do not allow for that guesswork."
+        )
+        return impute(values[~gaps.all(axis=1)])
+    limits.check_enough_rows(int((~incomplete).sum()), "complete row")
+    remarks.warnings.append(f"Dropped {share} for missing cells ({counts}).")
+    return values[~incomplete]
 
 
 def doubts(table: Table) -> list[str]:

@@ -1,15 +1,15 @@
 """A graph as a file of `source,target` rows."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from tactic.arrays import Bools
 from tactic.errors import InputError
-from tactic.reading.dialect import find_delimiter, split_rows
-from tactic.reading.encoding import read_text
-from tactic.tables.names import NameIndex, counted, quoted
+from tactic.reading.options import DELIMITER_NAMES
+from tactic.reading.text import read_text, split_rows
+from tactic.tables.names import NameIndex, counted, name_of, quoted
 
 _HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent", "child"))
 
@@ -18,8 +18,14 @@ def read_edge_list(path: Path | str, names: Sequence[str]) -> Bools:
     """(d, d) over `names`. The header may be left out, and further columns are ignored."""
     text = read_text(Path(path))
     index = NameIndex(names)
-    lines = text.splitlines(keepends=True)
-    cells = ([cell.strip() for cell in row] for row in split_rows(lines, find_delimiter(lines)))
+    cells = max(
+        (split_rows(text, delimiter) for delimiter in DELIMITER_NAMES.values()),
+        key=lambda rows: (
+            sum(_header_places(row) is not None for row in rows[:1]),
+            sum(cell in index for row in rows[:100] for cell in row),
+            sum(len(row) > 1 for row in rows),
+        ),
+    )
     rows = [(number, row) for number, row in enumerate(cells, 1) if any(row)]
     if not rows:
         raise InputError(f"{path} is empty; a graph without edges still has the header source,target")
@@ -35,10 +41,10 @@ def read_edge_list(path: Path | str, names: Sequence[str]) -> Bools:
     return graph
 
 
-def add_edge(graph: Bools, index: NameIndex, source: str, target: str, where: str) -> None:
+def add_edge(graph: Bools, index: NameIndex, source: Hashable, target: Hashable, where: str) -> None:
     start, end = index.place(source, where), index.place(target, where)
     if start == end:
-        raise InputError(f"{where}: {quoted(source)} cannot cause itself")
+        raise InputError(f"{where}: {quoted(name_of(source))} cannot cause itself")
     graph[start, end] = True
 
 

@@ -15,14 +15,17 @@ from tactic.errors import InputError
 from tactic.graphs.dag import reachability
 from tactic.graphs.knowledge import Knowledge
 from tactic.reading.edge_list import add_edge
-from tactic.reading.encoding import read_text
+from tactic.reading.text import read_text
 from tactic.tables.names import NameIndex, quoted
 
 _SECTIONS = ("required", "forbidden", "tiers")
 
 
 def read_knowledge(
-    source: str | os.PathLike[str] | Mapping[str, Any], names: Sequence[str], left_out: Sequence[str] = ()
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    names: Sequence[str],
+    left_out: Sequence[str] = (),
+    labels: Mapping[Hashable, str] | None = None,
 ) -> Knowledge:
     """Knowledge about `names` from a YAML file or a mapping.
 
@@ -36,9 +39,10 @@ def read_knowledge(
         raise InputError(f"knowledge must be a YAML file or a dict, not {type(source).__name__}")
     _check_sections(content, where)
     known = [*names, *left_out]
-    required = _edges(content.get("required"), known, f"{where}, required")
-    forbidden = _edges(content.get("forbidden"), known, f"{where}, forbidden")
-    tier = _tiers(content.get("tiers"), known, f"{where}, tiers")
+    index = NameIndex(known, labels)
+    required = _edges(content.get("required"), index, f"{where}, required")
+    forbidden = _edges(content.get("forbidden"), index, f"{where}, forbidden")
+    tier = _tiers(content.get("tiers"), index, f"{where}, tiers")
     backwards = tier[:, None] > tier[None, :]
 
     d = len(names)
@@ -96,7 +100,7 @@ def _check_sections(content: Any, where: str) -> None:
 
 
 def _is_name(item: Any) -> bool:
-    return isinstance(item, str | int | float | np.integer)
+    return all(map(_is_name, item)) if isinstance(item, tuple) else isinstance(item, Hashable)
 
 
 def _entries(section: Any, where: str, form: str) -> list[Any]:
@@ -107,25 +111,27 @@ def _entries(section: Any, where: str, form: str) -> list[Any]:
     return list(section)
 
 
-def _edges(section: Any, names: list[str], where: str) -> Bools:
-    index, graph = NameIndex(names), np.zeros((len(names), len(names)), dtype=bool)
+def _edges(section: Any, index: NameIndex, where: str) -> Bools:
+    graph = np.zeros((len(index.names),) * 2, dtype=bool)
     for entry in _entries(section, where, "[source, target] pairs"):
         if not (isinstance(entry, list | tuple) and len(entry) == 2 and all(map(_is_name, entry))):
             raise InputError(f"{where}: write each edge as [source, target], not {reprlib.repr(entry)}")
-        add_edge(graph, index, str(entry[0]), str(entry[1]), where)
+        add_edge(graph, index, entry[0], entry[1], where)
     return graph
 
 
-def _tiers(section: Any, names: list[str], where: str) -> Floats:
+def _tiers(section: Any, index: NameIndex, where: str) -> Floats:
     """Each column's tier, from 1; NaN, which compares as neither earlier nor later, if it has none."""
-    index, tier = NameIndex(names), np.full(len(names), np.nan)
+    tier = np.full(len(index.names), np.nan)
     for number, entry in enumerate(_entries(section, where, "lists of names"), 1):
         if not (isinstance(entry, list | tuple) and all(map(_is_name, entry))):
             raise InputError(f"{where}: write each tier as [name, name, ...], not {reprlib.repr(entry)}")
-        for name in map(str, entry):
+        for name in entry:
             place = index.place(name, where)
             if tier[place] < number:
-                raise InputError(f"{where}: {quoted(name)} is in tiers {tier[place]:.0f} and {number}")
+                raise InputError(
+                    f"{where}: {quoted(index.names[place])} is in tiers {tier[place]:.0f} and {number}"
+                )
             tier[place] = number
     return tier
 

@@ -8,6 +8,8 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 300
 MAX_CELLS = 250_000_000
 MAX_BYTES = 2_000_000_000
+HEAD_ROWS = 300
+"""The delimiter and the header are worked out from this many rows."""
 
 _SAMPLE = "save a random sample of the rows (100,000 are plenty) and use that"
 

@@ -1,7 +1,7 @@
 """What a user may say about a table instead of leaving it to the reader."""
 
 import codecs
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -15,8 +15,8 @@ DELIMITER_NAMES = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "sp
 class ReadOptions:
     """Whatever is empty or None is worked out from the table. docs/tables.md describes each option."""
 
-    columns: Sequence[str] = ()
-    exclude: Sequence[str] = ()
+    columns: Sequence[Hashable] = ()
+    exclude: Sequence[Hashable] = ()
     header: int | Literal["none"] | None = None
     delimiter: str | None = None
     decimal: str | None = None

@@ -1,7 +1,7 @@
 """Read any supported source as a Table."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,14 +10,11 @@ import numpy as np
 
 from tactic.errors import InputError
 from tactic.reading import checks, frames, limits
+from tactic.reading.cells import RawTable, Remarks
 from tactic.reading.columns import choose_variables
-from tactic.reading.delimited import read_delimited
-from tactic.reading.encoding import read_bytes
 from tactic.reading.layout import find_table
-from tactic.reading.missing import complete
 from tactic.reading.options import ReadOptions
-from tactic.reading.raw import RawTable
-from tactic.reading.remarks import Remarks
+from tactic.reading.text import read_bytes, read_delimited
 from tactic.tables.names import listed, printable, quoted
 from tactic.tables.table import Table
 
@@ -33,6 +30,8 @@ class Reading:
     levels: Mapping[str, tuple[str, str]]
     """The words behind 0 and 1 in each two-valued column of text."""
     left_out: tuple[str, ...]
+    labels: Mapping[Hashable, str]
+    """A DataFrame's own column labels, each with the name that it became."""
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
@@ -45,18 +44,18 @@ def read_table(data: Any, options: ReadOptions | None = None) -> Reading:
         source, raw = printable(path.name), _from_file(path, options, remarks)
     else:
         _refuse_unused(options, "a table in memory")
-        source, raw = f"the {type(data).__name__}", frames.from_object(data, options, remarks)
+        source, raw = f"the {type(data).__name__}", frames.from_object(data, remarks)
     limits.check_enough_rows(len(raw.rows), columns=len(raw.columns))
     limits.check_rows(len(raw.rows))
     variables = choose_variables(raw, options, remarks)
-    names, rows = tuple(variables.values), raw.rows
+    names, rows, labels = tuple(variables.values), raw.rows, raw.labels
     del raw  # the cells' text is several times the size of their numbers
     values = np.column_stack([variables.values.pop(name) for name in names])
     checks.check_finite(values, names, rows)
     if checks.ends_in_totals(values):
         remarks.warnings.append(f"Left out row {rows[-1]}: it holds the totals of the rows above.")
         values = values[:-1]
-    table = Table(complete(values, names, options.missing, remarks), names)
+    table = Table(checks.complete(values, names, options.missing, remarks), names)
     limits.check_enough_rows(table.n)
     summary = f"Read {table.n:,} rows and {table.d} columns from {source}: {listed(map(quoted, names), 20)}."
     return Reading(
@@ -64,28 +63,23 @@ def read_table(data: Any, options: ReadOptions | None = None) -> Reading:
         source,
         variables.levels,
         tuple(variables.left_out),
+        labels,
         (summary, *remarks.notes),
         (*remarks.warnings, *checks.doubts(table)),
     )
 
 
 def _from_file(path: Path, options: ReadOptions, remarks: Remarks) -> RawTable:
-    # A pipe can be read only once, so its start cannot be looked at first.
-    piped = None if path.is_file() else read_bytes(path, limits.MAX_BYTES + 1)
-    start = read_bytes(path, 8) if piped is None else piped[:8]
-    if start.startswith(_ARCHIVE_MARKS):
+    content = read_bytes(path)
+    if content.startswith(_ARCHIVE_MARKS):
         raise InputError(f"{path} is compressed; unpack it first")
-    if start.startswith(b"\x93NUMPY"):
+    if content.startswith(b"\x93NUMPY"):
         _refuse_unused(options, "an npy file")
-        return frames.read_npy(path, options, remarks)
-    if start.startswith(b"PAR1\x15") or (
-        start.startswith(b"PAR1") and path.suffix.lower() in (".parquet", ".pq")
-    ):
+        return frames.from_object(frames.load_npy(content, str(path)), remarks)
+    if content.startswith(b"PAR1" if path.suffix.lower() in (".parquet", ".pq") else b"PAR1\x15"):
         _refuse_unused(options, "a Parquet file")
-        return frames.read_parquet(path, options, remarks)
-    content = read_bytes(path) if piped is None else piped
-    limits.check_bytes(len(content), str(path))
-    if start.startswith(_WORKBOOK_MARKS):
+        return frames.from_object(frames.load_parquet(content, str(path)), remarks)
+    if content.startswith(_WORKBOOK_MARKS):
         from tactic.reading.workbook import read_workbook
 
         _refuse_unused(options, "a workbook", ("delimiter", "encoding"))

@@ -5,16 +5,21 @@ import re
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.reading.cells import Cells
-from tactic.reading.raw import Column
-from tactic.reading.spelling import DATE
+from tactic.reading.cells import Cells, Column
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "barcode"}
 _UNITS_OF_STUDY = "subject|patient|participant|respondent|sample|specimen|record|case|user|customer|row|obs"
 _ID_NAME = re.compile(
     rf"({_UNITS_OF_STUDY}) ?(id|no|nr|num|number|code)|subject|patient|participant|zip( ?code)?"
 )
-_SERIAL_NAME = re.compile(rf"{_UNITS_OF_STUDY}|index|idx|key|no|nr|number|serial( no| number)?|unnamed \d+|")
+_SERIAL_NAME = re.compile(rf"{_UNITS_OF_STUDY}|idx|serial( no| number)?|unnamed \d+|")
+_MAYBE_SERIAL_NAME = re.compile(r"index|key|no|nr|number")
+"""These can also name a measurement, as NO does."""
+_QUANTITY_WORDS = {"age", "dose", "concentration", "temperature", "depth", "distance", "size"}
+_DAY = r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.]([0-9]{4}|[0-9]{2})"
+_MONTH_NAME = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+_MONTH = rf"[0-9]{{4}}[-/][0-9]{{2}}|([0-9]{{1,2}}[ -])?{_MONTH_NAME}[ ,-]+[0-9]+"
+_DATE = rf"(?i)^({_DAY}|{_MONTH}|[0-9]{{1,2}}:[0-9]{{2}})([ T,:].*)?$"
 _DATE_WORDS = {"date", "datum", "fecha", "timestamp", "datetime"}
 _DAY_NUMBERS = ((10_000, 80_000), (19_000_101, 21_001_231))
 """A spreadsheet's serial days, and dates written as 20240131."""
@@ -31,8 +36,8 @@ def has_identifier_name(name: str) -> bool:
 
 
 def holds_dates(cells: Cells) -> bool:
-    sample = cells.where(cells.filled()).take(np.arange(min(int(cells.filled().sum()), 200)))
-    return sample.matches(DATE).sum() > len(sample) / 2
+    sample = cells.take(np.flatnonzero(cells.filled())[:200]).texts()
+    return 2 * sum(re.match(_DATE, cell) is not None for cell in sample) > len(sample)
 
 
 def label_role(column: Column, values: Floats) -> str | None:
@@ -48,7 +53,12 @@ def label_role(column: Column, values: Floats) -> str | None:
         return None
     if has_identifier_name(column.name):
         return "an identifier"
-    if len(present) == len(values) and (np.diff(present) == 1).all():
-        return "a row index: it counts up by one"
-    serial = column.kind == "unnamed" or _SERIAL_NAME.fullmatch(" ".join(words))
-    return "a row index" if serial and len(np.unique(present)) == len(present) else None
+    name, steps = " ".join(words), np.diff(present)
+    if len(present) == len(values) and (steps == 1).all():
+        from_start = low in (0, 1) and not _QUANTITY_WORDS & set(words)
+        if from_start or name == "x0":
+            return "a row index: it counts up by one"
+    in_sequence = (steps > 0).all() or high - low + 1 == len(present)
+    serial = _SERIAL_NAME.fullmatch(name) or (in_sequence and _MAYBE_SERIAL_NAME.fullmatch(name))
+    distinct = (serial or column.kind == "unnamed") and len(np.unique(present)) == len(present)
+    return "a row index" if distinct else None

@@ -1,18 +1,18 @@
 """A sheet of an xlsx, xls or ods workbook as a grid of cells."""
 
 import io
+import re
 import zipfile
 from typing import Any
+from xml.etree import ElementTree
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from tactic.errors import InputError
 from tactic.reading import limits
-from tactic.reading.cells import Cells
-from tactic.reading.raw import Grid
-from tactic.reading.remarks import Remarks
-from tactic.reading.spelling import spell, unit_of
-from tactic.tables.names import listed, quoted
+from tactic.reading.cells import Cells, Grid, Remarks
+from tactic.reading.numbers import spell, unit_of
+from tactic.tables.names import counted, listed, quoted
 
 
 def read_workbook(content: bytes, source: str, sheet: str | int | None, remarks: Remarks) -> Grid:
@@ -23,11 +23,12 @@ def read_workbook(content: bytes, source: str, sheet: str | int | None, remarks:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as book:
             name, rows = _choose_sheet(book, source, sheet)
             others = [other for other in book.sheet_names if other != name]
+        hidden = _count_hidden_rows(content, name) if b"xl/workbook.xml" in content else 0
     except InputError:
         raise
     except PasswordError as error:
         raise InputError(f"{source} is protected by a password; save a copy without one") from error
-    except (CalamineError, zipfile.BadZipFile, NotImplementedError, OSError, ValueError) as error:
+    except Exception as error:  # calamine, zipfile and the XML parser each have errors of their own
         raise InputError(
             f"{source} is damaged, or is not a workbook ({error}); unpack it if it is an archive, or save "
             "it again as xlsx or CSV"
@@ -36,6 +37,10 @@ def read_workbook(content: bytes, source: str, sheet: str | int | None, remarks:
         raise InputError(f"the sheet {quoted(name)} of {source} is empty")
     unread = f", and not {listed(map(quoted, others))}" if others else ""
     remarks.notes.append(f"The table is on the sheet {quoted(name)}{unread}.")
+    if hidden:
+        remarks.warnings.append(
+            f"Read {counted(hidden, 'row')} that the sheet hides or filters out; delete any that you do not want."
+        )
     return Grid([Cells.of([spell(value) for value in column]) for column in zip(*rows, strict=True)])
 
 
@@ -46,7 +51,14 @@ def _choose_sheet(
 
     def rows_of(name: str) -> list[list[Any]]:
         found = book.get_sheet_by_name(name)
-        return found.to_python(skip_empty_area=False) if found.height else []
+        rows = found.to_python(skip_empty_area=False) if found.height else []
+        for (top, left), (bottom, right) in found.merged_cell_ranges or ():
+            for value in [cell for row in rows[top : top + 1] for cell in row[left : left + 1]]:
+                # Words across several columns are a title or a group's name, and stay in the first.
+                span = slice(left, left + 1 if isinstance(value, str) else right + 1)
+                for row in rows[top : bottom + 1]:
+                    row[span] = [value] * len(row[span])
+        return rows
 
     names = book.sheet_names
     if sheet is not None:
@@ -74,3 +86,14 @@ def _choose_sheet(
 def _holds_table(rows: list[list[Any]]) -> bool:
     numeric = (sum(unit_of(spell(value)) is not None for value in row[:50]) >= 2 for row in rows[:300])
     return sum(numeric) >= limits.MIN_ROWS
+
+
+def _count_hidden_rows(content: bytes, name: str) -> int:
+    """Count them in the XML of an xlsx sheet, since calamine does not tell."""
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        sheets = ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")
+        keys = [b for sheet in sheets for a, b in sheet.items() if sheet.get("name") == name and "}id" in a]
+        links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+        target = next(link.attrib["Target"] for link in links if link.get("Id") in keys)
+        xml = archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
+    return len(re.findall(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"[^>/]*>', xml))

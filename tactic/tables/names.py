@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from tactic.errors import InputError
 
@@ -20,6 +20,11 @@ def tidy(name: str) -> str:
     """One spelling for names that look alike: composed accents, single spaces, none at the ends."""
     visible = printable(name).replace("\ufeff", "").replace("\u200b", "")
     return " ".join(unicodedata.normalize("NFC", visible).split())
+
+
+def name_of(label: Hashable) -> str:
+    """A DataFrame's column label as text. The parts of a MultiIndex label are joined by spaces."""
+    return printable(" ".join(map(str, label)) if isinstance(label, tuple) else str(label))
 
 
 def quoted(text: str) -> str:
@@ -43,19 +48,21 @@ def spreadsheet_text(name: str) -> str:
 
 
 class NameIndex:
-    """Finds columns by name, however the name's spaces and accents were typed."""
+    """Finds columns by name, however the name's spaces and accents were typed, or by a DataFrame's label."""
 
-    def __init__(self, names: Sequence[str]) -> None:
+    def __init__(self, names: Sequence[str], labels: Mapping[Hashable, str] | None = None) -> None:
+        self.names, self._labels = names, labels or {}
         self._places = {tidy(spreadsheet_text(name)): place for place, name in enumerate(names)}
         self._names = {tidy(name): place for place, name in enumerate(names)}
         self._places |= self._names
 
-    def __contains__(self, name: str) -> bool:
-        return tidy(name) in self._places
+    def __contains__(self, label: Hashable) -> bool:
+        return tidy(self._labels.get(label) or name_of(label)) in self._places
 
-    def place(self, name: str, where: str) -> int:
-        """The position of `name`. `where` says who asked, for the message if there is no such column."""
-        if name in self:
+    def place(self, label: Hashable, where: str) -> int:
+        """The column's position. `where` says who asked, for the message if there is no such column."""
+        name = self._labels.get(label) or name_of(label)
+        if tidy(name) in self._places:
             return self._places[tidy(name)]
         folded = {known.casefold(): known for known in self._names}
         close = difflib.get_close_matches(tidy(name).casefold(), folded, n=1)

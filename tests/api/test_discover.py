@@ -42,6 +42,17 @@ def test_a_frame_an_array_and_a_file_give_one_explained_graph(frame, tmp_path):
         np.testing.assert_array_equal(tactic.discover(data, **QUICK).probabilities, result.probabilities)
 
 
+@pytest.mark.parametrize("labels", [[("y", 1), ("y", 2), ("a,b", 1), ("z", 0)], [3, 1, "1", 0]])
+def test_a_frame_s_own_labels_name_its_columns(labels, frame):
+    frame.columns = pd.Index(labels)
+    knowledge = {"required": [labels[2:0:-1]], "tiers": [[labels[0]], labels[1:3]]}
+    for choice in ({"exclude": labels[3]}, {"exclude": labels[3:]}, {"columns": labels[:3]}):
+        result = tactic.discover(frame, knowledge=knowledge, **choice, **QUICK)
+        graph = result.with_threshold(1).to_networkx(original_labels=True)
+        assert list(graph) == labels[:3]
+        assert list(graph.edges) == [(labels[2], labels[1])]
+
+
 def test_the_caller_s_frame_and_the_result_stay_as_they_are(frame, caplog):
     frame = frame.assign(
         id=range(200), smoker=["yes", "no", "no", None, "yes"] * 40, code=-999.0 * (frame["noise"] > 2)

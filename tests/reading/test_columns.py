@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from tactic.errors import InputError
-from tactic.reading.missing import impute
 from tactic.reading.options import ReadOptions
 from tactic.reading.reader import read_table
+from tactic.tables.imputation import impute
 
 N = 400
 RNG = np.random.default_rng(1)
@@ -52,6 +52,11 @@ def test_measurements_with_suspicious_names_stay(name, frame, load, assert_same)
     assert_same(load(frame), frame)
 
 
+def test_whole_numbers_that_only_resemble_an_index_stay(frame, load, assert_same):
+    frame = frame.assign(age=np.arange(20, N + 20), NO=RNG.permutation(3 * N)[:N])
+    assert_same(load(frame), frame)
+
+
 def test_columns_and_exclude_override(frame, load):
     frame = frame.assign(id=np.arange(N), day=DAYS, **{"a, b": frame["p44/42"] ** 2})
     chosen = load(frame, columns=("id,day", "a, b")).table
@@ -93,7 +98,7 @@ def test_case_and_spaces_do_not_make_a_third_value(frame, load):
     assert reading.table.values[:4, -1].tolist() == [1, 0, 1, 0]
 
 
-@pytest.mark.parametrize("mark", [np.nan, "", "NA", "n/a", "#DIV/0!", "-", "."])
+@pytest.mark.parametrize("mark", [np.nan, "", "NA", "n/a", "#DIV/0!", "-", ".", "*"])
 def test_a_few_incomplete_rows_are_dropped_and_counted(mark, frame, load, assert_same):
     holed = frame.astype(object)
     holed.iloc[:3, 1] = mark
@@ -113,6 +118,13 @@ def test_many_incomplete_rows_need_a_choice(frame, load, assert_same):
     filled = load(holed, missing="impute").table.values
     assert np.isfinite(filled).all()
     np.testing.assert_array_equal(np.where(holed.isna(), np.nan, filled), holed)
+
+
+def test_dropping_is_not_advised_when_no_row_is_complete(frame, load):
+    holed = frame.astype(float)
+    holed.iloc[::2, 0] = holed.iloc[1::2, 1] = np.nan
+    with pytest.raises(InputError, match="choose missing=impute"):
+        load(holed, missing="error")
 
 
 def test_imputing_keeps_dependence_and_two_valued_columns():

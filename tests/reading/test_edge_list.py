@@ -30,6 +30,13 @@ def test_forms_of_one_graph(content, edges):
     assert edges(content) == [[0, 1], [2, 0]]
 
 
+@pytest.mark.parametrize("header", ["", "source,target\n"])
+def test_names_that_end_in_numbers_do_not_make_spaces_the_delimiter(header, tmp_path):
+    (tmp_path / "edges.csv").write_text(header + "gene 1,gene 2\ngene 2,gene 3\n")
+    graph = read_edge_list(tmp_path / "edges.csv", ["gene 1", "gene 2", "gene 3"])
+    assert np.argwhere(graph).tolist() == [[0, 1], [1, 2]]
+
+
 def test_a_header_alone_is_the_empty_graph(edges):
     assert edges("source,target\n") == []
 

@@ -77,6 +77,7 @@ FORMS = {
     "trailing columns": lambda f: text(f).replace("\n", ",,\n"),
     "trailing comma in data only": lambda f: text(f[:0]) + text(f, header=False).replace("\n", ",\n"),
     "footer": lambda f: text(f) + "\nTotal,1,2\nMean,3,4\nSource: the lab\n",
+    "wide notes": lambda f: text(f) + "\nNotes:,in mg,see appendix\nSource:,a survey,2021\n",
     "totals without label": lambda f: text(f) + ",".join(map(str, f.sum().round(2))),
     "pandas index": lambda f: text(f, index=True),
     "R row names": lambda f: text(f, index=True, index_label=False, sep=" "),
@@ -93,17 +94,19 @@ def test_an_ordinary_file_reads_like_the_clean_one(form, rows, frame, read, asse
 
 
 @pytest.mark.parametrize(
-    ("encoding", "names"),
+    ("encoding", "names", "guessed"),
     [
-        ("cp1251", ["Температура тела", "Давление крови", "Частота пульса"]),
-        ("cp1250", ["Ciśnienie tętnicze", "Masa ciała", "Długość życia"]),
-        ("cp932", ["体重の変化", "血圧の平均", "患者の年齢"]),
+        ("cp1252", ["µg", "°C", "niño"], True),
+        ("cp1251", ["Температура тела", "Давление крови", "Частота пульса"], True),
+        ("cp1250", ["Ciśnienie tętnicze", "Masa ciała", "Długość życia"], False),
+        ("cp932", ["体重の変化", "血圧の平均", "患者の年齢"], False),
     ],
 )
-def test_other_windows_encodings(encoding, names, frame, read, assert_same):
+def test_windows_code_pages_are_read_and_called_a_guess(encoding, names, guessed, frame, read, assert_same):
     content = text(frame, header=names).encode(encoding)
-    assert_same(read(content), frame, names)
-    assert any("--encoding" in note for note in read(content).notes)
+    reading = read(content)
+    assert_same(reading, frame, names if guessed else reading.table.names)
+    assert any("--encoding" in note for note in reading.notes)
     assert_same(read(content, encoding=encoding), frame, names)
 
 
@@ -165,6 +168,26 @@ def test_other_cells_settle_an_ambiguous_column(read):
     np.testing.assert_array_equal(read(below_a_thousand).table.values[:, 0], values // 4)
 
 
+def test_one_decimal_among_whole_numbers_is_not_taken_for_thousands(read):
+    content = "a\tb\n285.485\t1\n" + "".join(f"{200 + 7 * i}\t{i % 7}\n" for i in range(30))
+    with pytest.raises(InputError, match="--decimal"):
+        read(content)
+    assert read(content, decimal=".").table.values[0, 0] == 285.485
+
+
+@pytest.mark.parametrize("quote", ["", '"'])
+def test_a_very_long_cell_is_only_text(quote, frame, read, assert_same):
+    notes = [f"note {row}" for row in range(30)]
+    notes[25] = "long"
+    content = text(frame[:30].assign(note=notes)).replace("long", quote + "word " * 40_000 + quote)
+    assert_same(read(content), frame[:30])
+
+
+def test_a_stray_quote_among_words_is_named(read):
+    with pytest.raises(InputError, match="row 22 opens a quote"):
+        read("a,b\n" + "yes,no\nno,yes\n" * 10 + 'yes,"no\n' + "no,no\n" * 40)
+
+
 @pytest.mark.parametrize("row", [5, 350])
 @pytest.mark.parametrize(
     ("line", "cause"),
@@ -184,7 +207,9 @@ def test_a_bad_row_is_named(row, line, cause, frame, read):
 
 
 @pytest.mark.parametrize("row", [1, 2])
-@pytest.mark.parametrize("line", ["<0.1,<0.2,70", "<LOD,<LOD,<LOD", "n.d.,n.d.,n.d.", "err,x,70"])
+@pytest.mark.parametrize(
+    "line", ["<0.1,<0.2,70", "<LOD,<LOD,<LOD", "n.d.,n.d.,n.d.", "err,x,70", "ND,BDL,LOW"]
+)
 def test_words_in_the_first_records_are_not_taken_for_names(row, line, frame, read):
     with pytest.raises(InputError, match=f"row {row + 1}, column 'Temp.* is not a number"):
         read(with_line(frame, line, row))

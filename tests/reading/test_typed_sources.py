@@ -51,6 +51,21 @@ def test_a_workbook_s_numbers_are_never_ambiguous(read, assert_same):
     assert_same(read(xlsx(Data=rows_of(frame)), decimal=","), frame, ["400.5", "410.25", "433"])
 
 
+def test_merged_cells_fill_their_range_and_hidden_rows_are_mentioned(frame, read, assert_same):
+    frame = frame[:40].assign(**{"heart rate": np.repeat([60, 75, 90, 80], 10)})
+    book, file = (
+        openpyxl.load_workbook(io.BytesIO(xlsx(About=[], Data=[["Trial"], *rows_of(frame)]))),
+        io.BytesIO(),
+    )
+    for cells in ("A1:C1", "C3:C12", "C13:C22", "C23:C32", "C33:C42"):
+        book["Data"].merge_cells(cells)
+    book["Data"].row_dimensions[5].hidden = book["Data"].row_dimensions[9].hidden = True
+    book.save(file)
+    reading = read(file.getvalue())
+    assert_same(reading, frame)
+    assert reading.warnings[0].startswith("Read 2 rows that the sheet hides")
+
+
 def test_xls(frame, read, assert_same):
     book, file = xlwt.Workbook(), io.BytesIO()
     sheet = book.add_sheet("Data")
