@@ -1,15 +1,12 @@
 """From the cells of a grid to their jobs, at the scale and with the overrides that the user chose."""
 
-import functools
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
-from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from tactic.errors import InputError
-from tactic.harness.composing import compose_with_hydra, hydra_session
+from tactic.harness.composing import compose_with_hydra, parse_single
 from tactic.harness.config import compose_plain, config_folder, resolved
 from tactic.harness.job import Job
 from tactic.harness.parts import checked
@@ -19,14 +16,14 @@ from tactic.studies.definitions import Column, Experiment, Row
 
 DATA_GROUPS = ("data", "mechanism", "graph", "noise")
 ALWAYS_READ = (*DATA_GROUPS, "scale", "seed", "split")
-PLACING = ("scale", "store", "out", "study", "timeout", "jobs_per_task")
+UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task")
 """Settings that a table need not list: it names its scale, and the others only say where jobs run."""
 # A W&B run takes longer to start than most of these jobs take to finish.
 DEFAULTS = ("wandb.mode=disabled",)
 
 
 class GridJobs:
-    """A definition's own overrides win over the user's, which win over the scale's.
+    """Makes the jobs of a cell. A definition's own overrides win over the user's, which win over the scale's.
 
     Composing takes a good part of a second, and there are hundreds of cells. So rows and columns are composed
     apart, each from its choices of groups alone, and plain values are set afterwards.
@@ -52,7 +49,7 @@ class GridJobs:
         self._jobs: dict[tuple[str, ...], tuple[Job, bool]] = {}
 
     def jobs(self, row: Row, column: Column) -> list[Job]:
-        """One for each instance. The same column gives every row the same instances, in the same order."""
+        """Return a job for each instance. A column gives every row the same instances, in the same order."""
         count = self.settings["timed_instances" if column.timed else "instances"]
         variants: list[tuple[str, ...]] = [(variant,) for variant in column.variants] or [()]
         jobs = []
@@ -63,14 +60,14 @@ class GridJobs:
         return jobs
 
     def all_jobs(self, experiments: Iterable[Experiment]) -> list[Job]:
-        """Each distinct job once. Every cell gets its first instance before any gets a second."""
+        """Return each distinct job once. Every cell gets its first instance before any gets a second."""
         cells = [
-            self.jobs(arm, column)
+            self.jobs(term, column)
             for experiment in experiments
             if experiment.kind != "training_sets"
             for panel in experiment.panels
             for row in panel.rows
-            for arm in filter(None, (row, row.minus))
+            for term in filter(None, (row, row.minus))
             for column in experiment.columns
         ]
         placed = sorted(
@@ -83,19 +80,19 @@ class GridJobs:
 
     def changes(self) -> list[str]:
         """The user's overrides that can bear on a result."""
-        return [text for text in self._given if _key(text) not in PLACING and _group(text) != "wandb"]
+        return [text for text in self._given if _key(text) not in UNLISTED and _group(text) != "wandb"]
 
     def warning(self) -> str | None:
         """One line that names the overrides which none of the jobs so far has used, if there are any."""
-        idle = [text for text in self.changes() if text not in self._effective]
-        return f"No effect on these experiments: {' '.join(idle)}" if idle else None
+        unused = [text for text in self.changes() if text not in self._effective]
+        return f"No effect on these experiments: {' '.join(unused)}" if unused else None
 
     def _job(self, row: tuple[str, ...], column: tuple[str, ...]) -> Job:
         """The row's method on the column's data."""
-        method, reads_data = self._made(row)
+        method, reads_data = self._composed_job(row)
         if reads_data:
-            return self._made(row + column)[0]
-        data = self._made(("method=empty", *column))[0]
+            return self._composed_job(row + column)[0]
+        data = self._composed_job(("method=empty", *column))[0]
         choices = {group: option for group, option in method.choices.items() if group not in DATA_GROUPS}
         return replace(
             method,
@@ -105,7 +102,7 @@ class GridJobs:
             swept=row + column,
         )
 
-    def _made(self, own: tuple[str, ...]) -> tuple[Job, bool]:
+    def _composed_job(self, own: tuple[str, ...]) -> tuple[Job, bool]:
         """A job, and whether its method refers to the data's settings."""
         if own not in self._jobs:
             cfg, applied = self._config(_merged(DEFAULTS, self.settings["overrides"], self._given, own))
@@ -129,18 +126,9 @@ class GridJobs:
         applied = list(groups)
         for text in overrides:
             if text not in groups and (text.startswith("+") or _has(cfg, _key(text))):
-                OmegaConf.update(cfg, _key(text), _value(text))
+                OmegaConf.update(cfg, _key(text), parse_single(text).value())
                 applied.append(text)
         return cfg, applied
-
-
-@functools.cache
-def _value(text: str) -> Any:
-    with hydra_session(config_folder()):  # For its explanation of a mistake.
-        override = OverridesParser.create().parse_override(text)
-    if override.is_sweep_override():
-        raise InputError(f"{text} lists several values, which only `tactic run -m` can sweep over")
-    return override.value()
 
 
 def _has(cfg: DictConfig, key: str) -> bool:
