@@ -47,8 +47,9 @@ def discover(
         InputError: The table, the knowledge or a setting cannot be used. The message names the cause.
     """
     used, unused = _labels(columns, data), _labels(exclude, data)
-    options = ReadOptions(used, unused, header, delimiter, decimal, encoding, sheet, _texts(missing_values))
-    assignments = [*_texts(overrides), *(_assignment(key, value) for key, value in settings.items())]
+    marks = tuple(map(str, _labels(missing_values)))
+    options = ReadOptions(used, unused, header, delimiter, decimal, encoding, sheet, marks)
+    assignments = [*map(str, _labels(overrides)), *map(_assignment, settings, settings.values())]
     request = Request.check(data, options, assignments, knowledge, truth)
     for note in request.notes:
         _log.info(note)
@@ -63,23 +64,15 @@ def discover(
 
 def _labels(items: Any, data: Any = None) -> tuple[Hashable, ...]:
     """One item or several, as a tuple. A tuple that labels a column of `data` is one item."""
-    if items is None:
-        return ()
     label = isinstance(items, tuple) and items in list(getattr(data, "columns", ()))
     several = isinstance(items, Iterable) and not isinstance(items, str) and not label
-    return tuple(
-        item if isinstance(item, Hashable) else str(item) for item in (items if several else [items])
-    )
-
-
-def _texts(items: Any) -> tuple[str, ...]:
-    return tuple(map(str, _labels(items)))
+    return () if items is None else tuple(items) if several else (items,)
 
 
 def _assignment(key: str, value: object) -> str:
     """Text goes in quotes, because Hydra's grammar gives a meaning to much of what a path may hold."""
     if isinstance(value, str | os.PathLike):
-        from hydra.core.override_parser.types import Quote, QuotedString
+        from tactic.harness.composing import quoted
 
-        return f"{key}={QuotedString(os.fspath(value), Quote.single).with_quotes()}"
+        return f"{key}={quoted(os.fspath(value))}"
     return f"{key}={'null' if value is None else value}"

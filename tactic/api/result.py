@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 class Result:
     """A causal graph with its explanation. It never changes: each attribute is a fresh copy."""
 
-    def __init__(self, findings: Findings, labels: Mapping[Hashable, str] | None = None) -> None:
+    def __init__(self, findings: Findings, labels: Mapping[str, Hashable] | None = None) -> None:
         self._findings, self._labels = findings, labels or {}
 
     @classmethod
@@ -88,8 +88,9 @@ class Result:
         """
         import networkx as nx
 
-        labels = {name: label for label, name in self._labels.items() if original_labels}
-        return nx.relabel_nodes(graph_files.to_networkx(self._findings), labels)
+        return nx.relabel_nodes(
+            graph_files.to_networkx(self._findings), self._labels if original_labels else {}
+        )
 
     def to_graphml(self) -> str:
         return graph_files.to_graphml(self._findings)

@@ -12,7 +12,7 @@ import numpy as np
 from scipy.linalg import lapack
 
 from tactic.arrays import Floats
-from tactic.fitting.noise_scale import noise_scale
+from tactic.fitting.fitter import noise_scale
 
 PYGAM_RIDGE = float(np.sqrt(np.finfo(np.float64).eps))
 CHUNK_CELLS = 2**22

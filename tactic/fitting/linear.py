@@ -18,9 +18,7 @@ class Linear:
 
 
 class LinearBasis:
-    @property
-    def penalty(self) -> Floats:
-        return np.zeros(1)
+    penalty = np.zeros(1)
 
     def expand(self, unit: Floats) -> Floats:
         return unit[..., None]

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.fitting.noise_scale import noise_scale
+from tactic.fitting.fitter import noise_scale
 
 
 @dataclass(frozen=True)

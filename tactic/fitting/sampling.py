@@ -1,7 +1,6 @@
 """Training data generation (section 4.2, stage 3): forward sampling from fitted mechanisms."""
 
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar, Literal
@@ -19,16 +18,14 @@ Shape = tuple[int, int]
 CHUNK_ROWS = 8192
 
 
-def _standard(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
-    """The paper's N(0, 1), on the scale of the standardised column."""
-    return column.std() * rng.standard_normal(shape)
+def _noise(kind: Noise, fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+    """`standard` is the paper's N(0, 1), on the scale of the standardised column."""
+    if kind == "residuals":
+        return _residuals(fitted, shape, rng)
+    return (column.std() if kind == "standard" else fitted.scale) * rng.standard_normal(shape)
 
 
-def _fitted(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
-    return fitted.scale * rng.standard_normal(shape)
-
-
-def _residuals(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+def _residuals(fitted: FittedNode, shape: Shape, rng: np.random.Generator) -> Floats:
     """Drawn from between the sorted residuals, unless most of them are ties.
 
     Plain resampling would repeat values in a root alone, a cue to the graph that the table does not have.
@@ -41,13 +38,6 @@ def _residuals(fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.
     places = rng.uniform(0.5, len(ordered) - 1.5, shape)
     below = places.astype(np.intp)
     return ordered[below] + (places - below) * np.diff(ordered)[below]
-
-
-NOISES: dict[Noise, Callable[[FittedNode, Floats, Shape, np.random.Generator], Floats]] = {
-    "standard": _standard,
-    "fitted": _fitted,
-    "residuals": _residuals,
-}
 
 
 @dataclass(frozen=True)
@@ -68,7 +58,7 @@ def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.
     Parents are clamped to their observed range, beyond which a fitted curve says nothing. A two-valued
     column takes its upper value with the fitted probability, whatever the noise.
     """
-    data, draw_noise, fit = fits.data, NOISES[noise], cache(fits.fit)
+    data, fit = fits.data, cache(fits.fit)
     low, high, binary = data.min(axis=0), data.max(axis=0), two_valued(data)
     columns, chunk = np.empty((len(graphs), data.shape[1], rows)), max(1, CHUNK_ROWS // rows)
     for (_, node, parents), members in sorted(_batches(graphs).items()):
@@ -83,7 +73,7 @@ def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.
             upper = rng.uniform(low[node], high[node], shape) < mean
             columns[members, node] = np.where(upper, high[node], low[node])
         else:
-            columns[members, node] = mean + draw_noise(fitted, data[:, node], shape, rng)
+            columns[members, node] = mean + _noise(noise, fitted, data[:, node], shape, rng)
     return np.ascontiguousarray(columns.transpose(0, 2, 1))
 
 

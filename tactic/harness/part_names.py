@@ -32,7 +32,7 @@ PARTS = {
     "Pair": "tactic.networks.pair.backbone.Pair",
     "Plateau": "tactic.training.plateau.Plateau",
     "Pretrained": "tactic.methods.pretrained.Pretrained",
-    "PretrainedAvici": "tactic.methods.avici_pretrained.PretrainedAvici",
+    "PretrainedAvici": "tactic.methods.pretrained.PretrainedAvici",
     "PretrainingStage": "tactic.methods.plus.recipe.PretrainingStage",
     "PyGam": "tactic.fitting.real_pygam.PyGam",
     "R2": "tactic.search.r2.R2",

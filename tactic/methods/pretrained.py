@@ -1,4 +1,4 @@
-"""A checkpoint with no training at test time: what TACTIC's network knows before it starts."""
+"""Checkpoints with no training at test time: TACTIC's warm start, and AVICI as its authors trained it."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +8,7 @@ import numpy as np
 
 from tactic.errors import InputError, UnavailableError, check_at_least
 from tactic.graphs.knowledge import Knowledge
+from tactic.methods.baselines.contract import refuse_knowledge
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic_network import (
     choose_graph,
@@ -16,6 +17,8 @@ from tactic.methods.tactic_network import (
     row_warnings,
     starting_network,
 )
+from tactic.networks.avici.importing import HUB_MODEL, files_to_identify, import_avici
+from tactic.networks.avici.network import Avici
 from tactic.networks.backbone import Backbone
 from tactic.networks.checkpoint import shipped_checkpoint
 from tactic.progress import Stopwatch
@@ -51,3 +54,29 @@ class Pretrained:
         if path := shipped_checkpoint(self.backbone, any_size=True):
             return str(path)
         raise UnavailableError("no checkpoint is shipped for this backbone: name one with init=FILE")
+
+
+@dataclass(frozen=True)
+class PretrainedAvici:
+    """As in AVICI itself, the graph is every edge above 0.5, and may have cycles."""
+
+    checkpoint: str = HUB_MODEL
+    """`scm-v0`, from Hugging Face, or a folder with `kwargs.json` and a `.pkl` file."""
+    max_rows: int = 2000
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        check_at_least(10, "method", max_rows=self.max_rows)
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        refuse_knowledge("Pretrained AVICI", knowledge)
+        clock = Stopwatch()
+        backbone, network = import_avici(self.checkpoint, like=Avici())
+        scores = edge_probabilities(backbone, network, table, self.max_rows, rng, clock)
+        np.fill_diagonal(scores, 0.0)
+        return Discovery(
+            scores, scores > 0.5, seconds=clock.seconds, warnings=row_warnings(table, self.max_rows)
+        )
+
+    def input_files(self) -> list[Path]:
+        return files_to_identify(self.checkpoint)

@@ -49,11 +49,8 @@ def valid_dag(graph: Bools, knowledge: Knowledge) -> Bools:
 def _extension_ranks(graph: Bools) -> Ints:
     """A causal order that adds no v-structure to a partly directed graph, if one exists (Dor and Tarsi)."""
     d = len(graph)
-    directed, undirected, apart = (
-        graph & ~graph.T,
-        graph & graph.T,
-        ~(graph | graph.T | np.eye(d, dtype=bool)),
-    )
+    directed, undirected = graph & ~graph.T, graph & graph.T
+    apart = ~(graph | graph.T | np.eye(d, dtype=bool))
     rank, left = np.zeros(d, dtype=int), np.ones(d, dtype=bool)
 
     def objections(node: int) -> tuple[int, int]:

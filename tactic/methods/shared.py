@@ -11,8 +11,7 @@ from tactic.arrays import Floats
 
 StageCache: TypeAlias = Callable[[str, object, Floats, Callable[[], Floats]], Floats]
 Workspaces: TypeAlias = Callable[[str, object], AbstractContextManager[Path]]
-_cache: ContextVar[StageCache | None] = ContextVar("cache", default=None)
-_workspaces: ContextVar[Workspaces | None] = ContextVar("workspaces", default=None)
+_keepers: ContextVar[tuple[StageCache | None, Workspaces | None]] = ContextVar("shared", default=(None, None))
 
 
 def shared(name: str, settings: object, values: Floats, compute: Callable[[], Floats]) -> Floats:
@@ -21,7 +20,7 @@ def shared(name: str, settings: object, values: Floats, compute: Callable[[], Fl
     `settings` is a dataclass or plain data. `compute` must depend on nothing else, and must not draw from
     the job's generator, or a job's result would depend on which jobs ran before it.
     """
-    cache = _cache.get()
+    cache, _ = _keepers.get()
     return compute() if cache is None else cache(name, settings, values, compute)
 
 
@@ -31,16 +30,15 @@ def workspace(name: str, settings: object) -> Iterator[Path]:
 
     Inside `sharing` it is as the last job with that name and those settings left it. Otherwise it is empty.
     """
-    workspaces = _workspaces.get()
+    _, workspaces = _keepers.get()
     with tempfile.TemporaryDirectory() if workspaces is None else workspaces(name, settings) as folder:
         yield Path(folder)
 
 
 @contextmanager
 def sharing(cache: StageCache, workspaces: Workspaces | None = None) -> Iterator[None]:
-    tokens = _cache.set(cache), _workspaces.set(workspaces)
+    token = _keepers.set((cache, workspaces))
     try:
         yield
     finally:
-        _cache.reset(tokens[0])
-        _workspaces.reset(tokens[1])
+        _keepers.reset(token)

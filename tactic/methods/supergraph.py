@@ -10,16 +10,42 @@ from tactic.arrays import Bools
 from tactic.errors import InputError
 from tactic.fitting.fitter import Fitter
 from tactic.fitting.sampling import Generation
+from tactic.graphs.dag import reachability
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic import Tactic
 from tactic.methods.tactic_network import init_files
 from tactic.networks.backbone import Backbone
-from tactic.search.score import Alignment
-from tactic.search.supergraphs import Supergraphs
+from tactic.search.refinement import Refined
+from tactic.search.score import Alignment, JointScore, NodeAlignment
 from tactic.tables.table import Table
 from tactic.training.loop import Training
+
+
+@dataclass(frozen=True)
+class Supergraphs:
+    """In place of a search: the seed graph with random extra edges (appendix E.2)."""
+
+    graphs: int
+    extra_edges: int
+
+    def __call__(
+        self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
+    ) -> Refined:
+        graphs = np.stack([self._grown(seed, knowledge.allowed, rng) for _ in range(self.graphs)])
+        ad = np.array(list(map(JointScore(alignment, len(seed), sparsity=0.0), graphs)))
+        diagnostics = {"ad": float(ad.mean()), "sparsity": float(graphs.sum() / len(graphs))}
+        return Refined(graphs, graphs[ad.argmax()], np.zeros((1, 0)), np.zeros((1, 0)), diagnostics)
+
+    def _grown(self, seed: Bools, allowed: Bools, rng: np.random.Generator) -> Bools:
+        """Each edge is drawn evenly from those that keep the graph acyclic, while there are any."""
+        graph = seed.copy()
+        for _ in range(self.extra_edges):
+            free = np.flatnonzero(allowed & ~graph & ~reachability(graph).T)
+            if len(free):
+                graph.flat[rng.choice(free)] = True
+        return graph
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Signs that a table of numbers is not what a method assumes, and what is done about missing cells."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -12,115 +12,72 @@ from tactic.tables.imputation import impute
 from tactic.tables.names import counted, listed, quoted
 from tactic.tables.table import Table, standardise
 
-ROWS_PER_COLUMN = 10
-SMALL_LOSS = 0.1
-"""The share of rows that `missing=auto` drops without asking."""
-_CODES = np.array(
-    [-99999, -9999, -999.9, -999, -888, -777, -200, -99.9, -99, -9, 99, 999, 999.9, 9999, 99999]
-)
-_EXTREME = 1e100
-_SERIES_ROWS = 5000
+_CODES = [-99999, -9999, -999.9, -999, -888, -777, -200, -99.9, -99, -9, 99, 999, 999.9, 9999, 99999]
 
 
-def check_finite(values: Floats, names: Sequence[str], rows: Ints) -> None:
-    """Refuse infinities, and sizes whose squares leave the range of a float. NaN is a missing cell."""
-    low, high = np.nanmin(values, axis=0), np.nanmax(values, axis=0)
-    for place in np.flatnonzero((low < -_EXTREME) | (high > _EXTREME)).tolist():
-        row = np.argmax(np.abs(values[:, place]) > _EXTREME)
+def usable_rows(values: Floats, names: Sequence[str], rows: Ints, policy: str, remarks: Remarks) -> Floats:
+    """(n, d) with NaN -> (at most n, d) without. Sizes whose squares leave a float's range are refused."""
+    for row, place in np.argwhere(np.abs(values) > 1e100):
         value = values[row, place]
-        problem = "infinite" if np.isinf(value) else "too large"
         raise InputError(
-            f"row {rows[row]}, column {quoted(names[place])}: {value} is {problem}; correct it, or "
-            f"count it as missing with --missing-values={value}"
+            f"row {rows[row]}, column {quoted(names[place])}: {value} is "
+            f"{'infinite' if np.isinf(value) else 'too large'}; correct it, or give --missing-values={value}"
         )
-    for place in np.flatnonzero((high > low) & (high - low < 1 / _EXTREME)).tolist():
-        raise InputError(
-            f"the values of {quoted(names[place])} are too small to compute with; change their unit"
-        )
-
-
-def ends_in_totals(values: Floats) -> bool:
-    """Whether the last row is the sum of the others, as under a sheet whose totals have no label."""
-    last = values[-1]
-    known = np.isfinite(last)
-    sums = np.nansum(values[:-1], axis=0)
+    spread = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
+    for place in np.flatnonzero((spread > 0) & (spread < 1e-100)).tolist():
+        raise InputError(f"the values of {quoted(names[place])} are too small to use; change their unit")
+    last, known = values[-1], np.isfinite(values[-1])
     beyond = np.abs(last) > np.nanmax(np.abs(values[:-1]), axis=0, initial=0)
-    return bool(beyond.sum() >= 2 and np.allclose(last[known], sums[known], rtol=1e-3, atol=0))
+    if beyond.sum() >= 2 and np.allclose(last[known], np.nansum(values[:-1], axis=0)[known], 1e-3, 0):
+        remarks.warnings.append(f"Left out row {rows[-1]}: it holds the totals of the rows above.")
+        values = values[:-1]
+    return _complete(values, names, policy, remarks) if np.isnan(values).any() else values
 
 
-def complete(values: Floats, names: Sequence[str], policy: str, remarks: Remarks) -> Floats:
-    """(n, d) with NaN -> (at most n, d) without."""
+def _complete(values: Floats, names: Sequence[str], policy: str, remarks: Remarks) -> Floats:
     gaps = np.isnan(values)
-    incomplete = gaps.any(axis=1)
-    if not incomplete.any():
-        return values
-    per_column = gaps.sum(axis=0)
+    whole, per_column = ~gaps.any(axis=1), gaps.sum(axis=0)
     worst_first = [place for place in np.argsort(-per_column, kind="stable") if per_column[place]]
     counts = listed((f"{quoted(names[place])} {per_column[place]:,}" for place in worst_first), 20)
-    share = f"{incomplete.sum():,} of {len(values):,} rows"
-    if policy == "error" or (policy == "auto" and incomplete.mean() > SMALL_LOSS):
-        drop = "missing=drop or " if (~incomplete).sum() >= limits.MIN_ROWS else ""
-        raise InputError(
-            f"{share} have missing cells ({counts}); choose {drop}missing=impute, or leave out "
-            "columns with --exclude"
-        )
+    share = f"{(~whole).sum():,} of {len(values):,} rows"
+    if policy == "error" or (policy == "auto" and whole.mean() < 0.9):
+        drop = "missing=drop, " if whole.sum() >= limits.MIN_ROWS else ""
+        raise InputError(f"{share} have missing cells ({counts}); choose {drop}missing=impute or --exclude")
     if policy == "impute":
-        remarks.warnings.append(
-            f"Filled in {counted(int(gaps.sum()), 'missing cell')} from similar rows ({counts}). "
-            "The probabilities do not allow for that guesswork."
-        )
+        filled = f"Filled in {counted(int(gaps.sum()), 'missing cell')} from similar rows ({counts})."
+        remarks.warnings.append(f"{filled} The probabilities do not allow for that guesswork.")
         return impute(values[~gaps.all(axis=1)])
-    limits.check_enough_rows(int((~incomplete).sum()), "complete row")
+    limits.check_enough_rows(int(whole.sum()), "complete row")
     remarks.warnings.append(f"Dropped {share} for missing cells ({counts}).")
-    return values[~incomplete]
+    return values[whole]
 
 
-def doubts(table: Table) -> list[str]:
-    return [*_missing_value_codes(table), *_few_rows(table), *_time_series(table)]
-
-
-def _missing_value_codes(table: Table) -> list[str]:
-    suspects: dict[float, list[str]] = {}
-    extremes = np.isin(table.values.min(axis=0), _CODES) | np.isin(table.values.max(axis=0), _CODES)
-    for place in np.flatnonzero(extremes):
-        column = table.values[:, place]
-        coded = np.isin(column, _CODES)
-        if coded.all():
-            continue
-        others = column[~coded]
-        low, high = others.min(), others.max()
-        for code, count in zip(*np.unique(column[coded], return_counts=True), strict=True):
-            apart = max(low - code, code - high) > max(3 * others.std(), 0.1 * abs(code))
-            if apart or code < 0 <= low:
-                suspects.setdefault(code, []).append(
-                    f"{quoted(table.names[place])} ({counted(count, 'cell')})"
-                )
-    return [
-        f"{code:g} stands apart in {listed(columns)}. If it marks a missing value, say so with "
-        f"--missing-values={code:g}; it was used as a number."
-        for code, columns in suspects.items()
-    ]
-
-
-def _few_rows(table: Table) -> list[str]:
-    if table.n >= ROWS_PER_COLUMN * table.d:
-        return []
-    return [
-        f"{table.n} rows are few for {table.d} columns (under {ROWS_PER_COLUMN} a column), so expect "
-        "missed and false edges. bootstrap=20 shows which edges hold."
-    ]
-
-
-def _time_series(table: Table) -> list[str]:
-    values = table.values[:_SERIES_ROWS]
+def doubts(table: Table) -> Iterator[str]:
+    for code in np.intersect1d(_CODES, [table.values.min(axis=0), table.values.max(axis=0)]):
+        apart = [place for place, column in enumerate(table.values.T) if _stands_apart(code, column)]
+        if found := [quoted(table.names[place]) for place in apart]:
+            yield (
+                f"{code:g} stands apart in {listed(found)}. If it marks a missing value, say so with "
+                f"--missing-values={code:g}; it was used as a number."
+            )
+    if table.n < 10 * table.d:
+        yield (
+            f"{table.n} rows are few for {table.d} columns (under 10 a column), so expect missed and false "
+            "edges. bootstrap=20 shows which edges hold."
+        )
+    values = table.values[:5000]
     scaled = standardise(values.clip(*np.quantile(values, [0.02, 0.98], axis=0)))
-    carry_over = np.abs((scaled[1:] * scaled[:-1]).mean(axis=0))
+    drifting = np.abs((scaled[1:] * scaled[:-1]).mean(axis=0)) > max(0.3, 3.5 / np.sqrt(len(values)))
     # A table sorted by group has one such column, and that says nothing about time.
-    drifting = np.flatnonzero(carry_over > max(0.3, 3.5 / np.sqrt(len(values))))
-    if len(drifting) < 2:
-        return []
-    return [
-        f"The rows look like a time series: each resembles the one before in "
-        f"{listed(quoted(table.names[place]) for place in drifting)}. Rows are taken to be "
-        "independent, so trends can show as false edges. If the table is only sorted, this does no harm."
-    ]
+    if len(found := [quoted(table.names[place]) for place in np.flatnonzero(drifting)]) >= 2:
+        yield (
+            f"The rows look like a time series: each resembles the one before in {listed(found)}. Rows are "
+            "taken to be independent, so trends can show as false edges. Sorting alone does no harm."
+        )
+
+
+def _stands_apart(code: float, column: Floats) -> bool:
+    if code not in column or not len(others := column[~np.isin(column, _CODES)]):
+        return False
+    distance = max(others.min() - code, code - others.max())
+    return bool(distance > max(3 * others.std(), 0.1 * abs(code)) or code < 0 <= others.min())

@@ -2,176 +2,139 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from contextlib import suppress
 
 import numpy as np
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Floats
 from tactic.errors import InputError
-from tactic.reading import limits
-from tactic.reading.cells import Cells, Column, RawTable, Remarks
-from tactic.reading.numbers import (
-    MISSING_NUMBER,
-    MISSING_TEXT,
-    NotANumberError,
-    Numbers,
-    as_shown,
-    parse_numbers,
-    rough_value,
-    settle_mark,
-)
+from tactic.reading import limits, numbers, roles
+from tactic.reading.cells import Cells, RawTable, Remarks
 from tactic.reading.options import ReadOptions
-from tactic.reading.roles import has_identifier_name, holds_dates, label_role
 from tactic.tables.names import NameIndex, listed, quoted, tidy
 
 _HIGH = re.compile(r"y(es)?|t(rue)?|on|high|present|pos(itive)?|\+|case|treated|ja|oui").fullmatch
 _LOW = re.compile(r"no?|false|off|low|absent|neg(ative)?|-|none|control|placebo").fullmatch
 
 
-@dataclass
 class Variables:
-    values: dict[str, Floats] = field(default_factory=dict)
-    """By name, with NaN for a missing cell."""
-    levels: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The words behind 0 and 1 in each two-valued column of text."""
-    left_out: dict[str, str] = field(default_factory=dict)
-    """The other columns, each with the reason."""
+    """The `values` of each usable column, with NaN for a missing cell, and the `levels` behind 0 and 1."""
+
+    def __init__(self, raw: RawTable, options: ReadOptions, remarks: Remarks) -> None:
+        self._raw, self._options, self._notes = raw, options, remarks.notes
+        self.values: dict[str, Floats] = {}
+        self.levels: dict[str, tuple[str, str]] = {}
+        selected = _selected(raw, options)
+        texts = [cells for name in selected[:50] if isinstance(cells := raw.columns[name], Cells)]
+        self._evident = numbers.evident_marks(texts)
+        if asked := [quoted(name) for name in raw.columns if name not in selected]:
+            remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")
+        if "," in self._evident:
+            remarks.notes.append("Numbers have a decimal comma.")
+        left_out = [f"{quoted(name)} ({reason})" for name in selected if (reason := self._add(name))]
+        remarks.warnings += [f"Left out {column}." for column in left_out]
+        if left_out and options.columns:
+            raise InputError(f"--columns: {left_out[0]} cannot be modelled")
+        if len(self.values) < 2:
+            found = f"only {quoted(min(self.values))}" if self.values else "none"
+            hint = f"left out: {listed(left_out + asked)}" if len(raw.columns) > 1 else "see --delimiter"
+            raise InputError(f"a graph needs two columns that it can use, and the table has {found}; {hint}")
+
+    def _add(self, name: str) -> str | None:
+        """Take the column, or return the reason to leave it out."""
+        content, chosen = self._raw.columns[name], bool(self._options.columns)
+        if isinstance(content, Cells):
+            if marks := "|".join(map(re.escape, self._options.missing_values)):
+                content = content.replace(f"^({marks})$", "")
+            if name in self._raw.unnamed and not chosen and content.matches("^$").mean() > 0.5:
+                return "no name, and mostly empty"
+            if (dated := roles.holds_dates(content)) and not chosen:
+                return "dates or times"
+            values = self._days(name, content) if dated else self._numbers(name, content)
+            if values is None:
+                return self._add_words(name, content)
+            content = values
+        codes = [numbers.rough_value(mark) for mark in self._options.missing_values]
+        content = np.where(np.isin(content, codes), np.nan, content)
+        if np.isnan(content).all():
+            return "empty"
+        if reason := None if chosen else roles.label_role(name, content, name in self._raw.unnamed):
+            return reason
+        self.values[name] = content
+        return None
+
+    def _numbers(self, name: str, cells: Cells) -> Floats | None:
+        """None for a column of words."""
+        values, coded = np.full(len(cells.array), np.nan), name in self._raw.categorical
+        if not len(present := np.flatnonzero(~cells.matches(numbers.MISSING_NUMBER))):
+            return values if len(_words(cells)[0]) < 2 else None
+        written, rows = cells.take(present), self._raw.rows[present]
+        try:
+            found, unit = numbers.readings(name, written, rows, self._options.decimal or ".,")
+        except numbers.NotANumberError:
+            if len(_words(cells)[0]) > 2 and not coded and not roles.has_identifier_name(name):
+                raise
+            return None
+        if not found or (coded and not self._options.columns and len(_words(cells)[0]) > 2):
+            return None
+        mark = min(found)
+        if not np.array_equal(found[mark], found[max(found)]):
+            mark = numbers.settle_mark(name, written, found, self._evident, self._raw.delimiter)
+            if mark == "," or written.matches(",").any():
+                self._notes.append(f"The decimal mark of {quoted(name)} is '{mark}'; see --decimal.")
+        if unit:
+            self._notes.append(f"{quoted(name)} is in {unit}.")
+        values[present] = found[mark]
+        return values
+
+    def _days(self, name: str, cells: Cells) -> Floats:
+        import pandas as pd
+
+        texts = cells.replace(numbers.MISSING_NUMBER, "").array.to_pylist()
+        with suppress(ValueError):
+            dates = pd.to_datetime(texts, format="ISO8601", utc=True)
+            self._notes.append(f"{quoted(name)} is in days since 1970.")
+            return np.asarray((dates - pd.Timestamp(0, tz="UTC")).total_seconds()) / 86_400
+        raise InputError(f"to be used, each date in {quoted(name)} must be written year first: 2024-01-31")
+
+    def _add_words(self, name: str, cells: Cells) -> str | None:
+        levels, codes = _words(cells)
+        gaps = 0 if self._options.columns else np.isnan(codes).mean()
+        if len(levels) > 2 and roles.has_identifier_name(name):
+            return "an identifier"
+        if len(levels) > max(2, min(50, np.isfinite(codes).sum() / 2)):
+            return "free text or labels"
+        if len(levels) > 2:
+            return f"{len(levels)} categories: {listed(map(quoted, levels), 4)}; give each a yes/no column"
+        if gaps > (0.5 if len(levels) == 2 else 0):
+            return f"blanks beside {listed(map(quoted, levels))}; if a blank means no, write that"
+        if len(levels) == 2:
+            self.levels[name] = (levels[0], levels[1])
+            self._notes.append(f"{quoted(name)} is 0 for {' and 1 for '.join(map(quoted, levels))}.")
+        self.values[name] = codes
+        return None
 
 
-def choose_variables(raw: RawTable, options: ReadOptions, remarks: Remarks) -> Variables:
-    columns = {column.name: column for column in _selected(raw, options)}
-    result = Variables(
-        left_out={other.name: "as asked" for other in raw.columns if other.name not in columns}
-    )
-    found = {name: _understand(column, raw.rows, options) for name, column in columns.items()}
-    readings = [item.readings for item in found.values() if isinstance(item, Numbers)]
-    evident = {mark for marks in readings if len(marks) == 1 for mark in marks if mark}
-    codes = [rough_value(mark) for mark in options.missing_values]
-    for name, item in found.items():
-        content, reason = columns[name].content, None
-        if isinstance(item, Numbers):
-            values = next(iter(item.readings.values()))
-            if item.unit:
-                remarks.notes.append(f"{quoted(name)} is in {item.unit}.")
-            if len(item.readings) > 1 and isinstance(content, Cells):
-                content = _without_marks(content, options)
-                values = settle_mark(name, content, item, evident, raw.delimiter, remarks.notes)
-            values = np.where(np.isin(values, codes), np.nan, values) if codes else values
-            if np.isnan(values).all():
-                reason = "empty"
-            elif not options.columns:
-                reason = label_role(columns[name], values)
-        elif isinstance(item, str):
-            reason = item
-        else:
-            levels, values = item
-            if not (reason := _why_not_words(name, levels, values, options)) and len(levels) == 2:
-                result.levels[name] = (levels[0], levels[1])
-                remarks.notes.append(f"{quoted(name)} is 0 for {' and 1 for '.join(map(quoted, levels))}.")
-        if reason:
-            result.left_out[name] = reason
-        else:
-            result.values[name] = values
-    if "," in evident:
-        remarks.notes.append("Numbers have a decimal comma.")
-    _report_left_out(result, options, remarks)
-    return result
+def _selected(raw: RawTable, options: ReadOptions) -> list[str]:
+    index = NameIndex(list(raw.columns), raw.labels)
 
-
-def _selected(raw: RawTable, options: ReadOptions) -> list[Column]:
-    index = NameIndex([column.name for column in raw.columns], raw.labels)
-
-    def places(items: Sequence[Hashable], flag: str) -> list[int]:
+    def names(items: Sequence[Hashable], flag: str) -> list[str]:
         lists = (item.split(",") if isinstance(item, str) and item not in index else [item] for item in items)
-        return list(dict.fromkeys(index.place(name, flag) for names in lists for name in names))
+        return [index.names[index.place(name, flag)] for parts in lists for name in parts]
 
-    excluded = places(options.exclude, "--exclude")
-    chosen = places(options.columns, "--columns") or range(len(raw.columns))
-    selected = [raw.columns[place] for place in chosen if place not in excluded]
-    limits.check_columns(len(selected))
+    excluded, chosen = names(options.exclude, "--exclude"), names(options.columns, "--columns")
+    selected = [name for name in dict.fromkeys(chosen or raw.columns) if name not in excluded]
+    limits.check_size(columns=len(selected))
     return selected
-
-
-def _without_marks(cells: Cells, options: ReadOptions) -> Cells:
-    marks = "|".join(map(re.escape, options.missing_values))
-    return cells.replace(f"^({marks})$", "") if marks else cells
-
-
-def _understand(column: Column, rows: Ints, options: ReadOptions) -> Numbers | tuple[list[str], Floats] | str:
-    """The column's numbers, or its words, or the reason to leave it out."""
-    if not isinstance(column.content, Cells):
-        return Numbers({"": column.content})
-    cells, chosen = _without_marks(column.content, options), bool(options.columns)
-    if column.kind == "unnamed" and not chosen and cells.filled().mean() < 0.5:
-        return "no name, and mostly empty"
-    if column.kind == "date" or holds_dates(cells):
-        return _days(column.name, cells, rows) if chosen else "dates or times"
-    try:
-        numbers = parse_numbers(column.name, cells, rows, options.decimal)
-    except NotANumberError:
-        if len(_words(cells)[0]) > 2 and column.kind != "category" and not has_identifier_name(column.name):
-            raise
-        numbers = None
-    if numbers and (column.kind != "category" or chosen or len(_words(cells)[0]) <= 2):
-        return numbers
-    levels, codes = _words(cells)
-    return "empty" if len(levels) <= 1 and cells.matches(MISSING_NUMBER).all() else (levels, codes)
 
 
 def _words(cells: Cells) -> tuple[list[str], Floats]:
     """The different values whatever their case, with yes or more last, and each cell's place among them."""
-    texts, places = cells.distinct()
-    keys = ["" if re.match(MISSING_TEXT, text) else tidy(text).casefold() for text in texts]
+    encoded = cells.replace(numbers.MISSING_TEXT, "").array.dictionary_encode()
+    texts = encoded.dictionary.to_pylist()
+    keys = [tidy(text).casefold() for text in texts]
     spelt = dict(zip(keys[::-1], texts[::-1], strict=True))
     order = sorted(filter(None, spelt), key=lambda key: (bool(_HIGH(key)) - bool(_LOW(key)), key))
     rank = {key: place for place, key in enumerate(order)}
-    return [as_shown(spelt[key]) for key in order], np.array([rank.get(key, np.nan) for key in keys], float)[
-        places
-    ]
-
-
-def _days(name: str, cells: Cells, rows: Ints) -> Numbers:
-    import pandas as pd
-
-    texts = cells.texts()
-    dates = pd.to_datetime(texts, format="ISO8601", errors="coerce", utc=True)
-    for row in np.flatnonzero(dates.isna() & ~cells.matches(MISSING_NUMBER)).tolist():
-        raise InputError(
-            f"row {rows[row]}, column {quoted(name)}: to be used as a number, the date "
-            f"{quoted(texts[row])} must be written year first, as in 2024-01-31"
-        )
-    seconds = np.asarray((dates - pd.Timestamp(0, tz="UTC")).total_seconds())
-    return Numbers({"": seconds / 86_400}, "days since 1970")
-
-
-def _why_not_words(name: str, levels: list[str], codes: Floats, options: ReadOptions) -> str | None:
-    gaps = 0 if options.columns else np.isnan(codes).mean()
-    if len(levels) == 1 and gaps:
-        return f"only {quoted(levels[0])} and blanks; if a blank means no, write that"
-    if len(levels) <= 2:
-        return "text, and mostly empty" if gaps > 0.5 else None
-    if has_identifier_name(name):
-        return "an identifier"
-    few = len(levels) <= min(50, np.isfinite(codes).sum() / 2)
-    return f"{len(levels)} categories: {listed(map(quoted, levels), 4)}" if few else "free text or labels"
-
-
-def _report_left_out(variables: Variables, options: ReadOptions, remarks: Remarks) -> None:
-    asked = [quoted(name) for name, reason in variables.left_out.items() if reason == "as asked"]
-    others = [
-        f"{quoted(name)} ({reason})" for name, reason in variables.left_out.items() if reason != "as asked"
-    ]
-    recode = "To use categories, give each a yes/no column of its own, or numbers if they have an order."
-    if others and options.columns:
-        raise InputError(f"--columns: {others[0]} cannot be modelled. {recode}")
-    if len(variables.values) < 2:
-        found = f"only {quoted(next(iter(variables.values)))}" if variables.values else "none"
-        whole_rows = len(variables.values) + len(variables.left_out) == 1
-        hint = "no delimiter splits its rows" if whole_rows else f"left out: {listed(others + asked)}"
-        raise InputError(
-            f"a graph needs two columns of numbers or yes/no values, and the table has {found}; {hint}"
-        )
-    if asked:
-        remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")
-    for other in others:
-        remarks.warnings.append(f"Left out {other}.{' ' + recode if ' categories: ' in other else ''}")
+    codes = np.array([rank.get(key, np.nan) for key in keys])[np.from_dlpack(encoded.indices).astype(int)]
+    return [numbers.as_shown(spelt[key]) for key in order], codes

@@ -7,8 +7,7 @@ import numpy as np
 
 from tactic.arrays import Bools
 from tactic.errors import InputError
-from tactic.reading.options import DELIMITER_NAMES
-from tactic.reading.text import read_text, split_rows
+from tactic.reading.text import DELIMITERS, decode, read_bytes, split_rows
 from tactic.tables.names import NameIndex, counted, name_of, quoted
 
 _HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent", "child"))
@@ -16,24 +15,19 @@ _HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent"
 
 def read_edge_list(path: Path | str, names: Sequence[str]) -> Bools:
     """(d, d) over `names`. The header may be left out, and further columns are ignored."""
-    text = read_text(Path(path))
-    index = NameIndex(names)
-    cells = max(
-        (split_rows(text, delimiter) for delimiter in DELIMITER_NAMES.values()),
-        key=lambda rows: (
-            sum(_header_places(row) is not None for row in rows[:1]),
-            sum(cell in index for row in rows[:100] for cell in row),
-            sum(len(row) > 1 for row in rows),
-        ),
-    )
-    rows = [(number, row) for number, row in enumerate(cells, 1) if any(row)]
-    if not rows:
-        raise InputError(f"{path} is empty; a graph without edges still has the header source,target")
-    places = _header_places(rows[0][1])
-    edges = rows[1:] if places else rows
-    source, target = places or (0, 1)
+    text, index = decode(read_bytes(Path(path)), Path(path))[0], NameIndex(names)
+
+    def merit(rows: list[tuple[str, ...]]) -> tuple[int, int]:
+        known = (cell in index or cell.casefold() in sum(_HEADERS, ()) for row in rows[:99] for cell in row)
+        return sum(known), sum(len(row) > 1 for row in rows)
+
+    split = max((split_rows(text, delimiter) for delimiter in DELIMITERS.values()), key=merit)
+    rows = [(number, row) for number, row in enumerate(split, 1) if any(row)]
+    first = [cell.casefold() for _, row in rows[:1] for cell in row]
+    places = [(first.index(a), first.index(b)) for a, b in _HEADERS if a in first and b in first]
+    (source, target), *_ = places or [(0, 1)]
     graph = np.zeros((len(names), len(names)), dtype=bool)
-    for number, row in edges:
+    for number, row in rows[bool(places) :]:
         where = f"{path}, row {number}"
         if len(row) <= max(source, target):
             raise InputError(f"{where}: expected source,target but found {counted(len(row), 'field')}")
@@ -46,11 +40,3 @@ def add_edge(graph: Bools, index: NameIndex, source: Hashable, target: Hashable,
     if start == end:
         raise InputError(f"{where}: {quoted(name_of(source))} cannot cause itself")
     graph[start, end] = True
-
-
-def _header_places(row: list[str]) -> tuple[int, int] | None:
-    words = [cell.casefold() for cell in row]
-    for source, target in _HEADERS:
-        if source in words and target in words:
-            return words.index(source), words.index(target)
-    return None

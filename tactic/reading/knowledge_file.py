@@ -1,65 +1,56 @@
 """Required edges, forbidden edges and tiers, by column name: read, checked and turned into masks."""
 
-import difflib
 import os
 import reprlib
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import yaml
 
-from tactic.arrays import Bools, Floats
 from tactic.errors import InputError
 from tactic.graphs.dag import reachability
 from tactic.graphs.knowledge import Knowledge
 from tactic.reading.edge_list import add_edge
-from tactic.reading.text import read_text
-from tactic.tables.names import NameIndex, quoted
-
-_SECTIONS = ("required", "forbidden", "tiers")
+from tactic.reading.text import decode, read_bytes
+from tactic.tables.names import NameIndex, listed, quoted
 
 
 def read_knowledge(
-    source: str | os.PathLike[str] | Mapping[str, Any],
-    names: Sequence[str],
-    left_out: Sequence[str] = (),
-    labels: Mapping[Hashable, str] | None = None,
+    source: Any, names: Sequence[str], left_out: Sequence[str] = (), labels: Mapping[str, Any] | None = None
 ) -> Knowledge:
-    """Knowledge about `names` from a YAML file or a mapping.
-
-    Columns of the file that were `left_out` of the table may be named too, except in a required edge.
-    """
-    if isinstance(source, Mapping):
-        where, content = "knowledge", source
-    elif isinstance(source, str | os.PathLike):
-        where, content = str(source), _load(Path(source))
-    else:
-        raise InputError(f"knowledge must be a YAML file or a dict, not {type(source).__name__}")
-    _check_sections(content, where)
-    known = [*names, *left_out]
-    index = NameIndex(known, labels)
-    required = _edges(content.get("required"), index, f"{where}, required")
-    forbidden = _edges(content.get("forbidden"), index, f"{where}, forbidden")
-    tier = _tiers(content.get("tiers"), index, f"{where}, tiers")
-    backwards = tier[:, None] > tier[None, :]
-
-    d = len(names)
+    """Read a YAML file or a mapping. Columns that were `left_out` may be named, except in a required edge."""
+    is_file = isinstance(source, str | os.PathLike)
+    where, content = (str(source), _load(Path(source))) if is_file else ("knowledge", source)
+    if not isinstance(content, Mapping):
+        raise InputError(f"{where} must have the sections required, forbidden or tiers")
+    for key in content.keys() - {"required", "forbidden", "tiers"}:
+        raise InputError(f"{where}: unknown section {key!r}; the sections are required, forbidden and tiers")
+    index, known, d = NameIndex([*names, *left_out], labels), [*map(quoted, [*names, *left_out])], len(names)
+    required, forbidden = np.zeros((2, len(known), len(known)), dtype=bool)
+    for section, graph in (("required", required), ("forbidden", forbidden)):
+        for start, end in _entries(content.get(section), where, "edge as [source, target]", 2):
+            add_edge(graph, index, start, end, f"{where}, {section}")
+    tier = np.full(len(known), np.nan)  # NaN is neither earlier nor later
+    for number, entry in enumerate(_entries(content.get("tiers"), where, "tier as [name, name, ...]"), 1):
+        for place in (index.place(name, f"{where}, tiers") for name in entry):
+            if tier[place] < number:
+                raise InputError(f"{where}: {known[place]} is in tiers {tier[place]:.0f} and {number}")
+            tier[place] = number
+    backwards, reach = tier[:, None] > tier[None, :], reachability(required)
     for start, end in np.argwhere(required):
-        edge = f"{where}: the required edge {quoted(known[start])} -> {quoted(known[end])}"
+        edge = f"{where}: the required edge {known[start]} -> {known[end]}"
         if max(start, end) >= d:
-            raise InputError(f"{edge} needs {quoted(known[max(start, end)])}, which was left out")
+            raise InputError(f"{edge} needs {known[max(start, end)]}, which was left out")
         if forbidden[start, end]:
             raise InputError(f"{edge} is also forbidden")
-    reach = reachability(required)
-    if reach.diagonal().any():
-        cycle = " -> ".join(quoted(known[node]) for node in _cycle(required, reach))
-        raise InputError(f"{where}: the required edges form a cycle: {cycle}")
+    if cycle := [known[node] for node in np.flatnonzero(reach.diagonal())]:
+        raise InputError(f"{where}: the required edges form a cycle through {listed(cycle)}")
     for start, end in np.argwhere(reach & backwards):
         raise InputError(
-            f"{where}: required edges lead from {quoted(known[start])} in tier {tier[start]:.0f} back to "
-            f"{quoted(known[end])} in tier {tier[end]:.0f}; tiers are listed earliest first"
+            f"{where}: required edges lead from {known[start]} in tier {tier[start]:.0f} back to "
+            f"{known[end]} in tier {tier[end]:.0f}; tiers are listed earliest first"
         )
     return Knowledge(required[:d, :d], (forbidden | backwards)[:d, :d])
 
@@ -75,71 +66,20 @@ class _NamesLoader(yaml.BaseLoader):
 
 
 def _load(path: Path) -> Any:
+    text = decode(read_bytes(path), path)[0]
     try:
-        return yaml.load(read_text(path), _NamesLoader)
-    except yaml.MarkedYAMLError as error:
-        line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise InputError(
-            f"{path}{line}: not valid YAML: {error.problem}; indent with spaces, and put names that hold "
-            "punctuation in quotes"
-        ) from error
+        return yaml.load(text, _NamesLoader)
     except (yaml.YAMLError, RecursionError, ValueError, OverflowError) as error:
-        if isinstance(error, InputError):
-            raise
-        raise InputError(f"{path} is not valid YAML: {str(error).splitlines()[0]}") from error
+        line = f", line {mark.line + 1}" if (mark := getattr(error, "problem_mark", None)) else ""
+        raise InputError(
+            f"{path}{line}: not valid YAML: {getattr(error, 'problem', error)}; indent with spaces, and put "
+            "names that hold punctuation in quotes"
+        ) from error
 
 
-def _check_sections(content: Any, where: str) -> None:
-    if not isinstance(content, Mapping):
-        raise InputError(f"{where} must have the sections required, forbidden or tiers")
-    for key in content:
-        if key not in _SECTIONS:
-            close = difflib.get_close_matches(str(key).lower(), _SECTIONS, n=1)
-            hint = f"did you mean {close[0]}?" if close else "the sections are required, forbidden and tiers"
-            raise InputError(f"{where}: unknown section {quoted(str(key))}; {hint}")
-
-
-def _is_name(item: Any) -> bool:
-    return all(map(_is_name, item)) if isinstance(item, tuple) else isinstance(item, Hashable)
-
-
-def _entries(section: Any, where: str, form: str) -> list[Any]:
-    if section is None or (isinstance(section, str) and section in ("", "null", "~")):
-        return []
-    if not isinstance(section, list | tuple):
-        raise InputError(f"{where}: expected a list of {form}, but found {reprlib.repr(section)}")
-    return list(section)
-
-
-def _edges(section: Any, index: NameIndex, where: str) -> Bools:
-    graph = np.zeros((len(index.names),) * 2, dtype=bool)
-    for entry in _entries(section, where, "[source, target] pairs"):
-        if not (isinstance(entry, list | tuple) and len(entry) == 2 and all(map(_is_name, entry))):
-            raise InputError(f"{where}: write each edge as [source, target], not {reprlib.repr(entry)}")
-        add_edge(graph, index, entry[0], entry[1], where)
-    return graph
-
-
-def _tiers(section: Any, index: NameIndex, where: str) -> Floats:
-    """Each column's tier, from 1; NaN, which compares as neither earlier nor later, if it has none."""
-    tier = np.full(len(index.names), np.nan)
-    for number, entry in enumerate(_entries(section, where, "lists of names"), 1):
-        if not (isinstance(entry, list | tuple) and all(map(_is_name, entry))):
-            raise InputError(f"{where}: write each tier as [name, name, ...], not {reprlib.repr(entry)}")
-        for name in entry:
-            place = index.place(name, where)
-            if tier[place] < number:
-                raise InputError(
-                    f"{where}: {quoted(index.names[place])} is in tiers {tier[place]:.0f} and {number}"
-                )
-            tier[place] = number
-    return tier
-
-
-def _cycle(graph: Bools, reach: Bools) -> list[int]:
-    """One cycle of `graph`, with its first node again at the end."""
-    start = int(np.argmax(reach.diagonal()))
-    path = [start]
-    while path[-1] not in path[:-1]:
-        path.append(int(np.argmax(graph[path[-1]] & reach[:, start])))
-    return path[path.index(path[-1]) :]
+def _entries(section: Any, where: str, form: str, length: int | None = None) -> Iterator[Sequence[Hashable]]:
+    entries = section if isinstance(section, list | tuple) else [section]
+    for entry in () if section in (None, "", "null", "~") else entries:
+        if not isinstance(entry, list | tuple) or len(entry) != (length or len(entry)):
+            raise InputError(f"{where}: write each {form}, in a list; not {reprlib.repr(entry)}")
+        yield entry

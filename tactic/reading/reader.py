@@ -1,98 +1,113 @@
 """Read any supported source as a Table."""
 
+import io
 import os
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from tactic.arrays import Floats
 from tactic.errors import InputError
-from tactic.reading import checks, frames, limits
-from tactic.reading.cells import RawTable, Remarks
-from tactic.reading.columns import choose_variables
+from tactic.reading import checks, limits
+from tactic.reading.cells import Cells, Grid, RawTable, Remarks, distinct_names
+from tactic.reading.columns import Variables
 from tactic.reading.layout import find_table
+from tactic.reading.numbers import spell
 from tactic.reading.options import ReadOptions
 from tactic.reading.text import read_bytes, read_delimited
-from tactic.tables.names import listed, printable, quoted
+from tactic.tables.names import listed, name_of, printable, quoted
 from tactic.tables.table import Table
 
-_WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_ARCHIVE_MARKS = (b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")
 
-
-@dataclass(frozen=True, eq=False)
-class Reading:
+class Reading(NamedTuple):
     table: Table
     """Unlike the table that a method gets, this one may have constant and duplicate columns."""
     source: str
     levels: Mapping[str, tuple[str, str]]
     """The words behind 0 and 1 in each two-valued column of text."""
     left_out: tuple[str, ...]
-    labels: Mapping[Hashable, str]
-    """A DataFrame's own column labels, each with the name that it became."""
+    labels: Mapping[str, Hashable]
+    """A DataFrame's own label for each name."""
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
 def read_table(data: Any, options: ReadOptions | None = None) -> Reading:
     """`data` is a path, a DataFrame or an array. A file's format is told from its content, not its name."""
-    options, remarks = options or ReadOptions(), Remarks()
+    options, remarks, source = options or ReadOptions(), Remarks(), f"the {type(data).__name__}"
     if isinstance(data, str | os.PathLike):
-        path = Path(data).expanduser()
-        source, raw = printable(path.name), _from_file(path, options, remarks)
+        source, data = printable(Path(data).name), _open(Path(data).expanduser(), options, remarks)
+    if isinstance(data, Grid):
+        data = find_table(data, options, remarks)
     else:
-        _refuse_unused(options, "a table in memory")
-        source, raw = f"the {type(data).__name__}", frames.from_object(data, remarks)
-    limits.check_enough_rows(len(raw.rows), columns=len(raw.columns))
-    limits.check_rows(len(raw.rows))
-    variables = choose_variables(raw, options, remarks)
-    names, rows, labels = tuple(variables.values), raw.rows, raw.labels
-    del raw  # the cells' text is several times the size of their numbers
+        options.refuse(source, "header", "delimiter", "encoding", "sheet")
+        data = _from_object(data, remarks)
+    limits.check_enough_rows(len(data.rows), columns=len(data.columns))
+    variables = Variables(data, options, remarks)
+    names, left_out = tuple(variables.values), tuple(a for a in data.columns if a not in variables.values)
+    data.columns.clear()  # the cells' text is several times the size of their numbers
     values = np.column_stack([variables.values.pop(name) for name in names])
-    checks.check_finite(values, names, rows)
-    if checks.ends_in_totals(values):
-        remarks.warnings.append(f"Left out row {rows[-1]}: it holds the totals of the rows above.")
-        values = values[:-1]
-    table = Table(checks.complete(values, names, options.missing, remarks), names)
-    limits.check_enough_rows(table.n)
+    table = Table(checks.usable_rows(values, names, data.rows, options.missing, remarks), names)
     summary = f"Read {table.n:,} rows and {table.d} columns from {source}: {listed(map(quoted, names), 20)}."
-    return Reading(
-        table,
-        source,
-        variables.levels,
-        tuple(variables.left_out),
-        labels,
-        (summary, *remarks.notes),
-        (*remarks.warnings, *checks.doubts(table)),
-    )
+    notes, warnings = (summary, *remarks.notes), (*remarks.warnings, *checks.doubts(table))
+    return Reading(table, source, variables.levels, left_out, data.labels, notes, warnings)
 
 
-def _from_file(path: Path, options: ReadOptions, remarks: Remarks) -> RawTable:
+def _open(path: Path, options: ReadOptions, remarks: Remarks) -> Any:
+    """The file as a Grid, an array or an Arrow table."""
     content = read_bytes(path)
-    if content.startswith(_ARCHIVE_MARKS):
+    if content.startswith((b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")):
         raise InputError(f"{path} is compressed; unpack it first")
-    if content.startswith(b"\x93NUMPY"):
-        _refuse_unused(options, "an npy file")
-        return frames.from_object(frames.load_npy(content, str(path)), remarks)
-    if content.startswith(b"PAR1" if path.suffix.lower() in (".parquet", ".pq") else b"PAR1\x15"):
-        _refuse_unused(options, "a Parquet file")
-        return frames.from_object(frames.load_parquet(content, str(path)), remarks)
-    if content.startswith(_WORKBOOK_MARKS):
-        from tactic.reading.workbook import read_workbook
+    try:
+        if content.startswith(b"\x93NUMPY"):
+            return np.load(io.BytesIO(content), allow_pickle=False)
+        if content.startswith(b"PAR1" if path.suffix.lower() in (".parquet", ".pq") else b"PAR1\x15"):
+            from pyarrow.parquet import ParquetFile
 
-        _refuse_unused(options, "a workbook", ("delimiter", "encoding"))
-        grid = read_workbook(content, str(path), options.sheet, remarks)
-    else:
-        _refuse_unused(options, "a text file", ("sheet",))
-        grid = read_delimited(content, str(path), options, remarks)
-    return find_table(grid, options, remarks)
+            file = ParquetFile(io.BytesIO(content))
+            limits.check_size(cells=file.metadata.num_rows * file.metadata.num_columns)
+            return file.read().to_pandas()
+        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            from tactic.reading.workbook import read_workbook
+
+            options.refuse("a workbook", "delimiter", "encoding")
+            return read_workbook(content, path, options.sheet, remarks)
+    except InputError:
+        raise
+    except Exception as error:  # each library has errors of its own, and passes on those of its parsers
+        raise InputError(f"{path} is damaged, locked or no table ({error}); save it again") from error
+    options.refuse("a text file", "sheet")
+    return read_delimited(content, path, options, remarks)
 
 
-def _refuse_unused(
-    options: ReadOptions, source: str, unused: tuple[str, ...] = ("header", "delimiter", "encoding", "sheet")
-) -> None:
-    for name in unused:
-        if getattr(options, name) is not None:
-            raise InputError(f"--{name} does not apply to {source}")
+def _from_object(data: Any, remarks: Remarks) -> RawTable:
+    """A DataFrame, or whatever pandas can make a table of. `data` is never written to."""
+    import pandas as pd
+
+    data = data.to_pandas() if hasattr(data, "to_pandas") else data
+    try:
+        data = data if isinstance(data, pd.DataFrame | dict) else np.asanyarray(data)
+        unnamed = isinstance(data, np.ndarray) and data.dtype.names is None
+        if unnamed and data.ndim != 2:
+            raise ValueError(f"it has shape {data.shape}; give a path, a DataFrame or (rows, columns)")
+        frame = pd.DataFrame(data, copy=False)
+    except ValueError as error:
+        raise InputError(f"the data is not a table: {error}") from error
+    limits.check_size(rows=len(frame), cells=frame.size)
+    if index := [quoted(str(name)) for name in frame.index.names if name is not None]:
+        remarks.notes.append(f"The index ({listed(index)}) is not a column; reset_index() would make it one.")
+    names = distinct_names([f"x{label}" if unnamed else name_of(label) for label in frame.columns], remarks)
+    columns = {name: _content(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
+    categorical = [name for name, kind in zip(names, frame.dtypes, strict=True) if kind.name == "category"]
+    labels = dict(zip(names, frame.columns, strict=True))
+    return RawTable(columns, np.arange(1, len(frame) + 1), categorical=categorical, labels=labels)
+
+
+def _content(name: str, series: Any) -> Cells | Floats:
+    if series.dtype.kind == "c":
+        raise InputError(f"the column {quoted(name)} holds complex numbers; pass real ones")
+    if series.dtype.kind in "biuf":
+        return series.to_numpy(dtype=np.float64, na_value=np.nan)
+    return Cells.of(["" if gap else spell(value) for value, gap in zip(series, series.isna(), strict=True)])

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.reading.cells import Cells, Column
+from tactic.reading.cells import Cells
 
 _ID_WORDS = {"id", "uuid", "guid", "identifier", "barcode"}
 _UNITS_OF_STUDY = "subject|patient|participant|respondent|sample|specimen|record|case|user|customer|row|obs"
@@ -19,7 +19,7 @@ _QUANTITY_WORDS = {"age", "dose", "concentration", "temperature", "depth", "dist
 _DAY = r"[0-9]{4}[-/.][0-9]{1,2}[-/.][0-9]{1,2}|[0-9]{1,2}[-/.][0-9]{1,2}[-/.]([0-9]{4}|[0-9]{2})"
 _MONTH_NAME = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _MONTH = rf"[0-9]{{4}}[-/][0-9]{{2}}|([0-9]{{1,2}}[ -])?{_MONTH_NAME}[ ,-]+[0-9]+"
-_DATE = rf"(?i)^({_DAY}|{_MONTH}|[0-9]{{1,2}}:[0-9]{{2}})([ T,:].*)?$"
+_DATE = re.compile(rf"(?i)({_DAY}|{_MONTH}|[0-9]{{1,2}}:[0-9]{{2}})([ T,:].*)?$")
 _DATE_WORDS = {"date", "datum", "fecha", "timestamp", "datetime"}
 _DAY_NUMBERS = ((10_000, 80_000), (19_000_101, 21_001_231))
 """A spreadsheet's serial days, and dates written as 20240131."""
@@ -36,29 +36,24 @@ def has_identifier_name(name: str) -> bool:
 
 
 def holds_dates(cells: Cells) -> bool:
-    sample = cells.take(np.flatnonzero(cells.filled())[:200]).texts()
-    return 2 * sum(re.match(_DATE, cell) is not None for cell in sample) > len(sample)
+    sample = cells.take(np.flatnonzero(~cells.matches("^$"))).sample()
+    return 2 * sum(map(bool, map(_DATE.match, sample))) > len(sample)
 
 
-def label_role(column: Column, values: Floats) -> str | None:
+def label_role(name: str, values: Floats, unnamed: bool) -> str | None:
     """What kind of label a column of numbers is, or None if it is a measurement."""
-    present = values[np.isfinite(values)]
-    if not len(present):
-        return None
-    words, low, high = _words(column.name), present.min(), present.max()
+    present = values[~np.isnan(values)]
+    words, low, high = _words(name), present.min(), present.max()
     ranges = _EPOCH_NUMBERS if {"time", "at", "ts", "epoch", *_DATE_WORDS} & set(words) else ()
     if any(a <= low and high <= b for a, b in ranges + (_DAY_NUMBERS if _DATE_WORDS & set(words) else ())):
         return "dates"
-    if (present[:100] % 1).any() or (present % 1).any() or ((present == low) | (present == high)).all():
+    if (present != present.round()).any() or np.isin(present, [low, high]).all() or max(-low, high) > 1e19:
         return None
-    if has_identifier_name(column.name):
+    if has_identifier_name(name):
         return "an identifier"
-    name, steps = " ".join(words), np.diff(present)
-    if len(present) == len(values) and (steps == 1).all():
-        from_start = low in (0, 1) and not _QUANTITY_WORDS & set(words)
-        if from_start or name == "x0":
-            return "a row index: it counts up by one"
+    phrase, steps = " ".join(words), np.diff(present)
+    counts_up = (steps == 1).all() and (name == "x0" or (low in (0, 1) and not _QUANTITY_WORDS & set(words)))
     in_sequence = (steps > 0).all() or high - low + 1 == len(present)
-    serial = _SERIAL_NAME.fullmatch(name) or (in_sequence and _MAYBE_SERIAL_NAME.fullmatch(name))
-    distinct = (serial or column.kind == "unnamed") and len(np.unique(present)) == len(present)
-    return "a row index" if distinct else None
+    serial = _SERIAL_NAME.fullmatch(phrase) or (in_sequence and _MAYBE_SERIAL_NAME.fullmatch(phrase))
+    distinct = (unnamed or serial) and len(np.unique(present)) == len(present)
+    return "a row index" if counts_up or distinct else None

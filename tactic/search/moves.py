@@ -1,6 +1,5 @@
 """Local changes to a DAG: add, delete or reverse one edge."""
 
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from typing import TypeAlias
 
@@ -23,9 +22,8 @@ def parent_sets(graph: Bools) -> ParentSets:
 
 def matrix(state: ParentSets) -> Bools:
     graph = np.zeros((len(state), len(state)), dtype=bool)
-    graph[[p for parents in state for p in parents], np.repeat(range(len(state)), list(map(len, state)))] = (
-        True
-    )
+    for node, parents in enumerate(state):
+        graph[parents, node] = True
     return graph
 
 
@@ -44,7 +42,7 @@ class Proposer:
                 return ((target, _without(state[target], source)),)
             others = _without(state[source], target)
             if not _has_ancestor(state, others, target):
-                added = (target, _with(state[target], source))
+                added = (target, tuple(sorted((*state[target], source))))
                 return (added, (source, others)) if target in state[source] else (added,)
         return ()
 
@@ -53,16 +51,8 @@ class Proposer:
             yield from rng.choice(self._open_pairs, 1024).tolist()
 
 
-def _with(parents: Parents, node: int) -> Parents:
-    at = bisect(parents, node)
-    return (*parents[:at], node, *parents[at:])
-
-
 def _without(parents: Parents, node: int) -> Parents:
-    if node not in parents:
-        return parents
-    at = parents.index(node)
-    return parents[:at] + parents[at + 1 :]
+    return tuple(parent for parent in parents if parent != node)
 
 
 def _has_ancestor(state: Sequence[Parents], nodes: Parents, ancestor: int) -> bool:

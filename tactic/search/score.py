@@ -1,5 +1,6 @@
 """The joint score of section 4.1: alignment of distribution (AD) less a price on edges."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -36,8 +37,7 @@ class JointScore:
     """Equation 5. It is a sum over nodes, and each node's term is computed once for each parent set."""
 
     def __init__(self, node_alignment: NodeAlignment, d: int, sparsity: float) -> None:
-        self._node_alignment, self._d, self._sparsity = node_alignment, d, sparsity
-        self._known: dict[tuple[int, tuple[int, ...]], float] = {}
+        self._aligned, self._d, self._sparsity = functools.cache(node_alignment), d, sparsity
 
     def __call__(self, graph: Bools) -> float:
         return self.alignment(graph) - self._sparsity * edge_count(graph)
@@ -49,12 +49,6 @@ class JointScore:
     def share(self, node: int, parents: tuple[int, ...]) -> float:
         """What one node adds to the score."""
         return self._aligned(node, parents) / self._d - self._sparsity * len(parents)
-
-    def _aligned(self, node: int, parents: tuple[int, ...]) -> float:
-        value = self._known.get((node, parents))
-        if value is None:
-            value = self._known[node, parents] = self._node_alignment(node, parents)
-        return value
 
 
 def edge_count(graph: Bools) -> int:

@@ -3,11 +3,10 @@
 import numpy as np
 
 from tactic.datasets.simulated.shift import setting_name
-from tactic.harness.record import Record, graph_of
 from tactic.studies.definitions import Experiment, Panel
 from tactic.studies.measurements import StoredResults
 from tactic.studies.printing.shift_figure import Curve, ShiftPanel, curves_figure, shift_figure
-from tactic.studies.printing.workflow_figure import Workflow, missing_figure, workflow_figure
+from tactic.studies.printing.workflow_figure import missing_figure, workflow_figure
 from tactic.studies.tables import undecided_columns
 from tactic.studies.training_sets import training_of
 
@@ -59,9 +58,10 @@ def _curves(experiment: Experiment, panel: Panel, stored: StoredResults) -> dict
         for column in experiment.columns:
             for record in stored.records(row, column)[:1]:
                 sources = training_of(row, column, stored.grid_jobs).sources
-                epochs, training = _trace(record, "loss")
                 name = setting_name(sources[0]) if len(sources) == 1 else "Mixed"
-                curves[name] = Curve(epochs, training, _trace(record, "validation_loss")[1])
+                training, validation = record.traces["loss"], record.traces["validation_loss"]
+                epochs = np.add(training["steps"], 1)
+                curves[name] = Curve(epochs, *np.array([training["chains"][0], validation["chains"][0]]))
     return curves
 
 
@@ -70,27 +70,5 @@ def _workflow(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]
     records = stored.records(row, column)
     if not records:
         return missing_figure(" ".join(stored.measure(row, column).remarks))
-    record = records[0]
-    refine, size = record.settings["method"]["refine"], "{d} nodes, {n} rows".format(**record.instance)
-    exhibits = {name: np.array(values) for name, values in record.exhibits.items()}
-    run = Workflow(
-        description=f"{column.label}\n{size}\n{stored.grid_jobs.scale} scale",
-        truth=graph_of(record.truth),
-        seed=np.array(record.stages["seed"], dtype=bool),
-        scores=exhibits["score"],
-        kept_steps=refine["graphs"] * (refine["selection"] == "last" and refine["chains"] == 1),
-        graphs=exhibits["graphs"].astype(bool),
-        observed=exhibits["observed"],
-        generated=exhibits["generated"],
-        loss=_trace(record, "loss"),
-        probabilities=np.array(record.scores),
-        seed_auroc=record.stage_metrics["seed"]["auroc"],
-        auroc=record.metrics["auroc"],
-    )
-    return workflow_figure(run)
-
-
-def _trace(record: Record, name: str) -> tuple[np.ndarray, np.ndarray]:
-    """Return the steps, counted from 1, and values."""
-    trace = record.traces.get(name, {"steps": [], "chains": [[]]})
-    return np.array(trace["steps"]) + 1, np.array(trace["chains"][0])
+    size = "{d} nodes, {n} rows".format(**records[0].instance)
+    return workflow_figure(records[0], f"{column.label}\n{size}\n{stored.grid_jobs.scale} scale")

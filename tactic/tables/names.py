@@ -50,19 +50,18 @@ def spreadsheet_text(name: str) -> str:
 class NameIndex:
     """Finds columns by name, however the name's spaces and accents were typed, or by a DataFrame's label."""
 
-    def __init__(self, names: Sequence[str], labels: Mapping[Hashable, str] | None = None) -> None:
-        self.names, self._labels = names, labels or {}
-        self._places = {tidy(spreadsheet_text(name)): place for place, name in enumerate(names)}
-        self._names = {tidy(name): place for place, name in enumerate(names)}
-        self._places |= self._names
+    def __init__(self, names: Sequence[str], labels: Mapping[str, Hashable] | None = None) -> None:
+        self.names, self._names = names, {tidy(name): place for place, name in enumerate(names)}
+        self._places = {tidy(spreadsheet_text(name)): at for at, name in enumerate(names)} | self._names
+        self._labels = {repr(label): name for name, label in reversed([*(labels or {}).items()])}
 
-    def __contains__(self, label: Hashable) -> bool:
-        return tidy(self._labels.get(label) or name_of(label)) in self._places
+    def __contains__(self, name: str) -> bool:
+        return tidy(name) in self._places
 
     def place(self, label: Hashable, where: str) -> int:
         """The column's position. `where` says who asked, for the message if there is no such column."""
-        name = self._labels.get(label) or name_of(label)
-        if tidy(name) in self._places:
+        name = self._labels.get(repr(label)) or name_of(label)
+        if name in self:
             return self._places[tidy(name)]
         folded = {known.casefold(): known for known in self._names}
         close = difflib.get_close_matches(tidy(name).casefold(), folded, n=1)

@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.errors import InputError
+from tactic.errors import InputError, check_at_least
 from tactic.networks.backbone import Backbone, Network
 from tactic.networks.checkpoint import load_arrays, read_header, save_arrays
 from tactic.networks.runtime import keep_compiled_programs
@@ -42,10 +42,8 @@ class Plateau:
     """Whether Muon stands in for the backbone's own optimiser."""
 
     def __post_init__(self) -> None:
-        if min(self.batch, self.patience, self.max_epochs) < 1 or self.drops < 0:
-            raise InputError(
-                f"a plateau needs batch, patience and max_epochs >= 1 and drops >= 0, got {self}"
-            )
+        check_at_least(1, "plateau", batch=self.batch, patience=self.patience, max_epochs=self.max_epochs)
+        check_at_least(0, "plateau", drops=self.drops)
         if not (self.learning_rate > 0 and 0 <= self.min_gain < 1):
             raise InputError(f"a plateau needs learning_rate > 0 and 0 <= min_gain < 1, got {self}")
 

@@ -12,7 +12,7 @@ import pytest
 
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.avici_pretrained import PretrainedAvici
+from tactic.methods.pretrained import PretrainedAvici
 from tactic.networks.avici.importing import import_avici
 from tactic.networks.avici.network import Avici
 from tactic.networks.avici.unpickling import read_parameters

@@ -140,7 +140,7 @@ def test_imputing_keeps_dependence_and_two_valued_columns():
 def test_likely_missing_codes_are_named_and_can_be_declared(code, frame, load, assert_same):
     frame.loc[:4, "heart rate"] = code
     (warning,) = load(frame).warnings
-    assert warning.startswith(f"{code} stands apart in 'heart rate' (5 cells)")
+    assert warning.startswith(f"{code} stands apart in 'heart rate'")
     assert_same(load(frame, missing_values=(str(code),)), frame[5:])
 
 

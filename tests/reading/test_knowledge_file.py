@@ -42,13 +42,13 @@ def test_sections_may_be_empty(read):
     [
         ("", "is empty"),
         ("- [age, no]", "must have the sections"),
-        ("require: []", "did you mean required"),
+        ("require: []", "unknown section 'require'; the sections are"),
         ("required: [[age, Blood presure]]", "did you mean 'blood pressure'"),
         ("required: [age, no]", r"write each edge as \[source, target\]"),
         ("required: [[age, age]]", "cannot cause itself"),
         ("required: [[age, id]]", "needs 'id', which was left out"),
         ("required: [[age, no]]\nforbidden: [[age, no]]", "'age' -> 'no' is also forbidden"),
-        ("required: [[age, no], [no, 1.10], [1.10, age]]", "cycle: 'age' -> 'no' -> '1.10' -> 'age'"),
+        ("required: [[age, no], [no, 1.10], [1.10, age]]", "cycle through 'age', 'no', '1.10'"),
         (
             "required: [[no, 1.10], [1.10, age]]\ntiers: [[age], [no]]",
             "'no' in tier 2 back to 'age' in tier 1",

@@ -97,7 +97,7 @@ def test_an_ordinary_file_reads_like_the_clean_one(form, rows, frame, read, asse
     ("encoding", "names", "guessed"),
     [
         ("cp1252", ["µg", "°C", "niño"], True),
-        ("cp1251", ["Температура тела", "Давление крови", "Частота пульса"], True),
+        ("cp1251", ["Температура тела", "Давление крови", "Частота пульса"], False),
         ("cp1250", ["Ciśnienie tętnicze", "Masa ciała", "Długość życia"], False),
         ("cp932", ["体重の変化", "血圧の平均", "患者の年齢"], False),
     ],
@@ -108,6 +108,12 @@ def test_windows_code_pages_are_read_and_called_a_guess(encoding, names, guessed
     assert_same(reading, frame, names if guessed else reading.table.names)
     assert any("--encoding" in note for note in reading.notes)
     assert_same(read(content, encoding=encoding), frame, names)
+
+
+@pytest.mark.parametrize("name", ["µg", "é", "Δt", "体重", "€"])
+def test_utf_8_is_never_taken_for_a_code_page(name, read):
+    reading = read(f"a,{name}\n" + "-1.5,?\n0.25,-\n" + "".join(f"{i / 7:.2f},{i % 3}\n" for i in range(30)))
+    assert reading.table.names == ("a", name)
 
 
 @pytest.mark.parametrize("options", [{}, {"sep": " "}, {"sep": ";", "decimal": ","}])
@@ -127,7 +133,7 @@ def test_a_header_of_numbers(names, read, assert_same):
 
 def test_a_first_row_that_could_be_either_is_refused(read, assert_same):
     frame = pd.DataFrame(np.random.default_rng(0).poisson(2, (50, 3)))
-    with pytest.raises(InputError, match=r"could be column names or data.*--header 1 or --header none"):
+    with pytest.raises(InputError, match=r"could be column names or data.*--header 1 or none"):
         read(text(frame))
     assert_same(read(text(frame), header=1), frame, ["0", "1", "2"])
     assert read(text(frame), header="none").table.n == 51
@@ -142,6 +148,12 @@ def test_repeated_and_blank_names_are_told_apart(frame, read):
     reading = read(text(frame, header=["a", "a", ""]))
     assert reading.table.names == ("a", "a (2)", "x2")
     assert "repeats the name 'a'" in reading.warnings[0]
+
+
+def test_a_last_row_called_max_is_a_summary_only_beside_others(frame, read, assert_same):
+    named = text(frame[:30].set_axis([*(f"p{row}" for row in range(29)), "Max"]), index=True)
+    assert_same(read(named), frame[:30])
+    assert_same(read(named.replace("Max", "Ann") + "Min,1,2,3\nMax,4,5,6\n"), frame[:30])
 
 
 def test_a_table_of_words_only(read):
@@ -192,7 +204,7 @@ def test_a_stray_quote_among_words_is_named(read):
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
-        ("1,5,2,5,70", "row {} has 5 fields, but row 1 has 3 names"),
+        ("1,5,2,5,70", "row {} has 5 fields, but row 1 has 3"),
         ("1.5,<0.1,70", "row {}, column 'p44/42': '<0.1' is not a number.*--missing-values"),
         ('1.5,"2,5",70', "row {}, column 'p44/42': '2,5' is not written like the other numbers"),
         ("1.5,-inf,70", "row {}, column 'p44/42': -inf is infinite"),
@@ -218,7 +230,7 @@ def test_words_in_the_first_records_are_not_taken_for_names(row, line, frame, re
 def test_numbers_above_the_names_are_not_skipped_quietly(frame, read, assert_same):
     reading = read("a,b,c\n1,2,3\n\n" + text(frame))
     assert_same(reading, frame)
-    assert reading.warnings == ("Left out rows 1, 2: above the names, though with numbers.",)
+    assert reading.warnings == ("Left out rows 1, 2, above the data.",)
 
 
 def test_a_short_row_is_reported_and_never_shifted(frame, read, assert_same):
@@ -230,7 +242,7 @@ def test_a_short_row_is_reported_and_never_shifted(frame, read, assert_same):
 
 
 def test_unquoted_decimal_commas_between_commas_are_refused(frame, read):
-    with pytest.raises(InputError, match="row 2 has 5 fields, but row 1 has 3 names"):
+    with pytest.raises(InputError, match="row 2 has 5 fields, but row 1 has 3"):
         read(text(frame).replace(".", ","))
 
 
@@ -242,7 +254,7 @@ def test_unquoted_decimal_commas_between_commas_are_refused(frame, read):
         ("a,b\n", "no rows of data"),
         ("a,b\n1.5,2\n3,4.5\n", "has 2 rows.*at least 10"),
         ("a\n" + "1.5\n2.5\n" * 10, "needs two columns.*only 'a'"),
-        ("a\n" + "1,5\n2,25\n" * 10, "2 fields, but row 1 has 1 name|needs two columns"),
+        ("a\n" + "1,5\n2,25\n" * 10, "2 fields, but row 1 has 1|needs two columns"),
         ("a,b\n" + "".join(f"{i / 7},<LOD\n{i / 3},<LOD\n1,{i / 9}\n" for i in range(9)), "'<LOD' is not a"),
         ("# note\n" * 400 + "a,b\n", "lines of comments"),
         ("a" + ",1.5" * 20 + "\nb" + ",2.5" * 20, "transpose"),
@@ -251,7 +263,7 @@ def test_unquoted_decimal_commas_between_commas_are_refused(frame, read):
         (bytes(range(256)) * 9, "is not text|--encoding"),
         (b"PK\x03\x04broken", "damaged"),
         (b"\xd0\xcf\x11\xe0broken", "damaged"),
-        (b"PAR1\x15broken", "not a whole Parquet"),
+        (b"PAR1\x15broken", "damaged.*Parquet"),
         (b"\x93NUMPYbroken", "damaged"),
     ],
 )
@@ -290,15 +302,15 @@ def test_an_unusual_delimiter_can_be_given(frame, read, assert_same):
 
 def test_limits_are_refused_with_a_way_forward(tmp_path, read):
     wide = io.StringIO()
-    np.savetxt(wide, np.random.default_rng(0).random((12, limits.MAX_COLUMNS + 1)), "%.4f", ",")
+    np.savetxt(wide, np.random.default_rng(0).random((12, limits.MOST["columns"] + 1)), "%.4f", ",")
     with pytest.raises(InputError, match=r"301 columns and the limit is 300.*--columns"):
         read(wide.getvalue())
     assert read(wide.getvalue(), columns=("x0,x300",)).table.names == ("x0", "x300")
     with pytest.raises(InputError, match=r"limit is 5,000,000; save a random sample"):
-        read(b"1,2\n" * (limits.MAX_ROWS + 1000))
+        read(b"1,2\n" * (limits.MOST["rows"] + 1000))
     with pytest.raises(InputError, match="limit is 5,000,000"):
-        read_table(np.broadcast_to(0.0, (limits.MAX_ROWS + 1, 2)))
+        read_table(np.broadcast_to(0.0, (limits.MOST["rows"] + 1, 2)))
     with (tmp_path / "sparse.csv").open("wb") as file:
-        file.truncate(limits.MAX_BYTES + 1)
-    with pytest.raises(InputError, match="limit is 2 GB"):
+        file.truncate(limits.MOST["bytes"] + 1)
+    with pytest.raises(InputError, match="bytes and the limit is 2,000,000,000"):
         read_table(tmp_path / "sparse.csv")

@@ -8,6 +8,7 @@ import pytest
 import xlwt
 
 from tactic.errors import InputError
+from tactic.reading import limits
 from tactic.reading.reader import read_table
 
 
@@ -118,7 +119,7 @@ def test_parquet_npy_and_objects(frame, read, assert_same):
 def test_pickled_arrays_are_not_loaded(read):
     file = io.BytesIO()
     np.save(file, np.array([[{}, {}]] * 20, dtype=object))
-    with pytest.raises(InputError, match="Python objects"):
+    with pytest.raises(InputError, match="Object arrays cannot be loaded"):
         read(file.getvalue())
 
 
@@ -136,7 +137,7 @@ def test_masked_cells_are_missing(frame):
         (np.ones((30, 2), dtype=complex), "complex"),
         (pd.DataFrame(), "0 rows"),
         ([[1, 2], [3]], "not a table"),
-        (None, "not NoneType"),
+        (None, "give a path, a DataFrame"),
     ],
 )
 def test_what_is_not_a_table_is_refused(data, cause):
@@ -145,9 +146,9 @@ def test_what_is_not_a_table_is_refused(data, cause):
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_not_opened(read, monkeypatch):
-    monkeypatch.setattr("tactic.reading.limits.MAX_BYTES", 10_000)
+    monkeypatch.setitem(limits.MOST, "bytes", 10_000)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", "0" * 20_000)
-    with pytest.raises(InputError, match=r"unpacked.*limit"):
+    with pytest.raises(InputError, match=r"20,000 bytes and the limit"):
         read(file.getvalue())

@@ -4,7 +4,7 @@ import pytest
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
-from tactic.search.supergraphs import Supergraphs
+from tactic.methods.supergraph import Supergraphs
 
 
 @pytest.mark.parametrize("extra", [0, 4, 100])

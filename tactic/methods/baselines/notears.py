@@ -31,11 +31,9 @@ class Notears:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        for name in ("l1", "threshold", "tolerance"):
-            if not 0 <= getattr(self, name) < math.inf:
-                raise InputError(
-                    f"NOTEARS's {name} must be 0 or a positive number, not {getattr(self, name)}"
-                )
+        for name, value in {"l1": self.l1, "threshold": self.threshold, "tolerance": self.tolerance}.items():
+            if not 0 <= value < math.inf:
+                raise InputError(f"NOTEARS's {name} must be 0 or a positive number, not {value}")
         if self.time_limit is not None and not self.time_limit > 0:
             raise InputError(f"NOTEARS's time_limit must be positive or null, not {self.time_limit}")
 

@@ -16,15 +16,6 @@ from tactic.networks.avici.unpickling import read_parameters
 
 HUB_MODEL, HUB_REPOSITORY = "scm-v0", "larslorch/avici"
 HUB_FILES = ("kwargs.json", "checkpoint_0300000.pkl")
-# What the avici package takes for a setting that kwargs.json leaves out.
-THEIR_DEFAULTS = {
-    "layers": 8,
-    "dim": 128,
-    "key_size": 32,
-    "num_heads": 8,
-    "widening_factor": 4,
-    "dropout": 0.1,
-}
 
 
 def published_files(source: str) -> list[Path]:
@@ -81,19 +72,20 @@ def import_avici(source: str, like: Avici) -> tuple[Avici, AviciNetwork]:
 
 
 def _architecture(path: Path, like: Avici) -> Avici:
+    """A setting that the file leaves out is the published network's, as in the avici package."""
     try:
         stored = json.loads(path.read_bytes())["neural_net_kwargs"]
-        theirs = THEIR_DEFAULTS | stored.get("model_kwargs", stored)
+        theirs = stored.get("model_kwargs", stored)
         if theirs.get("ln_axis", -1) != -1:
             raise ValueError("only ln_axis -1 is supported")
         return replace(
             like,
-            blocks=2 * int(theirs["layers"]),
-            width=int(theirs["dim"]),
-            heads=int(theirs["num_heads"]),
-            head_size=int(theirs["key_size"]),
-            hidden=int(theirs["widening_factor"] * theirs["dim"]),
-            dropout=float(theirs["dropout"]),
+            blocks=2 * int(theirs.get("layers", Avici.blocks // 2)),
+            width=(width := int(theirs.get("dim", Avici.width))),
+            heads=int(theirs.get("num_heads", Avici.heads)),
+            head_size=int(theirs.get("key_size", Avici.head_size)),
+            hidden=int(theirs.get("widening_factor", Avici.hidden / Avici.width) * width),
+            dropout=float(theirs.get("dropout", Avici.dropout)),
         )
     except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
         raise InputError(f"{path} does not describe an AVICI network: {error}") from error

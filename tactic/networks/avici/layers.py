@@ -36,9 +36,8 @@ class Norm(eqx.Module):
     scale: jax.Array
     offset: jax.Array
 
-    @classmethod
-    def identity(cls, width: int) -> Self:
-        return cls(jnp.ones(width), jnp.zeros(width))
+    def __init__(self, width: int) -> None:
+        self.scale, self.offset = jnp.ones(width), jnp.zeros(width)
 
 
 class NormedDense(eqx.Module):
@@ -51,9 +50,8 @@ class NormedDense(eqx.Module):
     norm: Norm
     dense: Dense
 
-    @classmethod
-    def after_identity(cls, dense: Dense) -> Self:
-        return cls(Norm.identity(len(dense.weight)), dense)
+    def __init__(self, dense: Dense) -> None:
+        self.norm, self.dense = Norm(len(dense.weight)), dense
 
     def __call__(self, normalised: jax.Array) -> jax.Array:
         weight, bias = self.dense.weight, self.dense.bias
@@ -93,10 +91,10 @@ class Block(eqx.Module):
     def __init__(self, width: int, heads: int, head_size: int, hidden: int, dropout: float, key: jax.Array):
         keys = jax.random.split(key, 6)
         self.query, self.key, self.value = (
-            NormedDense.after_identity(Dense.normal(k, width, heads * head_size)) for k in keys[:3]
+            NormedDense(Dense.normal(k, width, heads * head_size)) for k in keys[:3]
         )
         self.mix = Dense.normal(keys[3], heads * head_size, width)
-        self.widen = NormedDense.after_identity(Dense.uniform(keys[4], width, hidden))
+        self.widen = NormedDense(Dense.uniform(keys[4], width, hidden))
         self.narrow = Dense.uniform(keys[5], hidden, width)
         self.heads, self.dropout = heads, dropout
 

@@ -54,10 +54,8 @@ class AviciNetwork(eqx.Module):
         keys = jax.random.split(key, 3 + size.blocks)
         self.embed = Dense.normal(keys[0], 2, size.width, gain=1.0)
         self.blocks = size.new_blocks(keys[3:])
-        self.norm = Norm.identity(size.width)
-        self.cause, self.effect = (
-            NormedDense.after_identity(Dense.uniform(k, size.width, size.width)) for k in keys[1:3]
-        )
+        self.norm = Norm(size.width)
+        self.cause, self.effect = (NormedDense(Dense.uniform(k, size.width, size.width)) for k in keys[1:3])
         self.log_temperature, self.bias = jnp.float32(2.0), jnp.float32(-3.0)
         self.acyclicity = size.acyclicity
 

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.errors import InputError
+from tactic.errors import InputError, check_at_least
 from tactic.networks.avici.layers import Block
 from tactic.tables.table import standardise
 
@@ -31,14 +31,10 @@ class RowTransformer:
     def __post_init__(self) -> None:
         if self.blocks < 2 or self.blocks % 2:
             raise InputError(f"backbone.blocks must be even and at least 2, not {self.blocks}")
-        self._check_sizes("width", "heads", "head_size", "hidden", "rows")
+        check_at_least(1, "backbone", width=self.width, heads=self.heads, head_size=self.head_size)
+        check_at_least(1, "backbone", hidden=self.hidden, rows=1 if self.rows is None else self.rows)
         if not 0 <= self.dropout < 1:
             raise InputError(f"backbone.dropout must be at least 0 and below 1, not {self.dropout}")
-
-    def _check_sizes(self, *names: str) -> None:
-        for name in names:
-            if (size := getattr(self, name)) is not None and size < 1:
-                raise InputError(f"backbone.{name} must be at least 1, not {size}")
 
     def new_blocks(self, keys: jax.Array) -> tuple[Block, ...]:
         return tuple(

@@ -8,6 +8,7 @@ import jax
 import jax.numpy as jnp
 import optax
 
+from tactic.errors import check_at_least
 from tactic.networks.avici.kernels import normalise
 from tactic.networks.avici.layers import Block, Dense, NormedDense
 from tactic.networks.avici.row_transformer import RowTransformer, transform
@@ -31,7 +32,7 @@ class Sicl(RowTransformer):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._check_sizes("pair_width", "pair_hidden")
+        check_at_least(1, "backbone", pair_width=self.pair_width, pair_hidden=self.pair_hidden)
 
     def build(self, key: jax.Array) -> "SiclNetwork":
         return SiclNetwork(self, key)
@@ -83,7 +84,7 @@ class SiclNetwork(eqx.Module):
         self.context = None if pair_width == width else Dense.normal(keys[2], width, pair_width)
         head_size = min(size.head_size, pair_width)
         self.pair_block = Block(pair_width, size.heads, head_size, size.pair_hidden, size.dropout, keys[3])
-        self.skeleton = NormedDense.after_identity(Dense.normal(keys[4], pair_width, 1, gain=0.1))
+        self.skeleton = NormedDense(Dense.normal(keys[4], pair_width, 1, gain=0.1))
         wanted = size.target == "cpdag"
         self.colliders = Joined(pair_width, width, size.pair_hidden, 1, keys[5]) if wanted else None
 

@@ -74,16 +74,13 @@ def _order(layers: Ints, links: Ints) -> list[Ints]:
             pull = np.bincount(free, place[fixed], len(layers))[row] + 1e-3 * place[row]
             mean = pull / (np.bincount(free, minlength=len(layers))[row] + 1e-3)
             place[row[np.argsort(mean, kind="stable")]] = np.linspace(0, 1, len(row) + 2)[1:-1]
-        crossings = sum(_crossings(*place[pairs].T) for pairs in between)
+        ends = (place[pairs].T for pairs in between)
+        crossings = sum(((left[:, None] < left) & (right[:, None] > right)).sum() for left, right in ends)
         if crossings < fewest:
             best, fewest = [row[np.argsort(place[row])] for row in rows], crossings
         if not fewest:
             break
     return best
-
-
-def _crossings(starts: Floats, ends: Floats) -> int:
-    return int(((starts[:, None] < starts) & (ends[:, None] > ends)).sum())
 
 
 def _space(rows: list[Ints], links: Ints, room: Floats, nodes: int) -> Floats:

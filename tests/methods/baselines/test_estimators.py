@@ -14,10 +14,10 @@ from tactic.datasets.simulated.stress import Stress
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.additive.hsic import hsic_test
 from tactic.methods.baselines.additive.kernel_ridge import held_out_residuals
+from tactic.methods.baselines.additive.leaf_ordering import stein_derivatives
 from tactic.methods.baselines.additive.pruning import term_p_values
 from tactic.methods.baselines.additive.resit import RESIT
 from tactic.methods.baselines.additive.splines import spline_basis
-from tactic.methods.baselines.additive.stein import stein_derivatives
 
 
 @pytest.fixture

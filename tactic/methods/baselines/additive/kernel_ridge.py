@@ -47,10 +47,5 @@ def _features(x: Floats, gamma: float) -> Floats | None:
 
 def _by_features(features: Floats, target: Floats, ridge: float, held_out: Sequence[Ints]) -> Floats:
     gram, moment = features.T @ features + ridge * np.eye(features.shape[1]), features.T @ target
-    residuals = []
-    for fold in held_out:
-        part = features[fold]
-        residuals.append(
-            target[fold] - part @ np.linalg.solve(gram - part.T @ part, moment - part.T @ target[fold])
-        )
-    return np.concatenate(residuals)
+    parts = [(features[fold], target[fold]) for fold in held_out]
+    return np.concatenate([y - x @ np.linalg.solve(gram - x.T @ x, moment - x.T @ y) for x, y in parts])

@@ -8,8 +8,7 @@ import numpy as np
 from tactic.arrays import Floats
 from tactic.errors import check_at_least
 from tactic.methods.baselines.additive.kernel_ridge import held_out_residuals
-from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering
-from tactic.methods.baselines.additive.stein import stein_derivatives
+from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering, stein_derivatives
 
 
 @dataclass(frozen=True)

@@ -8,15 +8,9 @@ import numpy as np
 from tactic.arrays import Bools, Floats
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
+from tactic.methods.baselines import contract
 from tactic.methods.baselines.additive.hsic import hsic_test
 from tactic.methods.baselines.additive.splines import affordable_splines, spline_basis
-from tactic.methods.baselines.contract import (
-    at_most_rows,
-    check_level,
-    discovery_of,
-    refuse_knowledge,
-    require_more_rows_than_columns,
-)
 from tactic.methods.discovery import Discovery
 from tactic.tables.table import Table
 
@@ -31,15 +25,15 @@ class RESIT:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        check_level(self.alpha)
+        contract.check_level(self.alpha)
         check_at_least(2, splines=self.splines)
         check_at_least(10, max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-        refuse_knowledge("RESIT", knowledge)
-        require_more_rows_than_columns("RESIT", table)
-        values, warnings = at_most_rows(self.max_rows, table, rng)
-        return discovery_of(self._graph(values), warnings)
+        contract.refuse_knowledge("RESIT", knowledge)
+        contract.require_more_rows_than_columns("RESIT", table)
+        values, warnings = contract.at_most_rows(self.max_rows, table, rng)
+        return contract.discovery_of(self._graph(values), warnings)
 
     def _graph(self, values: Floats) -> Bools:
         """Remove the likeliest leaf, again and again. Each keeps the parents that its residual needs."""

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from tactic.arrays import Floats
-from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering
-from tactic.methods.baselines.additive.stein import stein_derivatives
+from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering, stein_derivatives
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,7 @@ import numpy as np
 
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.baselines.contract import (
-    discovery_of,
-    refuse_knowledge,
-    require_independent_columns,
-    seeded_globals,
-)
+from tactic.methods.baselines import contract
 from tactic.methods.baselines.endpoints import from_causal_learn
 from tactic.methods.discovery import Discovery
 from tactic.tables.table import Table
@@ -31,8 +26,8 @@ class BOSS:
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         from causallearn.search.PermutationBased.BOSS import boss
 
-        refuse_knowledge("BOSS", knowledge)
-        require_independent_columns("BOSS", table)
-        with seeded_globals(rng):
+        contract.refuse_knowledge("BOSS", knowledge)
+        contract.require_independent_columns("BOSS", table)
+        with contract.seeded_globals(rng):
             found = boss(table.values, parameters={"lambda_value": self.penalty}, verbose=False)
-        return discovery_of(from_causal_learn(found))
+        return contract.discovery_of(from_causal_learn(found))
