@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from pathlib import Path
-from statistics import mode
+from statistics import median, mode
 
 import charset_normalizer
 import numpy as np
@@ -62,7 +62,8 @@ def read_delimited(content: bytes, source: Path, options: ReadOptions, remarks: 
         raise InputError(f"{source} begins with 250 or more lines of comments; delete them")
     check_size(rows=text.count("\n") - HEAD_ROWS)
     lines = text.split("\n", HEAD_ROWS)
-    sample = "\n".join([line for line in lines[:HEAD_ROWS] if line.strip(' \t,;|"')][-12:]) or lines[0]
+    late = [line for line in lines[:HEAD_ROWS] if line.strip(' \t,;|"')][-12:] or lines[:1]
+    sample = "\n".join(line for line in late if len(line) < 1000 + 10 * median(map(len, late)))
     declared = re.fullmatch(r'"?sep=([\t -!#-~])"?', lines[0])
     given = options.delimiter or (declared[1] if declared else _find_delimiter(sample))
     delimiter = (DELIMITERS | {"\\t": "\t"}).get(given, given)

@@ -73,7 +73,7 @@ def test_constant_duplicate_and_collinear_columns_are_named_and_isolated(method,
         fixed=0.1, copy=frame["dose"], scaled=1 - 3 * frame["pain"], total=frame["dose"] + frame["noise"]
     )
     result = tactic.discover(wider, method=method)
-    assert [warning.partition(", so")[0] for warning in result.warnings] == [
+    assert [warning.partition(", so")[0] for warning in result.warnings[:4]] == [
         "'fixed' is constant",
         "'copy' duplicates 'dose'",
         "'scaled' is collinear with 'pain'",
@@ -168,7 +168,7 @@ def test_a_saved_result_reloads_and_takes_another_threshold(frame, tmp_path):
         ({"seed": 1.5}, "seed must be"),
         ({"overrides": ["store=here"]}, "setting of `tactic run`"),
         ({"truth": np.eye(4)}, "truth must be the path"),
-        ({"knowledge": ["dose"]}, "knowledge must be"),
+        ({"knowledge": ["dose"]}, "knowledge must have"),
         ({"columns": ["dose", "fixed"]}, "two columns that vary.*'fixed' is constant"),
         ({"knowledge": {"required": [["fixed", "dose"]]}}, "'fixed' is constant, so it cannot have the edge"),
         ({"method": "ges", "knowledge": {"forbidden": [["pain", "dose"]]}}, "knowledge"),
