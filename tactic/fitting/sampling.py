@@ -12,17 +12,18 @@ from tactic.errors import check_at_least
 from tactic.fitting.fitter import Fits, FittedNode
 from tactic.tables.table import two_valued
 
-Noise = Literal["standard", "fitted", "residuals"]
+Noise = Literal["standard", "unit", "fitted", "residuals"]
 Shape = tuple[int, int]
 # Rows predicted at once: few enough to stay in the processor's cache.
 CHUNK_ROWS = 8192
 
 
 def _noise(kind: Noise, fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
-    """`standard` is the paper's N(0, 1), on the scale of the standardised column."""
+    """`standard` is the paper's N(0, 1) on the scale of the standardised column; `unit`, in its own units."""
     if kind == "residuals":
         return _residuals(fitted, shape, rng)
-    return (column.std() if kind == "standard" else fitted.scale) * rng.standard_normal(shape)
+    scale = column.std() if kind == "standard" else 1.0 if kind == "unit" else fitted.scale
+    return scale * rng.standard_normal(shape)
 
 
 def _residuals(fitted: FittedNode, shape: Shape, rng: np.random.Generator) -> Floats:

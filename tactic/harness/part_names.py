@@ -4,26 +4,38 @@ PARTS = {
     "Adaptation": "tactic.methods.plus.adaptation.Adaptation",
     "Avici": "tactic.networks.avici.network.Avici",
     "BOSS": "tactic.methods.baselines.equivalence.boss.BOSS",
+    "Batches": "tactic.datasets.simulated.batches.Batches",
     "Bayes": "tactic.fitting.bayes.Bayes",
     "Broad": "tactic.datasets.simulated.broad.simulator.Broad",
     "CAM": "tactic.methods.baselines.additive.cam.CAM",
+    "Case": "tactic.datasets.real.cases.Case",
+    "CategoricalGES": "tactic.methods.baselines.equivalence.ges.CategoricalGES",
     "Chebyshev": "tactic.datasets.simulated.mechanisms.chebyshev.Chebyshev",
+    "ChiSquarePC": "tactic.methods.baselines.equivalence.pc.ChiSquarePC",
+    "Confounded": "tactic.datasets.simulated.confounded.Confounded",
     "DirectLiNGAM": "tactic.methods.baselines.direct_lingam.DirectLiNGAM",
     "EdgeListFile": "tactic.methods.seeds.EdgeListFile",
     "EmptyGraph": "tactic.methods.baselines.controls.EmptyGraph",
     "ErdosRenyi": "tactic.graphs.random.ErdosRenyi",
     "Evidence": "tactic.search.evidence.Evidence",
     "ExpertNetwork": "tactic.datasets.real.benchmarks.ExpertNetwork",
+    "FCI": "tactic.methods.baselines.equivalence.fci.FCI",
+    "FLOP": "tactic.methods.baselines.equivalence.flop.FLOP",
     "GCastle": "tactic.methods.baselines.gcastle.GCastle",
     "GES": "tactic.methods.baselines.equivalence.ges.GES",
+    "GIES": "tactic.methods.baselines.equivalence.gies.GIES",
     "Gam": "tactic.fitting.gam.Gam",
+    "Gaps": "tactic.datasets.simulated.gaps.Gaps",
     "Gaussian": "tactic.datasets.simulated.noise.Gaussian",
     "Generation": "tactic.fitting.sampling.Generation",
     "Independent": "tactic.datasets.simulated.independent.Independent",
+    "Interventions": "tactic.datasets.simulated.interventions.Interventions",
     "Laplace": "tactic.datasets.simulated.noise.Laplace",
     "Likelihood": "tactic.search.likelihood.Likelihood",
     "LinearFitter": "tactic.fitting.linear.Linear",
     "LinearMechanism": "tactic.datasets.simulated.mechanisms.linear.Linear",
+    "MissingValuePC": "tactic.methods.baselines.equivalence.pc.MissingValuePC",
+    "Mixed": "tactic.datasets.simulated.mixed.Mixed",
     "Mixture": "tactic.datasets.simulated.shift.Mixture",
     "NoGAM": "tactic.methods.baselines.additive.nogam.NoGAM",
     "Notears": "tactic.methods.baselines.notears.Notears",
@@ -43,6 +55,7 @@ PARTS = {
     "Refinement": "tactic.search.refinement.Refinement",
     "SCORE": "tactic.methods.baselines.additive.score.SCORE",
     "Sachs": "tactic.datasets.real.benchmarks.Sachs",
+    "SachsConditions": "tactic.datasets.real.sachs_conditions.SachsConditions",
     "Same": "tactic.datasets.simulated.shift.Same",
     "ScaleFree": "tactic.graphs.random.ScaleFree",
     "Search": "tactic.methods.plus.search.Search",
@@ -58,6 +71,7 @@ PARTS = {
     "Tactic": "tactic.methods.tactic.Tactic",
     "TacticPlus": "tactic.methods.plus.method.TacticPlus",
     "Training": "tactic.training.loop.Training",
+    "Tuebingen": "tactic.datasets.real.tuebingen.Tuebingen",
     "Uniform": "tactic.datasets.simulated.noise.Uniform",
     "WarmStart": "tactic.methods.warm_start.WarmStart",
     "Wasserstein": "tactic.search.wasserstein.Wasserstein",
@@ -137,6 +151,10 @@ def part_name(target: str) -> str:
 
 def import_path(target: str) -> str:
     return PARTS.get(part_name(target), target)
+
+
+def is_own(target: str) -> bool:
+    return import_path(target).startswith("tactic.")
 
 
 def keyed_name(target: str) -> str:

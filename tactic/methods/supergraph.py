@@ -29,11 +29,14 @@ class Supergraphs:
 
     graphs: int
     extra_edges: int
+    fixed: bool = False
+    """Whether all graphs are the same. Otherwise the edges that they share give the seed away."""
 
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
     ) -> Refined:
-        graphs = np.stack([self._grown(seed, knowledge.allowed, rng) for _ in range(self.graphs)])
+        drawn = [self._grown(seed, knowledge.allowed, rng) for _ in range(1 if self.fixed else self.graphs)]
+        graphs = np.stack(drawn * self.graphs if self.fixed else drawn)
         ad = np.array(list(map(JointScore(alignment, len(seed), sparsity=0.0), graphs)))
         diagnostics = {"ad": float(ad.mean()), "sparsity": float(graphs.sum() / len(graphs))}
         return Refined(graphs, graphs[ad.argmax()], np.zeros((1, 0)), np.zeros((1, 0)), diagnostics)
@@ -58,6 +61,8 @@ class SupergraphStudy:
     backbone: Backbone
     train: Training
     init: str = "shipped"
+    fixed: bool = False
+    """Whether one supergraph serves all the data sets."""
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -71,7 +76,7 @@ class SupergraphStudy:
         def seed(table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
             return discovery_of(truth)
 
-        grow = Supergraphs(self.graphs, self.extra_edges)
+        grow = Supergraphs(self.graphs, self.extra_edges, self.fixed)
         return Tactic(seed, self.fitter, self.ad, grow, self.generate, self.backbone, self.train, self.init)
 
     def input_files(self) -> list[Path]:

@@ -1,12 +1,25 @@
 """Filling in missing cells."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tactic.arrays import Floats
+from tactic.tables.grading import graded, level_orders
+from tactic.tables.table import Table
 
 _ROUNDS = 5
 _DONORS = 2
 """A filled-in value comes from a row at most this many places away in the order of predictions."""
+
+
+def filled_in(table: Table) -> Table:
+    """`table` with a value of a similar row in each gap."""
+    orders = level_orders(table) if table.unordered.any() else {}
+    values = impute(graded(table, orders).values)
+    for column, order in orders.items():
+        values[:, column] = order[values[:, column].astype(int)]
+    return replace(table, values=values)
 
 
 def impute(values: Floats) -> Floats:

@@ -133,7 +133,7 @@ def test_knowledge_is_obeyed_at_every_threshold(frame):
 def test_bootstrap_adds_stability_and_changes_nothing_else(frame):
     frame["rare"] = [1] + [0] * 199
     plain, resampled = tactic.discover(frame, **QUICK), tactic.discover(frame, bootstrap=6, **QUICK)
-    pd.testing.assert_frame_equal(resampled.edges.drop(columns="stability"), plain.edges)
+    pd.testing.assert_frame_equal(resampled.edges[plain.edges.columns], plain.edges)
     assert (resampled.edges["stability"] == 1).all()
     unstable = tactic.discover(frame, bootstrap=6, method="random")
     assert unstable.edges["stability"].mean() < 0.7
