@@ -1,8 +1,10 @@
 """`tactic run`: one method on one benchmark instance, or a sweep."""
 
 import argparse
+import re
 import sys
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from tactic.harness.job import Job
 from tactic.harness.planning import folder_setting, plan
 from tactic.harness.running.execution import Outcome
 from tactic.harness.running.launchers import choose_launcher, launch
+from tactic.harness.running.tracking import log_agent_run, under_agent
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
 
@@ -27,7 +30,7 @@ EXAMPLES = """examples:
 
 
 def main(argv: list[str]) -> int:
-    options = _parser().parse_intermixed_args(argv)
+    options = _parser().parse_intermixed_args(list(map(_without_dashes, argv)))
     planned = plan(options.overrides, options.multirun)
     jobs, cfg = planned.jobs, planned.cfg
     if planned.warning:
@@ -41,12 +44,23 @@ def main(argv: list[str]) -> int:
         for job in jobs:
             print(f"{'stored' if Store(job.store).result(job) else 'to run'}  {job.key}  {job.label}")
         return 0
+    for_agent = under_agent()
+    if for_agent and len(jobs) == 1:  # The agent's run is the job's run.
+        jobs = [replace(jobs[0], tracking=replace(jobs[0].tracking, mode="disabled"))]
     with showing_progress(), closing(launch(jobs, launcher)) as arriving:
         outcomes = follow(arriving, jobs) if options.multirun else list(arriving)
+    if for_agent:
+        log_agent_run(planned.jobs, [outcome.record for outcome in outcomes])
     if options.multirun:
         print(describe_sweep(outcomes))
         return int(any(outcome.record.status != "finished" for outcome in outcomes))
     return _conclude(outcomes[0], out)
+
+
+def _without_dashes(argument: str) -> str:
+    """`wandb agent` writes an override as `--key=value`, and null as None."""
+    match = re.fullmatch(r"--([+~]*\w[^=]*)=(.*)", argument, re.DOTALL)
+    return f"{match[1]}={'null' if match[2] == 'None' else match[2]}" if match else argument
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -1,10 +1,14 @@
 import shutil
+import subprocess
+import sys
 
 import hydra
 import pytest
 
 from tactic.errors import InputError
+from tactic.harness.composing import parse_override
 from tactic.harness.config import build_data, build_method, compose, config_folder, resolved
+from tactic.harness.config_cache import quoted
 from tactic.harness.part_names import import_path
 from tactic.harness.parts import build
 
@@ -79,6 +83,18 @@ def test_the_cache_spares_hydra_until_a_file_changes(tmp_path, monkeypatch):
     option = folder / "method" / "pc.yaml"
     option.write_text(option.read_text().replace("0.05", "0.2"))
     assert build_method(compose(["method=pc"])).alpha == 0.2
+
+
+def test_a_second_discovery_loads_neither_hydra_nor_omegaconf():
+    call = "tactic.discover([[1, 2], [2, 1], [3, 5], [5, 3]] * 9, method='empty')"
+    exec(f"import tactic; {call}")
+    code = f"import sys, tactic; {call}; assert not {{'hydra', 'omegaconf'}} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("text", ["", "null", "a'b", "a\\'b\\", "\\\\x\\\\", '"é" ,\n'])
+def test_hydra_reads_quoted_text_as_it_was(text):
+    assert parse_override(f"a={quoted(text)}").value() == text
 
 
 def test_options_outside_the_package_are_found_and_never_cached(tmp_path):

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -56,6 +57,20 @@ def test_a_sweep_takes_globs_and_unusual_names():
     assert found == {(graph, store) for graph in ("er", "sf") for store in ("été", "b")}
 
 
+def test_a_sweep_has_one_time_and_hydras_values():
+    [store] = {job.store for job in jobs("method=pc,empty seed=0,1 store=${hydra:runtime.cwd}/at-${now:%f}")}
+    assert store.parent == Path.cwd() and re.fullmatch(r"at-\d{6}", store.name)
+    assert len({job.store for job in jobs("method=pc,empty store=${now:%f}")}) == 1
+
+
+def test_a_yaml_file_can_hold_the_sweep_and_the_command_line_wins():
+    Path("conf/study_of").mkdir(parents=True)
+    params = "{seed: 'range(3)', data.n: '50,60'}"
+    Path("conf/study_of/n.yaml").write_text(f"# @package _global_\nhydra: {{sweeper: {{params: {params}}}}}")
+    found = jobs("plugins=. +study_of=n method=pc seed=7")
+    assert [(job.seed, job.data["n"]) for job in found] == [(7, 50), (7, 60)]
+
+
 def test_a_job_lists_only_the_groups_that_it_uses():
     assert jobs("method=pc data=sachs")[0].choices == {"method": "pc", "data": "sachs"}
     assert jobs("method=pc data=asia mechanism=linear")[0].choices["mechanism"] == "chebyshev"
@@ -79,6 +94,9 @@ def test_an_override_that_no_job_uses_gets_a_warning():
         ("store=null", "store must be"),
         ("seed=interval(0,1)", "cannot sweep"),
         ("seed=range(0)", "empty"),
+        ("plugins=a,b", "cannot sweep"),
+        ("+hydra.sweeper.params.seed=1", "hydra.sweeper.params is read from YAML only"),
+        ("store=${hydra:job.num}", "job.num} has no value"),
     ],
 )
 def test_one_bad_job_stops_the_sweep_before_it_starts(line, message):

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -6,12 +8,15 @@ import numpy as np
 import pytest
 
 import tactic
+from tactic.cli.main import main
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate
 from tactic.harness.planning import plan
 from tactic.harness.record import Record
+from tactic.harness.running.launchers import in_this_process
 from tactic.harness.store import Store
 from tactic.methods.discovery import Discovery
+from tactic.methods.tactic import Tactic
 
 
 def test_a_finished_job_is_not_run_again(run, journal, capsys):
@@ -58,7 +63,58 @@ def test_a_job_is_unavailable_until_its_weights_arrive_and_runs_again_when_they_
         Path("weights").write_text(content)
         assert run("+method.action=read") == 0
     assert tactic.load_results("store").status.tolist() == ["finished", "finished"]
-    assert len(journal()) == 2
+    assert len(journal()) == 2 and sorted(tactic.load_results("store").outdated) == [False, True]
+
+
+def test_a_rerun_redoes_each_job_and_shared_stage_once(run, journal):
+    run("+method.action=share")
+    sweep = ["method._target_=toy_methods.Toy,toy_methods.Twin", "+method.action=share", "rerun=true"]
+    jobs = plan(["method=empty", "wandb.mode=disabled", *sweep], multirun=True).jobs
+    assert [outcome.reused for outcome in in_this_process(jobs * 2)] == [False, False, True, True]
+    assert (len(journal("job")), len(journal("stage")), len(tactic.load_results("store"))) == (3, 2, 2)
+    for rerun, kept in ((None, False), ("first", False), ("first", True), (None, True), ("second", False)):
+        with Store(Path("store"), rerun).workspace("training", {}) as folder:
+            assert folder.exists() == kept
+            folder.mkdir(exist_ok=True)
+
+
+def test_details_are_kept_on_request_and_a_record_without_them_is_made_again(run, journal):
+    run(), run("details=true"), run()
+    [row] = tactic.load_results("store", matrices=True).itertuples()
+    assert len(journal()) == 2 and np.array_equal(row.traces["score"], np.arange(2000).reshape(2, 1000))
+    assert np.array_equal(row.searched, [np.triu(row.scores > level) for level in (0.2, 0.8)])
+    found = next(Store(Path("store")).records()).discovery()
+    assert found.chosen_by == "link"
+    assert found.confounded == pytest.approx((row.scores + row.scores.T) / 2, abs=1e-3)
+
+
+def test_a_record_holds_the_commit_where_there_is_one(run, monkeypatch):
+    def git(line):
+        command = ["git", "-c", "user.name=A", "-c", "user.email=a@example.org", *line.split()]
+        return subprocess.check_output(command, text=True).strip()
+
+    monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(Path.cwd().parent))
+    run("seed=0")
+    git("init -q"), git("commit -q --allow-empty -m First")
+    run("seed=1")
+    commits = tactic.load_results("store").set_index("seed").commit
+    assert commits.isna()[0] and commits[1] == git("rev-parse HEAD")
+
+
+def test_running_a_baseline_and_reading_networks_records_load_neither_jax_nor_numba():
+    main(["run", "method=empty", "wandb.mode=disabled"])
+    [path] = Path("store/jobs").iterdir()
+    record = json.loads(path.read_bytes())
+    for key, revision in (("current", Tactic.revision), ("old", Tactic.revision - 1)):
+        record["settings"]["method"] = {"_target_": "Tactic", "_revision_": revision}
+        path.with_stem(key).write_text(json.dumps(record | {"key": key}))
+    code = """if True:
+        import sys, tactic
+        from tactic.cli.main import main
+        assert main(["run", "method=spearman", "wandb.mode=disabled"]) == 0
+        assert tactic.load_results("store").query("outdated").key.tolist() == ["old"]
+        assert not {"jax", "numba"} & set(sys.modules)"""
+    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 def test_jobs_share_a_stage_only_on_the_same_table(run, journal):

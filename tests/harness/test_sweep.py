@@ -11,7 +11,7 @@ import pytest
 import tactic
 from tactic.cli.main import main
 from tactic.cores import usable_cores
-from tactic.harness.running.worker import GPU_MEMORY, Share, Worker, divide_machine
+from tactic.harness.running.worker import GPU_MEMORY, NEWER_GPU_MEMORY, Share, Worker, divide_machine
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 SWEEP = ["-m", "seed=range(6)"]
@@ -27,7 +27,10 @@ sys.exit(main())
 def results(store):
     frame = tactic.load_results(store, matrices=True).drop(columns=["store", "seconds.total"])
     return frame.assign(
-        **{name: frame[name].map(lambda x: x.tolist()) for name in ("scores", "chosen", "truth")}
+        **{
+            name: frame[name].map(lambda x: x.tolist())
+            for name in ("scores", "chosen", "truth", "confounded")
+        }
     )
 
 
@@ -112,6 +115,29 @@ def test_a_job_past_its_limit_is_stopped_and_tried_again_next_time(run, capsys, 
     assert tactic.load_results("store").status.tolist() == ["finished"]
 
 
+def test_a_time_limit_does_not_count_imports(run):
+    Path("slow_library.py").write_text("import time\ntime.sleep(2)")
+    assert run("timeout=1.5", "+method.action=import", f"plugins={Path.cwd()}") == 0
+
+
+def test_a_submitit_task_outlives_slurms_signals_and_keeps_its_gpu_and_variables(run, journal, monkeypatch):
+    pytest.importorskip("submitit")
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "3")
+    launcher = ["hydra/launcher=submitit_local", "jobs_per_task=2", "study=mine"]
+    hydra = ["hydra.launcher.submitit_folder=logs-${study}", "+hydra.job.env_set.TOY=${study}"]
+    assert run("-m", "+method.action=signal,look", *launcher, *hydra) == 0
+    assert journal("sees") == [["sees", "3", "mine"]] and any(Path("logs-mine").iterdir())
+
+
+def test_the_users_squeue_variables_hide_no_task(monkeypatch):
+    cluster = pytest.importorskip("tactic.harness.running.cluster")
+    Path("squeue").write_text('#!/bin/sh\n[ -n "$SQUEUE_STATES" ] || echo 7_0')
+    Path("squeue").chmod(0o755)
+    monkeypatch.setenv("PATH", str(Path.cwd()), prepend=os.pathsep)
+    monkeypatch.setenv("SQUEUE_STATES", "RUNNING")
+    assert cluster._queued() == {"7_0"}
+
+
 def test_a_sweep_runs_over_the_groups_of_the_data(run):
     assert run("-m", "mechanism=rff,linear", "graph=er,sf", "noise=gaussian,uniform") == 0
     frame = tactic.load_results("store")
@@ -138,6 +164,9 @@ def test_workers_divide_cores_and_gpu_memory(monkeypatch):
     ]
     assert settings == [["2", "4", "0.3750"], ["3", "5", "0.3750"], ["3", "4", "0.3750"]]
     assert [share.cores for share in divide_machine(3, [6, 7])] == [(6,), (6,), (7,)]
+    monkeypatch.setenv(NEWER_GPU_MEMORY, "0.5")
+    environment = divide_machine(4, [0])[0].environment
+    assert environment[NEWER_GPU_MEMORY] == "0.2500" and GPU_MEMORY not in environment
 
 
 def test_a_worker_lives_within_its_share():
@@ -147,6 +176,8 @@ def test_a_worker_lives_within_its_share():
         assert worker.call(None, os.getenv, GPU_MEMORY) == "0.25"
         if hasattr(os, "sched_getaffinity"):
             assert worker.call(None, usable_cores) == [core]
+        worker.set_environment({"TOY": "set"})
+        assert worker.call(None, os.getenv, "TOY") == "set"
     finally:
         worker.close(kill=False)
 

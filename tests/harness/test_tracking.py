@@ -1,10 +1,14 @@
 import json
+import os
 import struct
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
 import tactic
+from tactic.harness.planning import plan
 
 BLOCK, HEADER = 32768, 7
 
@@ -36,6 +40,8 @@ def offline_runs():
         opening = next(message.run for message in log if message.HasField("run"))
         runs.append(
             {
+                "id": opening.run_id,
+                "sweep": opening.sweep_id,
                 "group": opening.run_group,
                 "config": values(opening.config.update),
                 "summary": values(item for message in log for item in message.summary.update),
@@ -87,6 +93,31 @@ def test_a_folder_that_wandb_cannot_use_loses_nothing(run, capsys):
     assert len(tactic.load_results("store")) == 1
 
 
-def test_disabled_leaves_no_trace(run):
+def test_disabled_leaves_no_trace(run, monkeypatch):
     assert run() == 0
+    monkeypatch.setenv("WANDB_MODE", "disabled")
+    assert run("seed=1", "wandb.mode=offline") == 0
     assert not Path("store/wandb").exists()
+
+
+def test_an_agent_gets_its_one_run_and_each_job_of_a_sweep_has_its_own(toy):
+    """As `wandb agent` starts a command. The second finds its job stored, and must still report."""
+    commands = {"first": ["-m", "seed=0,1"], "second": ["--seed=1", "--timeout=None"]}
+    for run_id, arguments in commands.items():
+        code = f"from tactic.cli.main import main; exit(main({['run', *toy[:2], *arguments]}))"
+        agent = {"WANDB_SWEEP_ID": "tuning", "WANDB_RUN_ID": run_id, "WANDB_MODE": "offline"}
+        subprocess.run([sys.executable, "-c", code], env=os.environ | agent, check=True)
+    auroc, runs = tactic.load_results("store").set_index("seed").auroc, {r["id"]: r for r in offline_runs()}
+    assert sorted(logged["sweep"] for logged in runs.values()) == ["", "", "tuning", "tuning"]
+    assert runs["first"]["summary"]["auroc"] == pytest.approx(auroc.mean())
+    assert runs["second"]["summary"]["auroc"] == auroc[1]
+
+
+def test_only_an_agent_changes_the_default_to_uploading(monkeypatch):
+    def mode(*overrides):
+        return plan(["method=empty", *overrides]).jobs[0].tracking.mode
+
+    monkeypatch.delenv("WANDB_MODE")
+    assert mode() == "offline"
+    monkeypatch.setenv("WANDB_SWEEP_ID", "tuning")
+    assert (mode(), mode("wandb.mode=offline")) == ("online", "offline")

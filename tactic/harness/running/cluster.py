@@ -1,5 +1,7 @@
 """Hand jobs to submitit: to Slurm, or to its local imitation. The tasks write to the store themselves."""
 
+import os
+import signal
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
@@ -22,6 +24,7 @@ ARRAY_LIMIT = 1000
 """Slurm's default MaxArraySize refuses more."""
 POLL_SECONDS = 0.2
 SQUEUE_SECONDS = 30
+GPUS = "CUDA_VISIBLE_DEVICES"
 COMMON = (
     "name",
     "timeout_min",
@@ -38,8 +41,14 @@ class _Task(submitit.helpers.Checkpointable):
     """A task that Slurm pre-empts is queued again, and then skips the jobs that it has finished."""
 
     def __call__(self, jobs: Sequence[Job], share: Share | None) -> list[Outcome]:
-        shares = [share] if share else divide_machine(1, usable_cores())
-        return [replace(outcome, discovery=None) for outcome in run_jobs(jobs, shares)]
+        if share is None:
+            [share] = divide_machine(1, usable_cores())
+        elif os.environ.get(GPUS) == "":
+            del os.environ[GPUS]  # A local task starts with every GPU hidden.
+        # Slurm signals the workers too. Their death would pass for a crash, and stop the requeuing.
+        warning = signal.Signals[f"SIG{submitit.JobEnvironment.USR_SIG}"]
+        share = replace(share, ignored_signals=(signal.SIGTERM, warning))
+        return [replace(outcome, discovery=None) for outcome in run_jobs(jobs, [share])]
 
 
 @dataclass(frozen=True)
@@ -73,6 +82,8 @@ class Submitit:
         cores = usable_cores()
         slots = len(cores) // (self.settings.get("cpus_per_task") or 1)
         free = divide_machine(max(min(slots, len(batches)), 1), cores)
+        visible = {GPUS: os.environ[GPUS]} if GPUS in os.environ else {}  # submitit overwrites it.
+        free = [replace(share, environment=visible | share.environment) for share in free]
         running: list[tuple[Any, Sequence[Job], Share]] = []
         while batches or running:
             while batches and free:
@@ -112,7 +123,9 @@ def _on_slurm(executor: Any, batches: list[Sequence[Job]]) -> Iterator[Outcome]:
 def _queued() -> set[str] | None:
     """The user's tasks that are waiting or running, or None if Slurm does not answer."""
     command = ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
-    answer = subprocess.run(command, capture_output=True, text=True, check=False)
+    # SQUEUE_STATES, SQUEUE_PARTITION and the like would hide tasks that are alive.
+    environment = {name: value for name, value in os.environ.items() if not name.startswith("SQUEUE_")}
+    answer = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
     return set(answer.stdout.split()) if answer.returncode == 0 else None
 
 
@@ -124,7 +137,8 @@ def _collect(task: Any, batch: Sequence[Job]) -> list[Outcome]:
 
 
 def _lost(task: Any, batch: Sequence[Job], timed_out: bool) -> list[Outcome]:
-    cause = f"submitit task {task.job_id} {'ran out of time' if timed_out else 'died'}; its log says more"
+    end = "ran out of time" if timed_out else "died, or was cancelled"
+    cause = f"submitit task {task.job_id} {end}; its log says more"
     return [
         _salvaged(job, Record.unfinished(job, "timed_out" if timed_out else "failed", cause)) for job in batch
     ]

@@ -66,6 +66,7 @@ def run_jobs(jobs: Sequence[Job], shares: Sequence[Share]) -> Iterator[Outcome]:
 
 
 def _attempt(job: Job, runner: Runner) -> Outcome:
+    runner.set_environment(job.environment)
     try:
         return runner.call(job.timeout, execute, job)
     except TimeoutError:

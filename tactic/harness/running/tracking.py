@@ -4,13 +4,20 @@ import os
 import shutil
 import sys
 import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 from tactic.files import write_atomically
-from tactic.harness.job import Job
+from tactic.harness.job import Job, Tracking
 from tactic.harness.record import Record
 from tactic.harness.store import Store
+
+SWEEP_ID, RUN_ID = "WANDB_SWEEP_ID", "WANDB_RUN_ID"
+AGENT_VARIABLES = (SWEEP_ID, RUN_ID, "WANDB_SWEEP_PARAM_PATH")
+"""By these `wandb agent` hands its command one run."""
 
 
 def promise_run(job: Job) -> None:
@@ -41,25 +48,31 @@ def _note(job: Job) -> Path:
     return job.store / "wandb" / "unlogged" / job.key
 
 
-def _log(job: Job, record: Record, run_id: str) -> None:
+@contextmanager
+def opened_run(
+    tracking: Tracking,
+    folder: Path,
+    name: str,
+    job_type: str | None,
+    config: dict[str, Any],
+    run_id: str | None = None,
+    failed: bool = False,
+) -> Iterator[Any]:
+    """A W&B run with its files under `folder`. It ends as failed after an exception too."""
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     import wandb
 
-    # Offline runs cannot resume, so the remains of an interrupted attempt would be a second run.
-    for remains in (job.store / "wandb").glob(f"offline-run-*-{run_id}"):
-        shutil.rmtree(remains)
-    tracking = job.tracking
     run = wandb.init(
         id=run_id,
-        name=job.label,
+        name=name,
         group=tracking.study,
-        job_type=record.choices.get("method"),
+        job_type=job_type,
         project=tracking.project,
         entity=tracking.entity,
         mode=tracking.mode,
         resume="allow" if tracking.mode == "online" else None,
-        dir=job.store,
-        config={**record.settings, "choices": record.choices, "key": record.key},
+        dir=folder,
+        config=config,
         reinit="create_new",
         # The run is opened after the work, so its console and system metrics would describe nothing.
         settings=wandb.Settings(
@@ -73,12 +86,60 @@ def _log(job: Job, record: Record, run_id: str) -> None:
     )
     exit_code = 1
     try:
+        yield run
+        exit_code = int(failed)
+    finally:
+        run.finish(exit_code=exit_code)
+
+
+def under_agent() -> bool:
+    return bool(os.environ.get(SWEEP_ID))
+
+
+def log_agent_run(jobs: Sequence[Job], records: Sequence[Record]) -> None:
+    """Fill the run that `wandb agent` waits for, stored jobs or not: with the one job, or with the means."""
+    job, run_id = jobs[0], os.environ.get(RUN_ID)
+    if job.tracking.mode == "disabled":
+        return
+    try:
+        Store(job.store).scratch("wandb")
+        if len(jobs) == 1:
+            _log_record(job, records[0], run_id)
+            return
+        finished = [record.figures() for record in records if record.status == "finished"]
+        keys, failed = {"keys": [record.key for record in records]}, len(finished) < len(jobs)
+        with opened_run(
+            job.tracking, job.store, f"mean of {len(jobs)} jobs", "mean", keys, run_id, failed
+        ) as run:
+            run.summary.update({"jobs": len(jobs), "finished": len(finished), **_means(finished)})
+    except Exception as error:
+        print(f"tactic: warning: W&B failed ({type(error).__name__}: {error})", file=sys.stderr)
+
+
+def _means(figures: list[dict[str, Any]]) -> dict[str, float]:
+    names = [
+        name for name in (figures[0] if figures else ()) if all(f.get(name) is not None for f in figures)
+    ]
+    return {name: fmean(figure[name] for figure in figures) for name in names}
+
+
+def _log(job: Job, record: Record, run_id: str) -> None:
+    if under_agent():  # This is a worker. W&B would give all its runs the agent's id.
+        for name in AGENT_VARIABLES:
+            os.environ.pop(name, None)
+    # Offline runs cannot resume, so the remains of an interrupted attempt would be a second run.
+    for remains in (job.store / "wandb").glob(f"offline-run-*-{run_id}"):
+        shutil.rmtree(remains)
+    _log_record(job, record, run_id)
+
+
+def _log_record(job: Job, record: Record, run_id: str | None) -> None:
+    config = {**record.settings, "choices": record.choices, "key": record.key}
+    kind, failed = record.choices.get("method"), record.status != "finished"
+    with opened_run(job.tracking, job.store, job.label, kind, config, run_id, failed) as run:
         for name, trace in record.traces.items():
             _log_trace(run, name, trace)
         run.summary.update(_summary(record))
-        exit_code = 0 if record.status == "finished" else 1
-    finally:
-        run.finish(exit_code=exit_code)
 
 
 def _log_trace(run: Any, name: str, trace: dict[str, Any]) -> None:

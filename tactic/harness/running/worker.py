@@ -6,17 +6,22 @@ import re
 import signal
 import threading
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import BrokenExecutor, CancelledError
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import BrokenExecutor, CancelledError, Future, wait
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeVar
 
 from joblib.externals.loky import ProcessPoolExecutor, process_executor
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
+from tactic.harness.running.import_clock import TICK, ImportClock, keep_clock
+
 Result = TypeVar("Result")
 THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS")
-GPU_MEMORY = "XLA_PYTHON_CLIENT_MEM_FRACTION"
+GPU_MEMORY, NEWER_GPU_MEMORY = "XLA_PYTHON_CLIENT_MEM_FRACTION", "XLA_CLIENT_MEM_FRACTION"
+"""JAX refuses to start if both are set."""
+IMPORT_SECONDS = 300
+"""Beyond this an import is taken to hang, and counts against the time limit."""
 
 
 class WorkerDied(Exception):
@@ -24,12 +29,18 @@ class WorkerDied(Exception):
 
 
 class Runner(Protocol):
+    def set_environment(self, variables: Mapping[str, str]) -> None:
+        """For the calls that follow."""
+
     def call(self, timeout: float | None, function: Callable[..., Result], *arguments: Any) -> Result:
         """May raise TimeoutError or WorkerDied."""
 
 
 class ThisProcess:
     """For a single job without a time limit: no process to start, and its progress bars show."""
+
+    def set_environment(self, variables: Mapping[str, str]) -> None:
+        assert not variables, "a job with variables of its own needs a worker"
 
     def call(self, timeout: float | None, function: Callable[..., Result], *arguments: Any) -> Result:
         return function(*arguments)
@@ -41,6 +52,8 @@ class Share:
 
     cores: tuple[int, ...]
     environment: dict[str, str]
+    ignored_signals: tuple[int, ...] = ()
+    """Those that a scheduler sends to every process of a task, and that the parent answers."""
 
 
 def divide_machine(workers: int, cores: Sequence[int]) -> list[Share]:
@@ -49,12 +62,13 @@ def divide_machine(workers: int, cores: Sequence[int]) -> list[Share]:
         return [Share(tuple(cores), {})]
     gpus = [gpu for gpu in os.environ.get("CUDA_VISIBLE_DEVICES", "").split(",") if gpu]
     # 0.75 is what JAX would take for a single process.
-    memory = float(os.environ.get(GPU_MEMORY, 0.75)) / -(-workers // max(len(gpus), 1))
+    variable = NEWER_GPU_MEMORY if os.environ.get(NEWER_GPU_MEMORY) else GPU_MEMORY
+    memory = float(os.environ.get(variable) or 0.75) / -(-workers // max(len(gpus), 1))
     shares = []
     for index in range(workers):
         first, last = index * len(cores) // workers, (index + 1) * len(cores) // workers
         own = tuple(cores[first : max(last, first + 1)])
-        environment = dict.fromkeys(THREAD_VARIABLES, str(len(own))) | {GPU_MEMORY: f"{memory:.4f}"}
+        environment = dict.fromkeys(THREAD_VARIABLES, str(len(own))) | {variable: f"{memory:.4f}"}
         if gpus:
             environment["CUDA_VISIBLE_DEVICES"] = gpus[index % len(gpus)]
         shares.append(Share(own, environment))
@@ -68,11 +82,26 @@ class Worker:
         self.share = share
         self._pool: ProcessPoolExecutor | None = None
         self._closed = False
+        self._variables: Mapping[str, str] = {}
+        self._clock: ImportClock | None = None
+
+    def set_environment(self, variables: Mapping[str, str]) -> None:
+        """Libraries read their variables when they load, so other values need another process."""
+        if variables != self._variables:
+            self._stop(kill=False)
+            self._variables = variables
 
     def call(self, timeout: float | None, function: Callable[..., Result], *arguments: Any) -> Result:
         """Raises CancelledError once closed: the sweep is ending, and the job is not at fault."""
         try:
-            return self._started().submit(function, *arguments).result(timeout)
+            pool = self._started()
+            if timeout is None:
+                return pool.submit(function, *arguments).result()
+            if (clock := self._clock) is None:
+                clock = self._clock = ImportClock()
+                pool.submit(keep_clock, clock.path).result()
+            earlier = clock.read()[0]
+            return self._result_within(timeout, pool.submit(function, *arguments), clock, earlier)
         except (TimeoutError, BrokenExecutor, ShutdownExecutorError) as error:
             self._stop(kill=True)
             if self._closed:
@@ -91,20 +120,48 @@ class Worker:
             raise CancelledError
         pool = self._pool
         if pool is None:
-            pool = self._pool = ProcessPoolExecutor(1, env=self.share.environment)
-            pool.submit(_settle, self.share.cores, os.getpid()).result()
+            environment = {**self.share.environment, **self._variables}
+            if NEWER_GPU_MEMORY in self._variables:
+                environment[GPU_MEMORY] = ""
+            pool = self._pool = ProcessPoolExecutor(1, env=environment)
+            try:
+                pool.submit(_settle, self.share, os.getpid()).result()
+            except BrokenExecutor as error:
+                if not any(
+                    signal.Signals(number).name in str(error) for number in self.share.ignored_signals
+                ):
+                    raise
+                self._stop(kill=True)  # The signal came before the process could ignore it.
+                return self._started()
         return pool
+
+    def _result_within(
+        self, timeout: float, future: Future[Result], clock: ImportClock, earlier: float
+    ) -> Result:
+        """`earlier` is the clock's time before the call."""
+        start, left = time.monotonic(), timeout
+        while not wait([future], max(left, TICK)).done and not self._closed:
+            seconds, importing = clock.read()
+            elapsed = time.monotonic() - start
+            left = timeout + min(seconds - earlier, IMPORT_SECONDS) - elapsed
+            if left <= 0 and not (importing and elapsed < timeout + IMPORT_SECONDS):
+                break
+        return future.result(0)
 
     def _stop(self, kill: bool) -> None:
         pool, self._pool = self._pool, None
         if pool is not None:
             pool.shutdown(kill_workers=kill)
+        clock, self._clock = self._clock, None
+        if clock is not None:
+            clock.close()
 
 
-def _settle(cores: tuple[int, ...], parent: int) -> None:
+def _settle(share: Share, parent: int) -> None:
     if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, cores)
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches every process; the parent answers it.
+        os.sched_setaffinity(0, share.cores)
+    for number in (signal.SIGINT, *share.ignored_signals):  # Ctrl-C too reaches every process.
+        signal.signal(number, signal.SIG_IGN)
     # With psutil installed, loky takes 300 MB of growth for a leak, and importing JAX is that much. It would
     # replace this process by one that has neither these settings nor the compiled programs, and has no
     # public switch for that. The standard library's pool cannot set a worker's environment, or kill it.

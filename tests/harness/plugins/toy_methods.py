@@ -43,6 +43,13 @@ class Toy:
             raise SystemExit(3)
         if self.action == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
+        if self.action == "import":
+            import slow_library  # noqa: F401
+        if self.action == "look":
+            note(f"sees {os.environ.get('CUDA_VISIBLE_DEVICES')} {os.environ.get('TOY')}")
+        if self.action == "signal":
+            os.kill(os.getpid(), signal.SIGTERM)
+            os.kill(os.getpid(), signal.SIGUSR2)
         if self.action == "share":
             shared("toy", {"size": 2}, table.values, lambda: note("stage") or np.ones(2))
         scores = rng.random((table.d, table.d)) * (1 - np.eye(table.d))
@@ -52,6 +59,9 @@ class Toy:
             stages={"seed": scores.round()},
             traces={"score": np.arange(2000.0).reshape(2, 1000), "loss": np.linspace(1, 0, 11)},
             diagnostics={"spread": np.inf},
+            confounded=(scores + scores.T) / 2,
+            chosen_by="link",
+            searched=np.stack([np.triu(scores > level) for level in (0.2, 0.8)]),
         )
 
 
