@@ -7,30 +7,24 @@ import pytest
 
 from tactic.errors import InputError
 from tactic.harness.composing import parse_override
-from tactic.harness.config import build_data, build_method, compose, config_folder, resolved
+from tactic.harness.config import build_data, build_method, compose, config_folder, group_options, resolved
 from tactic.harness.config_cache import quoted
 from tactic.harness.part_names import import_path
 from tactic.harness.parts import build
 
 GROUPS = [path.name for path in sorted(config_folder().iterdir()) if path.is_dir()]
-OPTIONS = [
-    (group, file.stem) for group in GROUPS for file in sorted((config_folder() / group).glob("*.yaml"))
-]
+OPTIONS = {group: group_options(group) for group in GROUPS}
+NEEDS = {"data=cases": ["data.path=cases", "data.name=mine"], "seed_method=file": ["seed_method.path=a.csv"]}
 
 
-@pytest.mark.parametrize(("group", "option"), OPTIONS)
-def test_every_option_composes_and_builds(group, option):
-    needs = {
-        "method": [],
-        "data": ["method=tactic", *["data.path=cases", "data.name=mine"] * (option == "cases")],
-        "shift": ["method=static"],
-        "effort": ["method=tactic_plus"],
-        "seed_method": ["method=tactic", *["seed_method.path=edges.csv"] * (option == "file")],
-    }
-    choice = f"{group}={option}" if group in compose([]) else f"+{group}={option}"
-    cfg = compose([choice, *needs.get(group, ["method=tactic"])])
+@pytest.mark.parametrize("turn", range(max(map(len, OPTIONS.values()))))
+def test_every_option_composes_and_builds(turn):
+    """Composing is slow, so each config tries one option of every group."""
+    chosen = {group: options[turn] for group, options in OPTIONS.items() if turn < len(options)}
+    choices = [f"{'+' * (group == 'pretrain')}{group}={option}" for group, option in chosen.items()]
+    cfg = compose([*choices, *(needed for choice in choices for needed in NEEDS.get(choice, ()))])
     assert callable(build_method(cfg)) and callable(build_data(cfg))
-    if "_target_" in cfg[group]:
+    for group in (group for group in chosen if "_target_" in cfg[group]):
         assert import_path(cfg[group]["_target_"]).endswith(type(build(resolved(cfg, group), group)).__name__)
 
 
