@@ -94,7 +94,7 @@ class Result:
         """The scores against the true graph; empty if none was given."""
         return dict(self._findings.metrics)
 
-    def plot(self, around: str | list[str] | None = None, steps: int = 1) -> "Figure":
+    def plot(self, around: Hashable | list[Hashable] = None, steps: int = 1) -> "Figure":
         """The graph, beside the true one if that was given.
 
         `around` names a column or lists several: only those within `steps` edges of them are drawn.
@@ -104,8 +104,8 @@ class Result:
         if not isinstance(steps, Integral) or steps < 0:
             raise InputError(f"steps must be a whole number from 0, not {steps!r}")
         centres = [] if around is None else around if isinstance(around, list) else [around]
-        index = NameIndex(self.names)
-        return draw_graph(self._findings, [index.place(str(name), "around") for name in centres], steps)
+        index = NameIndex(self.names, self._labels)
+        return draw_graph(self._findings, [index.place(name, "around") for name in centres], steps)
 
     def to_networkx(self, *, original_labels: bool = False) -> "nx.DiGraph":
         """A node for every column; each edge has the attributes of its row in `edges`.

@@ -29,6 +29,11 @@ def test_a_plot_around_some_columns(around, steps, columns, wide):
     assert words & set(wide.names) == {f"x{column}" for column in columns}
 
 
+def test_a_plot_around_a_frame_s_own_label(survey):
+    words = {text.get_text() for text in Result(survey, {"job": ("y", 1)}).plot(("y", 1)).axes[0].texts}
+    assert words & set(survey.names) == {"income", "job"}
+
+
 @pytest.mark.parametrize(("around", "steps", "words"), [("jbo", 1, "mean 'job'"), ("job", 1.5, "steps must")])
 def test_a_bad_neighbourhood_is_refused(around, steps, words, survey):
     with pytest.raises(InputError, match=words):
