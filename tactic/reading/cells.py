@@ -1,82 +1,88 @@
-"""A column of text cells, held by Arrow so that millions of them are matched and converted quickly.
+"""A table on its way in: a grid of text cells, then named columns, and what the user is told of it."""
 
-Arrow's own conversions to and from Python and NumPy import pandas, which takes longer than reading most
-tables. This class goes through buffers instead.
-"""
-
-from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Self
+import itertools
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from tactic.arrays import Bools, Floats, Ints
+from tactic.tables.names import tidy
 
 
 @dataclass(frozen=True, eq=False)
 class Cells:
+    """A column of text in Arrow. It crosses to and from NumPy as buffers, which spares importing pandas."""
+
     array: pa.LargeStringArray
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
-        joined = "".join(texts)
-        sizes = map(len, texts if joined.isascii() else (text.encode(errors="replace") for text in texts))
-        offsets = np.zeros(len(texts) + 1, dtype=np.int64)
-        np.cumsum(np.fromiter(sizes, np.int64, len(texts)), out=offsets[1:])
-        content = pa.py_buffer(joined.encode(errors="replace"))
-        return cls.joined([pa.LargeStringArray.from_buffers(len(texts), pa.py_buffer(offsets), content)])
-
-    @classmethod
-    def joined(cls, arrays: Sequence[pa.LargeStringArray]) -> Self:
-        """The `arrays` end to end, without spaces around any cell."""
-        return cls(pc.utf8_trim_whitespace(pa.concat_arrays(arrays)))
-
-    def __len__(self) -> int:
-        return len(self.array)
-
-    def __getitem__(self, row: int) -> str:
-        return self.array[int(row)].as_py()
-
-    def texts(self, start: int = 0, stop: int | None = None) -> list[str]:
-        return self.array[start:stop].to_pylist()
+        encoded = [text.strip().encode(errors="replace") for text in texts]
+        offsets = pa.py_buffer(np.cumsum([0, *map(len, encoded)], dtype=np.int64))
+        return cls(pa.LargeStringArray.from_buffers(len(texts), offsets, pa.py_buffer(b"".join(encoded))))
 
     def take(self, rows: Ints) -> Self:
-        if len(rows) and rows[-1] - rows[0] + 1 == len(rows):
-            return type(self)(self.array[int(rows[0]) : int(rows[-1]) + 1])
         buffer = pa.py_buffer(np.ascontiguousarray(rows, dtype=np.int64))
         return type(self)(self.array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer])))
 
-    def where(self, chosen: Bools) -> Self:
-        return self.take(np.flatnonzero(chosen))
-
-    def filled(self) -> Bools:
-        return _numpy(pc.binary_length(self.array), pa.int64()) > 0
+    def sample(self) -> list[str]:
+        """About fifty of the cells, evenly spread."""
+        return self.take(np.arange(0, len(self.array), 1 + len(self.array) // 64)).array.to_pylist()
 
     def matches(self, pattern: str) -> Bools:
-        return _numpy(pc.match_substring_regex(self.array, pattern), pa.uint8()).astype(bool)
+        return np.from_dlpack(pc.match_substring_regex(self.array, pattern).cast(pa.uint8())) > 0
 
     def replace(self, pattern: str, replacement: str) -> Self:
         return type(self)(pc.replace_substring_regex(self.array, pattern, replacement))
 
-    def replace_text(self, text: str, replacement: str) -> Self:
-        return type(self)(pc.replace_substring(self.array, text, replacement))
 
-    def plain_numbers(self) -> Floats | None:
-        """The values, if every cell is a number as a program would write it."""
-        try:
-            # A failing cast is slow to fail, so a few cells are tried first.
-            self.array[:20].cast(pa.float64())
-            return _numpy(self.array, pa.float64())
-        except pa.ArrowInvalid:
-            return None
+class Grid(NamedTuple):
+    """Every cell of a text file or sheet, titles and notes included. The columns are equally long."""
 
-    def distinct(self) -> tuple[list[str], Ints]:
-        """The different texts, and each cell's place among them."""
-        encoded = pc.dictionary_encode(self.array)
-        return encoded.dictionary.to_pylist(), _numpy(encoded.indices, pa.int64())
+    columns: list[Cells]
+    delimiter: str | None = None
+    fields: Ints | None = None
+    """How many fields each row of a text file had before it was padded."""
+
+    def rows(self, start: int = 0, stop: int | None = None) -> list[tuple[str, ...]]:
+        return list(zip(*(cells.array[start:stop].to_pylist() for cells in self.columns), strict=True))
 
 
-def _numpy(array: pa.Array, kind: pa.DataType) -> np.ndarray:
-    return np.array(np.from_dlpack(array.cast(kind)))
+class RawTable(NamedTuple):
+    columns: dict[str, Cells | Floats]
+    """Text yet to be understood, or numbers with NaN for a missing cell."""
+    rows: Ints
+    """Each row's number in the user's file, from 1, for messages."""
+    delimiter: str | None = None
+    unnamed: Sequence[str] = ()
+    """The columns with a blank in a header that names others."""
+    categorical: Sequence[str] = ()
+    labels: Mapping[str, Hashable] = {}
+    """A DataFrame's own label for each name."""
+
+
+@dataclass
+class Remarks:
+    """`notes` say how the table was understood; `warnings`, what was left out or may make the graph wrong."""
+
+    notes: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+
+def distinct_names(names: list[str], remarks: Remarks) -> list[str]:
+    """`names`, with x0, x1, ... for blanks and a number after each repeat."""
+    result, taken, seen = list(names), set(map(tidy, names)), {""}
+    for place, name in enumerate(map(tidy, names)):
+        if name in seen:
+            base = name or f"x{place}"
+            choices = (f"{base} ({copy})" if copy > 1 else base for copy in itertools.count(1))
+            result[place] = chosen = next(choice for choice in choices if choice not in taken)
+            taken.add(chosen)
+            if name:
+                remarks.warnings.append(f"Column {place + 1} repeats the name '{name}', so it is '{chosen}'.")
+        seen.add(name)
+    return result

@@ -8,6 +8,7 @@ import pytest
 import xlwt
 
 from tactic.errors import InputError
+from tactic.reading import limits
 from tactic.reading.reader import read_table
 
 
@@ -49,6 +50,21 @@ def test_a_workbook_s_numbers_are_never_ambiguous(read, assert_same):
         np.random.default_rng(0).integers(1001, 9999, (30, 3)) / 1000, columns=[400.5, 410.25, 433]
     )
     assert_same(read(xlsx(Data=rows_of(frame)), decimal=","), frame, ["400.5", "410.25", "433"])
+
+
+def test_merged_cells_fill_their_range_and_hidden_rows_are_mentioned(frame, read, assert_same):
+    frame = frame[:40].assign(**{"heart rate": np.repeat([60, 75, 90, 80], 10)})
+    book, file = (
+        openpyxl.load_workbook(io.BytesIO(xlsx(About=[], Data=[["Trial"], *rows_of(frame)]))),
+        io.BytesIO(),
+    )
+    for cells in ("A1:C1", "C3:C12", "C13:C22", "C23:C32", "C33:C42"):
+        book["Data"].merge_cells(cells)
+    book["Data"].row_dimensions[5].hidden = book["Data"].row_dimensions[9].hidden = True
+    book.save(file)
+    reading = read(file.getvalue())
+    assert_same(reading, frame)
+    assert reading.warnings[0].startswith("Read 2 rows that the sheet hides")
 
 
 def test_xls(frame, read, assert_same):
@@ -103,7 +119,7 @@ def test_parquet_npy_and_objects(frame, read, assert_same):
 def test_pickled_arrays_are_not_loaded(read):
     file = io.BytesIO()
     np.save(file, np.array([[{}, {}]] * 20, dtype=object))
-    with pytest.raises(InputError, match="Python objects"):
+    with pytest.raises(InputError, match="Object arrays cannot be loaded"):
         read(file.getvalue())
 
 
@@ -121,7 +137,7 @@ def test_masked_cells_are_missing(frame):
         (np.ones((30, 2), dtype=complex), "complex"),
         (pd.DataFrame(), "0 rows"),
         ([[1, 2], [3]], "not a table"),
-        (None, "not NoneType"),
+        (None, "give a path, a DataFrame"),
     ],
 )
 def test_what_is_not_a_table_is_refused(data, cause):
@@ -130,9 +146,9 @@ def test_what_is_not_a_table_is_refused(data, cause):
 
 
 def test_an_archive_that_unpacks_past_the_limit_is_not_opened(read, monkeypatch):
-    monkeypatch.setattr("tactic.reading.limits.MAX_BYTES", 10_000)
+    monkeypatch.setitem(limits.MOST, "bytes", 10_000)
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", "0" * 20_000)
-    with pytest.raises(InputError, match=r"unpacked.*limit"):
+    with pytest.raises(InputError, match=r"20,000 bytes and the limit"):
         read(file.getvalue())
