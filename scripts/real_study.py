@@ -19,7 +19,7 @@ from tactic.evaluation.by_source import reliability, score_by_source, weighted_d
 from tactic.harness.composing import quoted
 
 PLUS = "tactic_plus"
-TIMEOUT = 200
+TIMEOUT = 60
 """Seconds for a baseline's job. TACTIC+ has no limit."""
 SEEDS = "data.n=500 seed=range(20)"
 WRAPPED = SEEDS.replace("data.", "data.source.")
@@ -57,9 +57,9 @@ def cases(study: Study) -> None:
     common = score_by_source(answered).xs("mean", level=1)
     print(
         f"## Development cases\n\nMeans over {len(scores.index.unique(1)) - 1} sources. A table that a "
-        f"method refuses, or a baseline has not finished in {TIMEOUT} s, is unanswered and scores as no "
-        f"edges. The last column keeps the {answered['data.name'].nunique()} of "
-        f"{jobs['data.name'].nunique()} cases that all answered.\n"
+        "method refuses is unanswered, and scores as no edges. So is one on which a baseline was stopped, "
+        f"after {TIMEOUT} s or more on a shared core. The last column keeps the "
+        f"{answered['data.name'].nunique()} of {jobs['data.name'].nunique()} cases that all answered.\n"
     )
     rows = [
         [f"`{name}`", *_scores(row), _rates(common.loc[name])]

@@ -9,7 +9,7 @@ PARTS = {
     "Broad": "tactic.datasets.simulated.broad.simulator.Broad",
     "CAM": "tactic.methods.baselines.additive.cam.CAM",
     "Case": "tactic.datasets.real.cases.Case",
-    "CategoricalGES": "tactic.methods.baselines.equivalence.ges.CategoricalGES",
+    "CategoricalGES": "tactic.methods.baselines.equivalence.categorical_ges.CategoricalGES",
     "Chebyshev": "tactic.datasets.simulated.mechanisms.chebyshev.Chebyshev",
     "ChiSquarePC": "tactic.methods.baselines.equivalence.pc.ChiSquarePC",
     "Confounded": "tactic.datasets.simulated.confounded.Confounded",

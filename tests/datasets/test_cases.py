@@ -123,5 +123,5 @@ def test_a_sweep_of_cases_is_found_again_wherever_they_lie(tmp_path):
     assert (keys("there") == jobs["key"]).tolist() == [False, True]
     with pytest.raises(InputError, match="has none"):
         keys("here")
-    with pytest.raises(InputError, match="unknown setting 'data.name'"):
+    with pytest.raises(InputError, match=r"unknown setting 'data\.name'"):
         plan(["data.name=glob(*)"], multirun=True)

@@ -11,16 +11,17 @@ from scipy.stats import f_oneway, rankdata, spearmanr
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.baselines.additive.cam import CAM
+from tactic.methods.baselines.additive.cam import CAM, _AdditiveModel, _compressed
 from tactic.methods.baselines.additive.nogam import NoGAM
 from tactic.methods.baselines.additive.resit import RESIT
 from tactic.methods.baselines.additive.score import SCORE
 from tactic.methods.baselines.controls import EmptyGraph, RandomGraph, Spearman
 from tactic.methods.baselines.direct_lingam import DirectLiNGAM
 from tactic.methods.baselines.equivalence.boss import BOSS
+from tactic.methods.baselines.equivalence.categorical_ges import CategoricalGES, bdeu
 from tactic.methods.baselines.equivalence.fci import FCI
 from tactic.methods.baselines.equivalence.flop import FLOP
-from tactic.methods.baselines.equivalence.ges import GES, CategoricalGES
+from tactic.methods.baselines.equivalence.ges import GES
 from tactic.methods.baselines.equivalence.gies import GIES
 from tactic.methods.baselines.equivalence.pc import PC, ChiSquarePC, MissingValuePC
 from tactic.methods.baselines.gcastle import GCastle
@@ -238,3 +239,22 @@ def test_gies_orients_a_pair_by_an_intervention_on_either(target):
     assert "pooled" in run(GIES(), replace(table, environments=replace(design, targets=None))).warnings[0]
     with pytest.raises(InputError, match=f"'x{target}' was not acted on"):
         run(GIES(), table.select_rows(acted_on))
+
+
+def test_bdeu_gains_what_causal_learns_does():
+    from causallearn.score.LocalScoreFunction import local_score_BDeu
+
+    levels = np.random.default_rng(0).integers(0, [2, 3, 4, 5], (40, 4))
+    gaps = [bdeu(levels, 1, of) - local_score_BDeu(levels, 1, list(of)) for of in ((), (0,), (0, 2, 3))]
+    assert np.ptp(gaps) < 1e-9
+
+
+def test_cams_span_stays_orthonormal_on_nearly_collinear_columns():
+    """Otherwise the next Cholesky factor can fail."""
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(300, 1)) + rng.normal(size=(300, 12)) * 3e-5
+    targets, bases = _compressed(np.column_stack([np.sin(3 * values[:, 0]), values]), 10)
+    model = _AdditiveModel(targets[:, 0], bases, 300)
+    for parent in range(1, 13):
+        model.add(parent)
+    assert np.abs(model.span.T @ model.span - np.eye(model.span.shape[1])).max() < 1e-13

@@ -75,6 +75,8 @@ class _AdditiveModel:
         term = self.bases[parent][:, : self.widths[parent]]
         directions, sizes, _ = np.linalg.svd(term - self.span @ (self.span.T @ term), full_matrices=False)
         directions = directions[:, sizes**2 > TINY]
+        # Once more, since scaling up what little a nearly collinear term adds scales up its rounding too.
+        directions = directions - self.span @ (self.span.T @ directions)
         self.span = np.hstack([self.span, directions])
         self.residual = self.residual - directions @ (directions.T @ self.residual)
         self._weigh_candidates()
