@@ -80,7 +80,7 @@ def categories(study: Study) -> None:
     jobs = study.on_cases("pc,pc_chi_square,ges,ges_bdeu", "bnlearn__*")
     # Each case is made a source of its own.
     scores = score_by_source(jobs.assign(**{"data.name": jobs["data.name"].str.removeprefix("bnlearn__")}))
-    print("## The bnlearn cases\n\nA star marks an unanswered case.\n")
+    print(f"## The bnlearn cases\n\nA star marks a refusal or a stop after {TIMEOUT} s: no edges.\n")
     stars = scores["unfinished"].map(lambda count: "*" * bool(count))
     _print_grid("AUROC / F1", scores.apply(_rates, axis=1) + stars)
 
