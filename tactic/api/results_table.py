@@ -36,12 +36,12 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
 
 def _rows(store: Path, matrices: bool) -> Iterator[dict[str, Any]]:
     name, is_outdated = store.absolute().name, Outdated(store)
-    for record in Store(store).records():
+    for record in Store(store).records(brief=not matrices):
         yield {
             "key": record.key,
             "store": name,
             **record.choices,
-            **dict(_flattened(record.settings, "")),
+            **_flattened(record.settings, "", {}),
             "status": record.status,
             "cause": record.cause,
             "outdated": is_outdated(record),
@@ -67,9 +67,11 @@ def _matrices(record: Record) -> dict[str, Any]:
     return found
 
 
-def _flattened(settings: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def _flattened(settings: dict[str, Any], prefix: str, columns: dict[str, Any]) -> dict[str, Any]:
+    """`columns`, with the settings added under dotted names."""
     for key, value in settings.items():
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
+            _flattened(value, f"{prefix}{key}.", columns)
         elif not key.startswith("_"):
-            yield f"{prefix}{key}", tuple(value) if isinstance(value, list) else value
+            columns[prefix + key] = tuple(value) if isinstance(value, list) else value
+    return columns

@@ -8,6 +8,7 @@ from contextlib import closing
 from tactic.cli.summary import follow
 from tactic.errors import InputError
 from tactic.harness.config import resolved
+from tactic.harness.outdated import note_current
 from tactic.harness.planning import folder_setting
 from tactic.harness.running.launchers import choose_launcher, launch
 from tactic.harness.store import Store
@@ -63,6 +64,7 @@ def main(argv: list[str]) -> int:
         print(plan)
         return 0
     print(plan, file=sys.stderr)
+    note_current(Store(store), jobs)
     waiting = [step.job for step in steps]
     with showing_progress(), closing(launch(waiting, launcher)) as arriving:
         records = [outcome.record for outcome in follow(arriving, waiting)]

@@ -3,6 +3,7 @@
 import ast
 import functools
 import json
+import marshal
 import os
 import sys
 from collections.abc import Iterable
@@ -51,14 +52,14 @@ class Outdated:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._notes = folder, _read_notes(folder)
-        self._answers: dict[tuple[str, str | None], bool] = {}
+        self._answers: dict[tuple[bytes, str | None], bool] = {}
         self._version = functools.cache(self._current_version)
 
     def __call__(self, record: Record) -> bool:
         return any(self._changed(record.settings[key], record.files.get(key)) for key in ("method", "data"))
 
     def _changed(self, shown: dict[str, Any], files: str | None) -> bool:
-        question = repr(shown), files
+        question = marshal.dumps(shown), files  # Several times as fast as repr.
         if question not in self._answers:
             superseded = files is not None and self._notes["files"].get(digest(shown), files) != files
             self._answers[question] = superseded or any(

@@ -1,6 +1,7 @@
 """The stored form of a job's outcome: one small JSON document. docs/experiments.md describes it."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Literal, Self
 
@@ -38,7 +39,9 @@ class Record:
     seconds: dict[str, float] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     environment: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, str] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
+    """This field and the later ones are the bulk, which `parse_brief` skips."""
     truth: list[str] = field(default_factory=list)
     graph: list[str] = field(default_factory=list)
     threshold: float | None = None
@@ -46,7 +49,6 @@ class Record:
     stages: dict[str, list[list[float]]] = field(default_factory=dict)
     traces: dict[str, dict[str, Any]] = field(default_factory=dict)
     exhibits: dict[str, list[Any]] = field(default_factory=dict)
-    files: dict[str, str] = field(default_factory=dict)
     confounded: list[list[float]] = field(default_factory=list)
     chosen_by: Literal["edge", "link"] = "edge"
     details: bool = False
@@ -109,6 +111,15 @@ class Record:
                 f"{source} is not a TACTIC record: delete it, and its job will run again"
             ) from error
         raise InputError(f"{source} has record format {version}: upgrade TACTIC to read it")
+
+    @classmethod
+    def parse_brief(cls, content: bytes, source: object) -> Self:
+        """The settings and figures alone, in a fraction of the time."""
+        head, cut, _ = content.partition(b'"names":')
+        if cut:
+            with suppress(InputError):  # A setting may be called `names` too.
+                return cls.parse(head.rstrip(b", \n") + b"}", source)
+        return cls.parse(content, source)
 
     def encode(self) -> bytes:
         """One line for each field, so that `head` and `git diff` show something useful."""

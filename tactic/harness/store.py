@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from filelock import BaseFileLock, FileLock
@@ -24,6 +25,7 @@ from tactic.harness.record import Record
 FINISHED, UNFINISHED, PACK = "jobs", "failures", "packed.jsonl.gz"
 SHARED_VERSION = 1
 """Of the stages and trainings."""
+Parser: TypeAlias = Callable[[bytes, object], Record]
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,11 @@ class Store:
         except OSError as error:
             raise InputError(f"cannot write to the store {self.folder}: {error.strerror}") from error
 
-    def records(self) -> Iterator[Record]:
-        yield from self._finished().values()
-        yield from self._loose(UNFINISHED)
+    def records(self, brief: bool = False) -> Iterator[Record]:
+        """With `brief`, they may lack their graphs, scores and traces."""
+        parse = Record.parse_brief if brief else Record.parse
+        yield from self._finished(parse).values()
+        yield from self._loose(UNFINISHED, parse)
 
     def pack(self) -> int:
         """Move the finished records into one file, a quarter of their size. Returns their number."""
@@ -130,19 +134,20 @@ class Store:
         if rerun is not None:
             write_atomically(self.scratch("reruns") / rerun / name, b"")
 
-    def _finished(self) -> dict[str, Record]:
+    def _finished(self, parse: Parser = Record.parse) -> dict[str, Record]:
         # The loose ones are read first, so that none is missed if they are being packed meanwhile.
-        loose = {record.key: record for record in self._loose(FINISHED)}
-        return dict(sorted((self._packed() | loose).items()))
+        loose = {record.key: record for record in self._loose(FINISHED, parse)}
+        return dict(sorted((self._packed(parse) | loose).items()))
 
-    def _loose(self, kind: str) -> Iterator[Record]:
-        return filter(None, map(_read, sorted((self.folder / kind).glob("*.json"))))
+    def _loose(self, kind: str, parse: Parser) -> Iterator[Record]:
+        paths = sorted((self.folder / kind).glob("*.json"), key=str)
+        return filter(None, (_read(path, parse) for path in paths))
 
-    def _packed(self) -> dict[str, Record]:
+    def _packed(self, parse: Parser = Record.parse) -> dict[str, Record]:
         path = self.folder / FINISHED / PACK
         try:
             status = path.stat()
-            return _unpack(path.absolute(), (status.st_ino, status.st_mtime_ns, status.st_size))
+            return _unpack(path.absolute(), (status.st_ino, status.st_mtime_ns, status.st_size), parse)
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except (OSError, EOFError, zlib.error) as error:
@@ -156,15 +161,15 @@ class Store:
 
 
 @functools.lru_cache(maxsize=2)
-def _unpack(path: Path, version: object) -> dict[str, Record]:
+def _unpack(path: Path, version: object, parse: Parser) -> dict[str, Record]:
     """`version` tells the file from an earlier one at the same path."""
-    records = (Record.parse(line, path) for line in gzip.decompress(path.read_bytes()).splitlines())
+    records = (parse(line, path) for line in gzip.decompress(path.read_bytes()).splitlines())
     return {record.key: record for record in records}
 
 
-def _read(path: Path) -> Record | None:
+def _read(path: Path, parse: Parser = Record.parse) -> Record | None:
     try:
-        return Record.parse(path.read_bytes(), path)
+        return parse(path.read_bytes(), path)
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:

@@ -47,6 +47,13 @@ def test_the_table_has_a_row_for_each_job_and_what_a_new_metric_needs(run):
     assert tactic.load_results(".").store.tolist() == ["store", "store"]
 
 
+def test_the_brief_table_is_the_whole_one_without_its_matrices(run):
+    run(), run("+method.names=[a]")
+    brief, whole = (tactic.load_results("store", matrices=matrices) for matrices in (False, True))
+    assert brief.equals(whole.drop(columns=["names", "scores", "chosen", "truth", "confounded"]))
+    assert brief.auroc.notna().tolist() == [True, True]
+
+
 def test_a_changed_algorithm_runs_again_and_marks_the_old_record(run, journal, monkeypatch):
     run()
     monkeypatch.setattr("toy_methods.Toy.revision", 2)

@@ -95,8 +95,8 @@ def _folder_of(module: str) -> Path | None:
         return None
     if spec is None:
         return None
-    places = list(spec.submodule_search_locations or [spec.origin] * spec.has_location)
-    return Path(str(places[0])).parent.resolve() if places else None
+    places = list(spec.submodule_search_locations or [str(spec.origin)] * spec.has_location)
+    return Path(places[0]).parent.resolve() if places else None
 
 
 def _is_installed(folder: Path) -> bool:

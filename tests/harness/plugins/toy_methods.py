@@ -22,6 +22,7 @@ def note(line):
 @dataclass(frozen=True)
 class Toy:
     action: str = "answer"
+    names: tuple[str, ...] = ()
     revision: ClassVar[int] = 1
 
     def input_files(self):
