@@ -19,6 +19,7 @@ from tactic.datasets.simulated.mechanisms.rff import RandomFourier
 from tactic.datasets.simulated.noise import Gaussian, Laplace, Noise, Uniform
 from tactic.datasets.simulated.synthetic import Synthetic, check_columns, check_rows
 from tactic.graphs.dag import topological_order
+from tactic.graphs.hidden import among_measured
 from tactic.graphs.random import ErdosRenyi, ScaleFree
 from tactic.tables.table import Table, standardise
 
@@ -40,12 +41,16 @@ class Broad:
             check_rows(self.n)
 
     def __call__(self, rng: Rng) -> Instance:
-        n = self.n or int(np.clip(np.exp(rng.normal(np.log(280), 0.95)), 20, 5000))
+        n = self.n or draw_row_count(rng, 280)
         draw = _from_the_paper if rng.random() < self.paper_share else _from_anywhere
         while True:
             instance = draw(self.d, n, rng)
             if (np.ptp(instance.table.values, axis=0) > 0).all():
                 return instance
+
+
+def draw_row_count(rng: Rng, median: int) -> int:
+    return int(np.clip(np.exp(rng.normal(np.log(median), 0.95)), 20, 5000))
 
 
 def _from_the_paper(d: int, n: int, rng: Rng) -> Instance:
@@ -72,7 +77,7 @@ def _from_anywhere(d: int, n: int, rng: Rng) -> Instance:
     for cause in graph[d:]:
         cause[rng.choice(d, rng.integers(2, min(d, 4) + 1), replace=False)] = True
     values = _textbook(graph, n, rng) if rng.random() < 0.12 else _varied(graph, n, rng)
-    return Instance(Table.unnamed(values[:, :d]), truth)
+    return Instance(Table.unnamed(values[:, :d]), truth, confounded=among_measured(truth, graph[d:, :d], d)[1])
 
 
 def _textbook(graph: Bools, n: int, rng: Rng) -> Floats:

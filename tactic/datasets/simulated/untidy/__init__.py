@@ -1,0 +1,1 @@
+"""Pretraining tables as untidy as real ones: hidden causes, dependent rows, categories, gaps, experiments."""

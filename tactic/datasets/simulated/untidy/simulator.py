@@ -1,0 +1,93 @@
+"""One instance of the untidy half of the pretraining distribution."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+import numpy as np
+
+from tactic.arrays import Bools
+from tactic.datasets.instance import Instance
+from tactic.datasets.simulated.broad.simulator import Broad, draw_row_count
+from tactic.datasets.simulated.synthetic import check_columns, check_rows
+from tactic.datasets.simulated.untidy import equilibria, graphs, recording
+from tactic.datasets.simulated.untidy.background import Time, draw_background
+from tactic.datasets.simulated.untidy.experiments import draw_actions, no_actions
+from tactic.datasets.simulated.untidy.structural import Structural
+from tactic.graphs.hidden import among_measured
+from tactic.tables.table import Kind, Table
+
+Rng = np.random.Generator
+FAMILIES = {"structural": 0.58, "linear": 0.17, "accumulating": 0.1, "regulatory": 0.1, "broad": 0.05}
+"""`broad` tables are tidy but for their gaps."""
+FEWEST_VALUES = 8
+
+
+@dataclass(frozen=True)
+class Untidy:
+    d: int = 10
+    n: int | None = None
+    """None draws the number of rows, from 20 to 5000. Selection may drop a third of them."""
+    revision: ClassVar[int] = 1
+
+    def __post_init__(self) -> None:
+        check_columns(self.d)
+        if self.n is not None:
+            check_rows(self.n)
+
+    def __call__(self, rng: Rng) -> Instance:
+        family = str(rng.choice(list(FAMILIES), p=list(FAMILIES.values())))
+        while True:
+            n = self.n or draw_row_count(rng, 110 if family == "regulatory" else 420)
+            instance = Broad(self.d, n)(rng) if family == "broad" else _draw(family, self.d, n, rng)
+            table = instance.table
+            if family == "broad" or rng.random() < 0.1:
+                table = replace(table, values=recording.with_gaps(table.values, rng))
+            if _is_usable(table):
+                return replace(instance, table=table)
+
+
+def _draw(family: str, d: int, n: int, rng: Rng) -> Instance:
+    untidiness = float(rng.choice([0, 0.5, 1], p=[0.25, 0.3, 0.45]))
+    nodes = d + int(rng.integers(1, 2 + d // 3)) * (rng.random() < 0.35 * untidiness)
+    graph, experiment = _draw_graph(family, nodes, rng), rng.random() < (0.35 if family == "linear" else 0.17)
+    is_serial = rng.random() < (0.12 + 0.15 * untidiness if family == "structural" else 0.4 * (1 - experiment / 2))
+    background = draw_background(n, nodes, untidiness, Time.draw(rng) if is_serial else Time(), rng)
+    actions = draw_actions(n, d, nodes, rng) if experiment else no_actions(n, nodes)
+    environments, shared, unordered = actions.environments, background.shared, np.zeros(nodes, dtype=bool)
+    if family == "structural":
+        values, unordered = Structural(background, actions, untidiness, rng).simulate(graph)
+    elif family == "regulatory":
+        values, environments = equilibria.regulatory(graph, n, d, rng.random() < 0.45, rng)
+        shared, untidiness = shared[:0], untidiness / 3
+    else:
+        values = getattr(equilibria, family)(graph, background, actions, rng)
+        untidiness *= 0.6
+
+    values, unordered = values[:, :d], unordered[:d]
+    if not unordered.all():
+        values[:, ~unordered] = recording.record(values[:, ~unordered], untidiness, rng)
+    kinds: tuple[Kind, ...] = tuple("unordered" if coded else "continuous" for coded in unordered)
+    table = replace(Table.unnamed(values), kinds=kinds, environments=environments)
+    if n > 40 and rng.random() < 0.12 * untidiness:
+        table = table.select_rows(recording.selected_rows(values, rng))
+    truth, confounded = among_measured(graph, shared, d)
+    return Instance(table, truth, confounded=confounded)
+
+
+def _draw_graph(family: str, nodes: int, rng: Rng) -> Bools:
+    if family == "accumulating" and rng.random() < 0.6:
+        return graphs.draw_tree(nodes, rng)
+    graph = graphs.draw_dag(nodes, rng)
+    if family == "regulatory":
+        # Few genes regulate many.
+        graph = graph if graph.sum(axis=1).max() > graph.sum(axis=0).max() or rng.random() < 0.2 else graph.T
+    cyclic = rng.random() < {"linear": 0.35, "regulatory": 0.5}.get(family, 0)
+    return graphs.with_feedback(graph, rng) if cyclic else graph
+
+
+def _is_usable(table: Table) -> bool:
+    """As the reader would pass it on: finite, with every column seen often enough and not constant."""
+    values = table.values
+    varies = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0) > 1e-9
+    seen = (~table.missing).sum(axis=0) >= FEWEST_VALUES
+    return bool(varies.all() and seen.all() and not np.isinf(values).any())
