@@ -7,7 +7,7 @@ from tactic.errors import InputError
 from tactic.networks import checkpoint
 from tactic.networks.checkpoint import load_checkpoint, save_arrays, save_checkpoint
 from tactic.networks.pair.backbone import Pair
-from tactic.networks.pair.statistics import N_STATISTICS
+from tactic.networks.pair.statistics.plain import N_STATISTICS
 from tactic.training import pretraining
 from tactic.training.loop import Training
 

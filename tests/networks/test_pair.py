@@ -7,7 +7,7 @@ from scipy.special import expit
 from tactic.datasets.simulated.broad.simulator import Broad
 from tactic.errors import InputError
 from tactic.networks.pair.backbone import Pair
-from tactic.networks.pair.statistics import N_STATISTICS, pair_statistics
+from tactic.networks.pair.statistics.plain import N_STATISTICS, pair_statistics
 from tactic.progress import Stopwatch
 from tactic.tables.ranks import quantiles
 from tactic.training.loop import Training, predict, train

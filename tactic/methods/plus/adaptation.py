@@ -10,7 +10,7 @@ from tactic.errors import InputError
 from tactic.fitting.sampling import Noise, sample_datasets
 from tactic.methods.plus.search import Posteriors
 from tactic.networks.backbone import Backbone, Network
-from tactic.networks.pair.statistics import assemble, cross_moments
+from tactic.networks.pair.statistics.plain import assemble, cross_moments
 from tactic.progress import Stopwatch
 from tactic.tables.ranks import legendre, quantiles
 from tactic.training.loop import Training, predict, train

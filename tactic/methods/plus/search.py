@@ -11,7 +11,7 @@ from tactic.cores import usable_cores
 from tactic.errors import InputError
 from tactic.fitting.bayes import LINEAR, BayesFits, Model
 from tactic.graphs.knowledge import Knowledge
-from tactic.networks.pair.statistics import assemble, residual_dependence, shape, squash
+from tactic.networks.pair.statistics.plain import assemble, residual_dependence, shape, squash
 from tactic.search.evidence import NodeEvidence, TableEvidence
 from tactic.search.posterior import IMPOSSIBLE, OrderSearch, Posterior
 from tactic.tables.ranks import normal_scores, quantiles

@@ -14,7 +14,7 @@ from tactic.methods.plus.search import Posteriors, Search, search_statistics
 from tactic.networks.backbone import Backbone, Network
 from tactic.networks.checkpoint import load_checkpoint
 from tactic.networks.pair.combiner import scaled_log_odds
-from tactic.networks.pair.statistics import pair_statistics
+from tactic.networks.pair.statistics.plain import pair_statistics
 from tactic.progress import Stopwatch
 from tactic.training.loop import apply
 

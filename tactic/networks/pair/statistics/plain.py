@@ -1,12 +1,11 @@
-"""What the pair backbone sees of a data set: statistics of each ordered pair of columns.
+"""The statistics of a table of numbers: dependence, residuals and shapes."""
 
-All are free of units, signs and row order, and follow the columns when those are permuted. Shipped weights
-depend on every one of them, so a change here needs new weights and a new backbone name.
-"""
+from collections.abc import Mapping
 
 import numpy as np
 
 from tactic.arrays import Floats
+from tactic.tables.contrasts import with_contrasts
 from tactic.tables.ranks import legendre, normal_scores, quantiles
 from tactic.tables.table import skew_signs, standardise
 
@@ -14,17 +13,22 @@ N_STATISTICS = 117
 CHUNK_CELLS = 2_000_000
 
 
-def pair_statistics(values: Floats) -> Floats:
-    """(n, d) -> (d, d, N_STATISTICS) float32. Cell (i, j) treats i as the cause; the diagonal is 0."""
+def pair_statistics(values: Floats, contrasts: Mapping[int, Floats] | None = None) -> Floats:
+    """(n, d) -> (d, d, N_STATISTICS) float32. Cell (i, j) treats i as the cause; the diagonal is 0.
+
+    An unordered column's `contrasts` stand in for its curves.
+    """
     n, d = values.shape
     z = standardise(values)
     z *= skew_signs(z)
     places = quantiles(z)
     gaussian, polynomials = normal_scores(places), legendre(places, 4)
     basis = smooth_basis(z, polynomials)
+    if contrasts:
+        polynomials, basis = with_contrasts(polynomials, contrasts), with_contrasts(basis, contrasts)
 
-    linear, linear_residuals = _linear(z)
-    ranked, ranked_residuals = _linear(gaussian)
+    linear, linear_residuals = linear_dependence(z)
+    ranked, ranked_residuals = linear_dependence(gaussian)
     additive, additive_residuals = _additive(basis[..., :4], z)
     pairs = [
         squash(cross_moments(polynomials, polynomials)),
@@ -55,6 +59,10 @@ def assemble(pairs: list[Floats], nodes: list[Floats], overall: Floats) -> Float
 def squash(correlations: Floats) -> Floats:
     """Stretch the small correlations, among which significance is decided."""
     return np.arcsinh(8 * correlations) * 0.7
+
+
+def significance(correlations: Floats, rows: Floats | float) -> Floats:
+    return np.log1p(rows * np.arctanh(np.clip(correlations, -0.9999, 0.9999)) ** 2) / 2 - 1
 
 
 def cross_moments(left: Floats, right: Floats) -> Floats:
@@ -102,7 +110,7 @@ def _odd_and_even(e: Floats) -> Floats:
     return np.moveaxis(functions / np.sqrt((functions**2).mean(axis=1, keepdims=True) + 1e-4), 0, -1)
 
 
-def _linear(z: Floats) -> tuple[Floats, Floats]:
+def linear_dependence(z: Floats) -> tuple[Floats, Floats]:
     """Correlations given nothing, the best single column and all columns; and the last one's residuals."""
     n, d = z.shape
     correlation = z.T @ z / n * (1 - 1e-6)
@@ -120,9 +128,8 @@ def _linear(z: Floats) -> tuple[Floats, Floats]:
 
     strengths = np.stack([correlation, partial, weakest], axis=-1)
     fisher = np.arctanh(np.clip(strengths, -0.9999, 0.9999))
-    significance = np.log1p(n * fisher**2) / 2 - 1
     explained = np.broadcast_to(np.log(root)[None, :, None], (d, d, 1))
-    return np.concatenate([1.5 * fisher, significance, explained], axis=-1), standardise(z @ precision)
+    return np.concatenate([1.5 * fisher, significance(strengths, n), explained], axis=-1), standardise(z @ precision)
 
 
 def _additive(basis: Floats, z: Floats) -> tuple[Floats, Floats]:

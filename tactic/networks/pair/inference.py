@@ -1,0 +1,46 @@
+"""A stored pair network, run in NumPy: no JAX to import, and nothing to compile."""
+
+from functools import reduce
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import safetensors.numpy
+
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.networks.checkpoint_header import read_header
+from tactic.networks.pair import layers
+
+_LAYER_PARTS = ("messages", "nodes", "hidden", "output")
+
+
+class StoredNetwork:
+    def __init__(self, path: Path) -> None:
+        self.header = read_header(path)
+        self._corrects = self.header.get("backbone") == "Combiner"
+        arrays = {
+            name.removeprefix(".correction"): array for name, array in safetensors.numpy.load_file(path).items()
+        }
+
+        def dense(name: str, *place: int) -> SimpleNamespace:
+            return SimpleNamespace(weight=arrays[f".{name}.weight"][place], bias=arrays[f".{name}.bias"][place])
+
+        try:
+            self._weights = SimpleNamespace(**{name: dense(name) for name in ("embed", "project", "head")})
+            self._weights.layers = [
+                SimpleNamespace(**{part: dense(f"layers.{part}", layer) for part in _LAYER_PARTS})
+                for layer in range(len(arrays[".layers.output.bias"]))
+            ]
+        except KeyError as error:
+            raise InputError(f"{path} holds no pair network") from error
+
+    def __call__(self, inputs: Floats) -> Floats:
+        """As `layers.log_odds`. Inputs are only ever added at the end, so an older network reads the first."""
+        inputs = inputs[..., : len(self._weights.embed.weight) // 2].astype(np.float32)
+        answers = layers.log_odds(self._weights, inputs, _in_turn)
+        return (layers.corrected(answers, inputs) if self._corrects else answers).astype(np.float64)
+
+
+def _in_turn(each: list[SimpleNamespace], pairs: Floats) -> Floats:
+    return reduce(lambda pairs, layer: layers.update_pairs(layer, pairs), each, pairs)

@@ -1,0 +1,121 @@
+"""Statistics that tell direct links from shared factors and indirect paths, and that see levels and tails."""
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats, Ints
+from tactic.networks.pair.statistics.plain import significance, squash
+from tactic.tables.contrasts import FEW_VALUES, centred_within, functions_of, level_codes
+from tactic.tables.table import standardise
+
+SELECTION_STEPS = 6
+
+
+def factors(gaussian: Floats) -> tuple[Floats, Floats, Floats]:
+    """Pair (d, d, 9), node (d, 3) and overall (4,) signs of common factors, from (n, d) normal scores."""
+    n, d = gaussian.shape
+    correlation = gaussian.T @ gaussian / n * (1 - 1e-4)
+    np.fill_diagonal(correlation, 1)
+    spread, axes = np.linalg.eigh(correlation)
+    spread = np.maximum(spread, 0)
+    loadings = axes[:, -2:] * np.sqrt(spread[None, -2:] - 0.9 * np.median(spread[: max(d - 2, 1)]).clip(0, spread[-2]))
+    common = np.outer(loadings[:, 1], loadings[:, 1])
+    shrunk = [_normalised(-axes / (spread + ridge)[None] @ axes.T) for ridge in (0.05, 0.5)]
+
+    size = np.abs(correlation) * (1 - np.eye(d))
+    usual = (size - size.sum(axis=0, keepdims=True) / (d - 1)) / (size.std(axis=0, keepdims=True) + 0.02)
+    by_way_of = np.max([np.minimum.outer(row, row) for row in size], axis=0)
+    pairs = [
+        squash(common),
+        squash(_normalised(correlation - common)),
+        squash(_normalised(correlation - loadings @ loadings.T)),
+        *map(squash, shrunk),
+        usual / 2,
+        np.arcsinh(5 * (np.arctanh(size) - np.arctanh(by_way_of))),
+        np.log1p((size[None] > size[:, None] + 1e-9).sum(axis=1)) - 1,
+        np.log(np.abs(correlation) * np.sqrt(n) + 0.02) / 2,
+    ]
+    nodes = [*(2 * np.abs(loadings.T)), 3 * size.sum(axis=0) / (d - 1)]
+    score = standardise(gaussian @ axes[:, -1:])
+    overall = [*(2 * spread[-2:] / d), np.log(np.mean(score**4) / 3 + 0.01) * 2, np.abs(np.mean(score**3))]
+    return np.stack(pairs, axis=-1), np.stack(nodes, axis=-1), np.array(overall)
+
+
+def _normalised(matrix: Floats) -> Floats:
+    root = np.sqrt(np.abs(matrix.diagonal()) + 1e-3)
+    return matrix / np.outer(root, root)
+
+
+def forward_selection(gaussian: Floats) -> Floats:
+    """(d, d, 3): when i enters a stepwise regression of j, and what it adds then, or at the end."""
+    n, d = gaussian.shape
+    correlation, nodes = gaussian.T @ gaussian / n, np.arange(d)
+    # Row j holds the covariances with j, and the variances, of what the columns chosen for j leave over.
+    links, left, taken = correlation.copy(), np.ones((d, d)), np.zeros((0, d, d))
+    entered, added = np.zeros((d, d)), np.zeros((d, d))
+    for step in range(SELECTION_STEPS + 1):
+        partial = links / np.sqrt((left + 1e-4) * (left.diagonal()[:, None] + 1e-4)) * (1 - np.eye(d))
+        added = np.where(entered > 0, added, partial)
+        best = np.abs(partial * (entered == 0)).argmax(axis=1)
+        worthwhile = (n * partial[nodes, best] ** 2 > 2 + 2 * np.log(d)) & (entered[nodes, best] == 0)
+        if step == SELECTION_STEPS or not worthwhile.any():
+            break
+        entered[nodes[worthwhile], best[worthwhile]] = 1 / (1 + step / 2)
+        new = correlation[best] - np.einsum("sj,sji->ji", taken[:, nodes, best], taken)
+        new *= (worthwhile / np.sqrt(left[nodes, best] + 1e-4))[:, None]
+        links, left = links - new * new.diagonal()[:, None], np.maximum(left - new**2, 0)
+        taken = np.concatenate([taken, new[None]])
+    return np.stack([2 * entered.T, squash(added.T), significance(added.T, n)], axis=-1)
+
+
+def tails(places: Floats) -> Floats:
+    """(d, d, 4): where j stands in the rows in which i is highest or lowest, and how often it is extreme too."""
+    n = len(places)
+    measures = []
+    for side in (places, 1 - places):
+        cut = np.sort(side, axis=0)[-max(int(n**0.5), 2)]
+        extreme = 1.0 * ((side >= cut[None]) & (side > 0.5) | (side == side.max(axis=0, keepdims=True)))
+        shares = extreme / extreme.sum(axis=0, keepdims=True)
+        measures += [4 * (shares.T @ side - 0.5), 2 * shares.T @ extreme]
+    return np.stack(measures, axis=-1)
+
+
+def levels(values: Floats, unordered: Bools) -> Floats:
+    """(d, 5): whether each column is unordered, and how many levels it has, how skewed and how even."""
+    n, measures = len(values), []
+    for column, coded in zip(values.T, unordered, strict=True):
+        counts = np.unique(column, return_counts=True)[1]
+        shares, few = counts / n, len(counts) <= max(30, FEW_VALUES) and 2 * len(counts) < n
+        unevenness = len(counts) * counts.var() / counts.mean() / max(len(counts) - 1, 1)
+        measures.append(
+            [2 * coded, np.log(len(counts)) / 2 - 1.5, 2 * shares.max(), few * shares @ np.log(shares), few * np.log(unevenness + 0.05) / 2]
+        )
+    return np.array(measures)
+
+
+def block_dependence(values: Floats, unordered: Bools, groups: Ints | None) -> Floats:
+    """(d, d, 5): dependence between all levels, or curves, of two columns, alone and given all others.
+
+    It is measured within the `groups`, and against what chance gives for that many levels.
+    """
+    n = len(values)
+    blocks = [functions_of(column, coded, 2) for column, coded in zip(values.T, unordered, strict=True)]
+    joined, sizes = np.concatenate(blocks, axis=1), np.array([block.shape[1] for block in blocks])
+    starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
+    own = owner[:, None] == owner[None]
+    if groups is not None and 3 * groups.max() < n:
+        joined, n = centred_within(joined, level_codes(groups)), n - groups.max()
+    gram = joined.T @ joined / len(joined)
+    whiten = np.linalg.inv(np.linalg.cholesky(gram * own + 1e-3 * np.eye(len(gram))))
+    gram = whiten @ gram @ whiten.T
+    freedom = np.maximum(np.add.reduceat(gram.diagonal(), starts), 0.5)
+    precision = np.linalg.inv(gram + (0.003 + (len(gram) / n) ** 2) * np.eye(len(gram)))
+    whiten = np.linalg.inv(np.linalg.cholesky(precision * own))
+
+    measures = []
+    for matrix in (gram, whiten @ precision @ whiten.T):
+        total = np.add.reduceat(np.add.reduceat(matrix**2, starts, axis=0), starts, axis=1)
+        expected = np.outer(freedom, freedom)
+        # Wilson and Hilferty's normal form of a chi-square.
+        z = (np.cbrt(n * total / expected) - 1 + 2 / (9 * expected)) * np.sqrt(4.5 * expected)
+        measures += [np.arcsinh(z / 2), 2 * np.sqrt(total / freedom[None])]
+    return np.stack([*measures, np.log(expected) / 2], axis=-1)
