@@ -132,7 +132,8 @@ def avici(bench: Bench) -> dict[str, Any]:
     from tactic.harness.config import build_method
     from tactic.networks.avici.network import Avici
     from tactic.progress import Stopwatch
-    from tactic.training.loop import Training, train
+    from tactic.training.loop import train
+    from tactic.training.settings import Training
 
     method: Any = build_method(compose(["method=tactic", "backbone=avici", "scale=cpu"]))
     rng, key, batch = np.random.default_rng(0), jax.random.key(0), method.train.batch

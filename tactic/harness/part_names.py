@@ -1,6 +1,7 @@
 """The names of TACTIC's own parts. A `_target_` without a dot is one of these, so a class is free to move."""
 
 PARTS = {
+    "Untidy": "tactic.datasets.simulated.untidy.simulator.Untidy",
     "Adaptation": "tactic.methods.plus.adaptation.Adaptation",
     "Avici": "tactic.networks.avici.network.Avici",
     "BOSS": "tactic.methods.baselines.equivalence.boss.BOSS",
@@ -58,7 +59,7 @@ PARTS = {
     "Synthetic": "tactic.datasets.simulated.synthetic.Synthetic",
     "Tactic": "tactic.methods.tactic.Tactic",
     "TacticPlus": "tactic.methods.plus.method.TacticPlus",
-    "Training": "tactic.training.loop.Training",
+    "Training": "tactic.training.settings.Training",
     "Uniform": "tactic.datasets.simulated.noise.Uniform",
     "WarmStart": "tactic.methods.warm_start.WarmStart",
     "Wasserstein": "tactic.search.wasserstein.Wasserstein",

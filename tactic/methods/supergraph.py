@@ -19,7 +19,7 @@ from tactic.networks.backbone import Backbone
 from tactic.search.score import Alignment
 from tactic.search.supergraphs import Supergraphs
 from tactic.tables.table import Table
-from tactic.training.loop import Training
+from tactic.training.settings import Training
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ from tactic.progress import Stopwatch
 from tactic.search.refinement import Refined, Refiner
 from tactic.search.score import Alignment
 from tactic.tables.table import Table
-from tactic.training.loop import Training, train
+from tactic.training.loop import train
+from tactic.training.settings import Training
 
 EXHIBITS = 3
 

@@ -13,8 +13,9 @@ from tactic.errors import InputError
 from tactic.graphs.random import GraphSampler
 from tactic.methods.tactic import Tactic
 from tactic.networks.checkpoint import save_checkpoint
-from tactic.training.loop import Training
-from tactic.training.pretraining import pretrain, work_name
+from tactic.training.settings import Training
+from tactic.training.pretraining import pretrain
+from tactic.training.shards import work_name
 from tactic.training.shards import Shard, encoder_of, make_examples
 
 # The part of the training stream that these tables come from, clear of what other networks train on.

@@ -10,21 +10,20 @@ from typing import Any
 import equinox as eqx
 import jax
 import numpy as np
-import safetensors
 import safetensors.numpy
 
 from tactic.errors import InputError
 from tactic.files import write_atomically
 from tactic.networks.backbone import Backbone, Network
+from tactic.networks.checkpoint_header import FORMAT_VERSION, SHIPPED, read_header
 
-FORMAT_VERSION = 1
-SHIPPED = Path(__file__).parents[1] / "weights"
 # A file chooses among these, and can name no other code.
 BACKBONE_MODULES = {
     "Avici": "tactic.networks.avici.network",
     "Sicl": "tactic.networks.sicl.network",
     "Pair": "tactic.networks.pair.backbone",
-    "Combiner": "tactic.networks.pair.combiner",
+    "Combiner": "tactic.networks.pair.backbone",
+    "Prior": "tactic.networks.pair.backbone",
 }
 
 
@@ -34,20 +33,6 @@ def save_arrays(path: Path, tree: Any, header: dict[str, Any]) -> None:
     arrays = {jax.tree_util.keystr(where): np.array(leaf, order="C") for where, leaf in leaves}
     metadata = {"tactic": json.dumps({"format_version": FORMAT_VERSION, **header})}
     write_atomically(path, safetensors.numpy.save(arrays, metadata))
-
-
-def read_header(path: Path) -> dict[str, Any]:
-    try:
-        with safetensors.safe_open(path, "numpy") as file:
-            header: dict[str, Any] = json.loads(file.metadata()["tactic"])
-        version = header["format_version"]
-    except FileNotFoundError:
-        raise InputError(f"there is no checkpoint at {path}") from None
-    except (OSError, safetensors.SafetensorError, KeyError, TypeError, ValueError) as error:
-        raise InputError(f"{path} is not a TACTIC checkpoint") from error
-    if version != FORMAT_VERSION:
-        raise InputError(f"{path} has checkpoint format {version}: upgrade TACTIC to read it")
-    return header
 
 
 def load_arrays(path: Path, like: Any) -> Any:

@@ -10,6 +10,14 @@ def edge_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
     return _masked_loss(logits, graph, ~jnp.eye(len(graph), dtype=bool))
 
 
+def three_way_loss(against_no_edge: jax.Array, graph: jax.Array) -> jax.Array:
+    """Mean cross-entropy among i -> j, j -> i and no edge. A pair with both edges counts half for each."""
+    shares = graph / jnp.maximum(graph + graph.T, 1)
+    total = jnp.logaddexp(0, jnp.logaddexp(against_no_edge, against_no_edge.T))
+    losses = (total / 2 - shares * against_no_edge) * (1 - jnp.eye(len(graph)))
+    return 2 * losses.sum() / (graph.size - len(graph))
+
+
 def collider_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
     """Mean cross-entropy of `logits[i, j, k]`, for i -> k <- j, over the unshielded triples i - k - j."""
     adjacent = graph | graph.T

@@ -16,28 +16,10 @@ from tactic.networks.backbone import Backbone, Network
 from tactic.networks.losses import edge_loss
 from tactic.networks.runtime import compiled
 from tactic.progress import Stopwatch, track
+from tactic.training.settings import Training
 
 # Steps in one compiled scan. Between scans the progress bar moves and an interrupt is heard.
 SCAN_STEPS = 10
-
-
-@dataclass(frozen=True)
-class Training:
-    steps: int
-    batch: int
-    learning_rate: float
-
-    def __post_init__(self) -> None:
-        if not (isinstance(self.steps, int) and isinstance(self.batch, int)):
-            raise InputError(f"training steps and batch must be whole numbers, got {self}")
-        if self.steps < 0 or self.batch < 1 or not self.learning_rate > 0:
-            raise InputError(f"training needs steps >= 0, batch >= 1 and learning_rate > 0, got {self}")
-
-    def learning_rates(self) -> Floats:
-        """(steps,): a linear warm-up over the first 5%, then a cosine decay."""
-        done = (np.arange(self.steps) + 0.5) / max(self.steps, 1)
-        rates = self.learning_rate * np.minimum(done / 0.05, 1) * (1 + np.cos(np.pi * done)) / 2
-        return rates.astype(np.float32)
 
 
 class TrainingState(NamedTuple):
@@ -49,9 +31,10 @@ def example_loss(
     backbone: Backbone, network: Network, encoded: jax.Array, graph: jax.Array, key: jax.Array
 ) -> jax.Array:
     view_key, dropout_key = jax.random.split(key)
-    return logit_loss(
-        network, network(backbone.view(encoded.astype(jnp.float32), view_key), dropout_key), graph
-    )
+    inputs = backbone.view(encoded.astype(jnp.float32), view_key)
+    if hasattr(network, "loss_on"):
+        return network.loss_on(inputs, graph.astype(jnp.int32))
+    return logit_loss(network, network(inputs, dropout_key), graph)
 
 
 def logit_loss(network: Network, logits: jax.Array, graph: jax.Array) -> jax.Array:

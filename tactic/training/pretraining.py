@@ -1,6 +1,5 @@
 """Long training on examples of many sizes. A run that is stopped and resumed gives the same network."""
 
-import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -14,7 +13,8 @@ from tactic.networks.backbone import Backbone, Network
 from tactic.networks.checkpoint import load_arrays, read_header, save_arrays
 from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import track
-from tactic.training.loop import SCAN_STEPS, Training, begin, take_steps
+from tactic.training.loop import SCAN_STEPS, begin, take_steps
+from tactic.training.settings import Training
 from tactic.training.shards import Examples
 
 SCANS_BETWEEN_SAVES = 50
@@ -41,11 +41,6 @@ class WithMuon:
             muon_weight_dimension_numbers=lambda weights: jax.tree.map_with_path(axes, weights),
         )
         return optax.chain(optax.clip_by_global_norm(1.0), muon)
-
-
-def work_name(description: str) -> str:
-    """A file name for work in progress, from all that the work depends on."""
-    return hashlib.sha256(description.encode()).hexdigest()[:12]
 
 
 def pretrain(

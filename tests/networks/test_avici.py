@@ -9,7 +9,8 @@ from tactic.networks.avici import layers, row_transformer
 from tactic.networks.avici.network import Avici, spectral_radius
 from tactic.networks.checkpoint import load_checkpoint, save_checkpoint
 from tactic.progress import Stopwatch
-from tactic.training.loop import Training, predict, train
+from tactic.training.loop import predict, train
+from tactic.training.settings import Training
 
 pytestmark = pytest.mark.usefixtures("unoptimised")
 TINY = Avici(blocks=2, width=16, heads=2, head_size=8, hidden=16, dropout=0.1, acyclicity=0.01, rows=32)

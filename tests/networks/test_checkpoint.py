@@ -9,7 +9,7 @@ from tactic.networks.checkpoint import load_checkpoint, save_arrays, save_checkp
 from tactic.networks.pair.backbone import Pair
 from tactic.networks.pair.statistics.plain import N_STATISTICS
 from tactic.training import pretraining
-from tactic.training.loop import Training
+from tactic.training.settings import Training
 
 SMALL = Pair(width=4, depth=1)
 

@@ -10,7 +10,8 @@ from tactic.networks.pair.backbone import Pair
 from tactic.networks.pair.statistics.plain import N_STATISTICS, pair_statistics
 from tactic.progress import Stopwatch
 from tactic.tables.ranks import quantiles
-from tactic.training.loop import Training, predict, train
+from tactic.training.loop import predict, train
+from tactic.training.settings import Training
 
 SMALL = Pair(width=8, depth=1)
 

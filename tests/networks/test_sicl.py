@@ -16,7 +16,8 @@ from tactic.networks.losses import collider_loss
 from tactic.networks.sicl import network as sicl
 from tactic.networks.sicl.network import Sicl
 from tactic.progress import Stopwatch
-from tactic.training.loop import Training, predict, train
+from tactic.training.loop import predict, train
+from tactic.training.settings import Training
 
 pytestmark = pytest.mark.usefixtures("unoptimised")
 TINY = Sicl(blocks=2, width=16, heads=1, head_size=8, hidden=16, dropout=0.0, pair_width=8, pair_hidden=16)

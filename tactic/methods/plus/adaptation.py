@@ -13,7 +13,8 @@ from tactic.networks.backbone import Backbone, Network
 from tactic.networks.pair.statistics.plain import assemble, cross_moments
 from tactic.progress import Stopwatch
 from tactic.tables.ranks import legendre, quantiles
-from tactic.training.loop import Training, predict, train
+from tactic.training.loop import predict, train
+from tactic.training.settings import Training
 
 COMPARED_DATASETS = 8
 

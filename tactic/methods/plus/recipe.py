@@ -17,8 +17,9 @@ from tactic.methods.plus.stages import Networks, Stages
 from tactic.networks.checkpoint import save_checkpoint
 from tactic.networks.pair.backbone import Pair
 from tactic.networks.pair.combiner import Combiner
-from tactic.training.loop import Training
-from tactic.training.pretraining import pretrain, work_name
+from tactic.training.settings import Training
+from tactic.training.pretraining import pretrain
+from tactic.training.shards import work_name
 from tactic.training.shards import Examples, make_examples
 
 
