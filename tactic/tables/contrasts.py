@@ -25,9 +25,11 @@ def level_codes(column: Floats) -> Ints:
 def functions_of(column: Floats, unordered: bool, degree: int) -> Floats:
     """(n,) -> (n, k) centred functions: indicators of levels, or rank polynomials. They are 0 in a gap."""
     seen = ~np.isnan(column)
-    codes = level_codes(column[seen])
-    by_level = unordered or codes.max() < FEW_VALUES
-    known = indicators(codes) if by_level else legendre(quantiles(column[seen, None]), degree)[:, 0]
+    places = quantiles(column[seen, None])
+    by_level = unordered or len(np.unique(places)) <= FEW_VALUES
+    known = indicators(level_codes(places[:, 0])) if by_level else legendre(places, degree)[:, 0]
+    if len(known) == len(column):
+        return known
     functions = np.zeros((len(column), known.shape[1]))
     functions[seen] = known
     return functions

@@ -97,13 +97,19 @@ def two_valued(values: Floats) -> Bools:
     return np.asarray((low < high)[..., 0, :] & ~between)
 
 
+def column_means(values: Floats) -> Floats:
+    """(..., n, d) -> (..., d). As a product, which is several times quicker than `mean` on few columns."""
+    return np.ones(values.shape[-2]) @ values / values.shape[-2]
+
+
 def standardise(values: Floats) -> Floats:
     """Give each column of (..., n, d) mean 0 and variance 1, in float64. A constant column becomes 0."""
-    centred = values - values.mean(axis=-2, keepdims=True, dtype=np.float64)
-    spread = centred.std(axis=-2, keepdims=True)
+    centred = np.subtract(values, values[..., :1, :], dtype=np.float64)
+    centred -= column_means(centred)[..., None, :]
+    spread = np.sqrt(column_means(centred * centred))[..., None, :]
     return centred / np.where(spread > 0, spread, np.inf)
 
 
 def skew_signs(z: Floats) -> Floats:
     """(n, d) standardised -> (d,): -1 for a column that is skewed to the left, otherwise 1."""
-    return np.where((z * z * z).mean(axis=0) < -1e-7, -1.0, 1.0)
+    return np.where(column_means(z * z * z) < -1e-7, -1.0, 1.0)

@@ -2,27 +2,31 @@
 
 import math
 
+from tactic.datasets.instance import DataSource
 from tactic.datasets.simulated.broad.simulator import Broad
-from tactic.methods.plus.stages import PARTS
+from tactic.datasets.simulated.untidy.simulator import Untidy
 from tactic.training.shards import Shard
 
-PAPER_SHARE = 0.25
-SHARD_TABLES = {"prior": 100, "combiner": 50, "blend": 5}
-"""Fewer where a table takes longer, so that an interruption loses seconds of work."""
+SHARD_TABLES = {"prior": 100, "combiner": 25, "blend": 5}
+"""At up to ten columns. Fewer where a table takes longer, so that an interruption loses seconds of work."""
 # Parts and seeds draw from separate ranges of the training stream, so no network trains on what another saw.
 SHARDS_PER_PART = 1_000_000
 
 
+def sources(d: int) -> dict[DataSource, float]:
+    """The simulators and their shares: untidy tables, tidy ones of any kind, and the paper's."""
+    return {Untidy(d): 0.66, Broad(d, paper_share=0.0): 0.2, Broad(d, paper_share=1.0): 0.14}
+
+
 def curriculum(part: str, tables: int, sizes: dict[int, int], seed: int) -> list[Shard]:
-    """About `tables` tables. Asking for more keeps the full shards and adds others."""
-    first, full = (seed * len(PARTS) + PARTS.index(part)) * SHARDS_PER_PART, SHARD_TABLES[part]
-    kinds = [(d, from_paper) for from_paper in (False, True) for d in sizes]
-    shards = []
-    for kind, (d, from_paper) in enumerate(kinds):
-        count = round(
-            tables * sizes[d] / sum(sizes.values()) * (PAPER_SHARE if from_paper else 1 - PAPER_SHARE)
-        )
-        source = Broad(d, paper_share=float(from_paper))
+    """About `tables` tables, every kind spread evenly. Asking for more keeps the full shards and adds others."""
+    first = (seed * len(SHARD_TABLES) + list(SHARD_TABLES).index(part)) * SHARDS_PER_PART
+    kinds = [(d, source, share) for d in sizes for source, share in sources(d).items()]
+    placed = []
+    for kind, (d, source, share) in enumerate(kinds):
+        count = round(tables * share * sizes[d] / sum(sizes.values()))
+        full = max(SHARD_TABLES[part] * 100 // max(d * d, 100), 1)
         for index in range(math.ceil(count / full)):
-            shards.append(Shard(source, min(full, count - index * full), first + index * len(kinds) + kind))
-    return shards
+            shard = Shard(source, min(full, count - index * full), first + index * len(kinds) + kind)
+            placed.append((index * full / count, shard))
+    return [shard for _, shard in sorted(placed, key=lambda pair: pair[0])]

@@ -7,10 +7,11 @@ import numpy as np
 from tactic.arrays import Floats
 from tactic.tables.contrasts import with_contrasts
 from tactic.tables.ranks import legendre, normal_scores, quantiles
-from tactic.tables.table import skew_signs, standardise
+from tactic.tables.table import column_means, skew_signs, standardise
 
 N_STATISTICS = 117
-CHUNK_CELLS = 2_000_000
+CHUNK_CELLS = 100_000
+"""Small enough for a processor's cache."""
 
 
 def pair_statistics(values: Floats, contrasts: Mapping[int, Floats] | None = None) -> Floats:
@@ -85,10 +86,10 @@ def shape(z: Floats) -> Floats:
     """(n, d) standardised -> (d, 4) skewness and tail weight, each by a moment and robustly."""
     square = z * z
     measures = [
-        np.arcsinh((square * z).mean(axis=0)),
-        np.log((square * square).mean(axis=0) / 3 + 0.01),
-        8 * (z * np.exp(-square / 2)).mean(axis=0),
-        8 * (np.abs(z).mean(axis=0) - 0.8),
+        np.arcsinh(column_means(square * z)),
+        np.log(column_means(square * square) / 3 + 0.01),
+        8 * column_means(z * np.exp(-square / 2)),
+        8 * (column_means(np.abs(z)) - 0.8),
     ]
     return np.stack(measures, axis=-1)
 
@@ -105,9 +106,9 @@ def _odd_and_even(e: Floats) -> Floats:
     """Four functions of a residual, each less the part that is linear in it."""
     bounded = np.clip(e, -3, 3)
     functions = np.stack([np.abs(e), np.tanh(2 * e), bounded * bounded * bounded, bounded * bounded])
-    functions -= (functions * e).mean(axis=1, keepdims=True) * e
-    functions -= functions.mean(axis=1, keepdims=True)
-    return np.moveaxis(functions / np.sqrt((functions**2).mean(axis=1, keepdims=True) + 1e-4), 0, -1)
+    functions -= column_means(functions * e[None])[:, None] * e[None]
+    functions -= column_means(functions)[:, None]
+    return np.moveaxis(functions / np.sqrt(column_means(functions**2) + 1e-4)[:, None], 0, -1)
 
 
 def linear_dependence(z: Floats) -> tuple[Floats, Floats]:
@@ -166,18 +167,23 @@ def _bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
     """(d, d, 10): the fit of j on `basis` of i alone; its residual's shape, and its dependence on i."""
     n, d = z.shape
     effects = np.ascontiguousarray(z.T, dtype=np.float32)
-    parts = []
+    mean, parts = np.full((n, 1), 1 / n, dtype=np.float32), []
     for causes in np.array_split(np.arange(d), min(d, -(-n * d * d // CHUNK_CELLS))):
         functions = basis[:, causes].transpose(1, 2, 0).astype(np.float32, order="C")
         probes = polynomials[:, causes, :3].transpose(1, 0, 2).astype(np.float32, order="C") / n
-        e = effects[None] - (effects[None] @ functions.mT / n) @ functions
-        variance = np.einsum("ijn,ijn->ij", e, e)[..., None] / n + np.float32(1e-6)
-        e /= np.sqrt(variance)
-        size, bell = np.abs(e), np.exp(-0.5 * e * e)
-        width = size.mean(axis=-1, keepdims=True) - 0.8
-        skew = np.einsum("ijn,ijn->ij", e, bell)[..., None] / n
-        peak = bell.mean(axis=-1, keepdims=True) - 0.707
-        dependence = [squash(1.6 * size @ probes), squash(3 * np.tanh(2 * e) @ probes - 2.2 * e @ probes)]
+        slopes = effects[None] @ functions.mT / n
+        e = slopes * functions if functions.shape[1] == 1 else slopes @ functions
+        np.subtract(effects[None], e, out=e)
+        variance = np.vecdot(e, e)[..., None] / n + np.float32(1e-6)
+        e *= 1 / np.sqrt(variance)
+        size, bell = np.abs(e), e * e
+        bell *= -0.5
+        np.exp(bell, out=bell)
+        width, peak = size @ mean - 0.8, bell @ mean - 0.707
+        skew = np.vecdot(e, bell)[..., None] / n
+        straight = e @ probes
+        e *= 2
+        dependence = [squash(1.6 * (size @ probes)), squash(3 * (np.tanh(e, out=e) @ probes) - 2.2 * straight)]
         parts.append(
             np.concatenate([-np.log(variance), 8 * width, 8 * skew, 12 * peak, *dependence], axis=-1)
         )
