@@ -4,14 +4,18 @@ Each parent has a linear term, priced as BIC prices it, so that linear Gaussian 
 across a Markov equivalence class. Curves and products have Gaussian priors in units of the noise.
 """
 
+import functools
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from tactic.arrays import Floats, Ints
-from tactic.fitting.curves import N_CURVES, Curves, clip_outliers
-from tactic.fitting.subset_walk import one_by_one, walk
+from tactic.arrays import Bools, Floats, Ints
+from tactic.fitting.curves import N_CURVES, Curves, LevelCurves, clip_outliers
+from tactic.fitting.levels import Levels
+from tactic.fitting.subsets import regress_on_subsets
+from tactic.tables.contrasts import centred_within
 from tactic.tables.table import standardise
 
 
@@ -39,6 +43,10 @@ MODELS = (
 JITTER = 1e-6
 """Added to each column's unit variance, so that exact relations keep a finite score."""
 MOST_INTERACTING_PARENTS = 12
+MOST_TARGETS = 4
+"""An unordered effect is fitted on this many of its contrasts."""
+UNUSED = 1e-14
+"""The prior variance of a term that a model leaves out."""
 
 
 class Regressions(NamedTuple):
@@ -49,13 +57,17 @@ class Regressions(NamedTuple):
     averaged: Floats
     """(T,)."""
     linear_coefficients: Floats
-    """(T, parents)."""
+    """(T, targets, parents)."""
     coefficients: Floats
-    """(T, columns), averaged over the models."""
+    """(T, targets, columns), averaged over the models."""
     design: Floats
-    """(columns, n): the parents, then their curves, then their products, all centred."""
+    """(columns, rows): the parents, then their curves, then their products, all centred."""
     centres: Floats
     """(columns, 1): what was subtracted from each."""
+    targets: Floats
+    """(targets, rows): the node, or its contrasts, standardised on the rows in use."""
+    offsets: Floats
+    """The part of `targets` that the rows' groups explain."""
 
 
 def _terms(parents: Floats, curves: list[Floats], per_pair: int) -> Floats:
@@ -70,53 +82,93 @@ def _per_pair(model: Model, parents: int) -> int:
     return 0 if parents > MOST_INTERACTING_PARENTS else 3 if model.cubics else 1 if model.products else 0
 
 
+@functools.cache
+def _blocks(count: int, per_pair: int, every_subset: bool) -> tuple[Ints, list[int], Ints]:
+    """The columns of `_terms` by the last parent in them, each block's size, and the other parent's bit."""
+    parents, (first, second) = np.arange(count), np.triu_indices(count, 1)
+    owner = np.concatenate([parents, parents.repeat(N_CURVES), np.tile(second, per_pair)])
+    if not every_subset:
+        return np.arange(len(owner)), [len(owner)] * (count > 0), 0 * owner
+    needs = np.concatenate([np.zeros(count * (1 + N_CURVES), dtype=int), np.tile(1 << first, per_pair)])
+    order = np.argsort(owner, kind="stable")
+    return order, np.bincount(owner).tolist(), needs[order]
+
+
 class BayesFits:
-    def __init__(self, data: Floats, models: tuple[Model, ...] = MODELS) -> None:
-        self.data, self.models = data, models
+    """An unordered column holds its first contrast, and has all its (n, levels - 1) in `contrasts`."""
+
+    def __init__(
+        self, data: Floats, models: tuple[Model, ...] = MODELS, contrasts: Mapping[int, Floats] | None = None
+    ) -> None:
+        self.data, self.models, self.contrasts = data, models, contrasts or {}
         self.mean, self.spread = data.mean(axis=0), data.std(axis=0)
         self.columns = np.ascontiguousarray(standardise(data).T)
-        self.curves = [Curves(column) for column in self.columns]
+        self.curves = [
+            LevelCurves(column, self.contrasts[node]) if node in self.contrasts else Curves(column)
+            for node, column in enumerate(self.columns)
+        ]
 
     def per_pair(self, parents: int) -> int:
         return max(_per_pair(model, parents) for model in self.models)
 
-    def regress(self, node: int, parents: list[int], steps: Ints) -> Regressions:
-        """On the empty set, and then on the set that each step of a walk among `parents` reaches."""
-        count, n = len(parents), len(self.data)
-        per_pair = self.per_pair(count)
-        design = _terms(self.columns[parents], [self.curves[parent].observed for parent in parents], per_pair)
-        centres = design.mean(axis=1, keepdims=True)
-        stacked = np.concatenate([design - centres, self.columns[[node]]])
+    def regress(
+        self,
+        node: int,
+        parents: list[int],
+        every_subset: bool = False,
+        rows: Bools | slice = slice(None),
+        groups: Ints | None = None,
+    ) -> Regressions:
+        """On each subset of `parents` by its bit mask, or on none and then all. Each group has its own mean."""
+        count = len(parents)
+        curves = [self.curves[parent].observed[:, rows] for parent in parents]
+        design = _terms(self.columns[parents][:, rows], curves, self.per_pair(count))
+        whole = self.contrasts[node][:, :MOST_TARGETS] if node in self.contrasts else self.columns[[node]].T
+        targets, centres = standardise(whole[rows]).T, design.mean(axis=1, keepdims=True)
+        stacked, n = np.concatenate([design - centres, targets]), targets.shape[1]
+        if groups is not None:
+            stacked = centred_within(stacked.T, groups[rows]).T
         gram = stacked @ stacked.T
-        gram[-1, -1] += JITTER * n
+        ends = np.arange(len(design), len(gram))
+        gram[ends, ends] += JITTER * n
 
-        own = np.column_stack([np.arange(count), count + np.arange(count * N_CURVES).reshape(-1, N_CURVES)])
-        pairs, shared = count * (count - 1) // 2, np.zeros((count, count, per_pair), dtype=np.int64)
-        shared[np.tri(count, k=-1, dtype=bool).T] = (
-            np.arange(own.size, len(design)).reshape(per_pair, pairs).T
-        )
-        fits = np.empty((len(self.models), len(steps) + 1, 2))
-        coefficients = np.zeros((len(self.models), len(steps) + 1, len(design)), dtype=np.float32)
-        for model, fit, mean in zip(self.models, fits, coefficients, strict=True):
-            precisions = [JITTER * n, *(1 / (variance or 1) for variance in model[1:])]
-            ridge = np.repeat(precisions, [count, count * N_CURVES, pairs, 2 * pairs])
-            own_terms = own if model.curves else own[:, :1].copy()
-            walk(gram, ridge, own_terms, shared[..., : _per_pair(model, count)].copy(), steps, fit, mean)
+        masks = np.arange(1 << (count if every_subset else min(count, 1)))
+        shape = len(self.models), len(masks)
+        rss, volume = np.empty((*shape, len(targets))), np.empty(shape)
+        coefficients = np.zeros((*shape, len(design), len(targets)), dtype=np.float32)
+        interacts = np.array([_per_pair(model, count) > 0 for model in self.models])
+        precisions = np.array([[JITTER * n, *(1 / (v or UNUSED) for v in model[1:])] for model in self.models])
+        pairs = count * (count - 1) // 2
+        ridge = precisions.repeat([count, count * N_CURVES, pairs, 2 * pairs], axis=1)
+        for models, per_pair in ((~interacts, 0), (interacts, self.per_pair(count))):
+            if models.any():
+                order, *blocks = _blocks(count, per_pair, every_subset)
+                used = np.concatenate([order, ends])
+                fits = regress_on_subsets(gram[np.ix_(used, used)], ridge[np.ix_(models, order)], *blocks)
+                rss[models], volume[models] = fits.rss, fits.volume
+                coefficients[np.ix_(models, masks, order)] = fits.coefficients
 
-        sizes = np.concatenate([[0], steps[:, 0] + 1])[None]
-        rss, volume = np.maximum(fits[..., 0] / n, JITTER), fits[..., 1] - fits[:1, :, 1]
-        evidence = -((n - 1) * np.log(rss) + volume + sizes * np.log(n)) / 2
+        sizes = np.bitwise_count(masks).astype(int) * (1 if every_subset else count)
+        misfit = np.log(np.maximum(rss / n, JITTER)).sum(axis=-1)
+        freedom = n - (1 if groups is None else len(np.unique(groups[rows])))
+        evidence = -(freedom * misfit + len(targets) * (volume - volume[:1] + sizes[None] * np.log(n))) / 2
         weighted = evidence + np.log([[model.weight] for model in self.models])
         averaged = np.logaddexp.reduce(weighted, axis=0)
         shares = np.exp(weighted - averaged[None]).astype(np.float32)
-        mixed = np.einsum("mt,mtc->tc", shares, coefficients)
-        return Regressions(evidence[0], averaged, coefficients[0, :, :count], mixed, stacked[:-1], centres)
+        mixed = (shares[..., None, None] * coefficients).sum(axis=0).mT
+        linear, offsets = coefficients[0, :, :count].mT, targets - stacked[ends]
+        return Regressions(evidence[0], averaged, linear, mixed, stacked[: len(design)], centres, targets, offsets)
 
     def fit(self, node: int, parents: tuple[int, ...]) -> "BayesNode":
-        regressions = self.regress(node, list(parents), one_by_one(len(parents)))
+        regressions = self.regress(node, list(parents))
         coefficients = regressions.coefficients[-1]
-        residuals = self.spread[node] * (self.columns[node] - coefficients @ regressions.design)
-        return BayesNode(self, node, list(parents), coefficients, regressions.centres, residuals)
+        fitted = coefficients @ regressions.design
+        residuals = self.spread[node] * (self.columns[node] - fitted[0])
+        fields = self, node, list(parents), coefficients, regressions.centres, residuals
+        if node not in self.contrasts:
+            return BayesNode(*fields)
+        levels = Levels(regressions.targets)
+        return CategoryNode(*fields, levels, levels.variances(fitted[None]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -137,11 +189,25 @@ class BayesNode:
         return float(np.sqrt(self.rss / len(self.residuals) + JITTER * self.fits.spread[self.node] ** 2))
 
     def predict(self, parent_values: Floats) -> Floats:
+        return self.fits.mean[self.node] + self.fits.spread[self.node] * self._targets(parent_values)[0]
+
+    def _targets(self, parent_values: Floats) -> Floats:
         fits, parents = self.fits, self.parents
         z = (parent_values.T - fits.mean[parents, None]) / fits.spread[parents, None]
         curves = [fits.curves[parent](column) for parent, column in zip(parents, z, strict=True)]
-        fitted = self.coefficients @ (_terms(z, curves, fits.per_pair(len(parents))) - self.centres)
-        return fits.mean[self.node] + fits.spread[self.node] * fitted
+        return self.coefficients @ (_terms(z, curves, fits.per_pair(len(parents))) - self.centres)
+
+
+@dataclass(frozen=True, eq=False)
+class CategoryNode(BayesNode):
+    levels: Levels
+    variances: Floats
+
+    def draw(self, parent_values: Floats, rng: np.random.Generator) -> Floats:
+        """(rows, parents) -> (rows,): a level for each row, by its fitted chance."""
+        chances = self.levels.log_chances(self._targets(parent_values)[None], self.variances)[0]
+        drawn = (chances + rng.gumbel(size=chances.shape)).argmax(axis=0)
+        return self.fits.data[self.levels.first[drawn], self.node]
 
 
 @dataclass(frozen=True)

@@ -36,3 +36,16 @@ class Curves:
         square = u * u
         polynomials = [2 * u, 3.4 * square, u * (6.6 * square - 4), square * (13 * square - 11.2)]
         return np.stack([np.ones(len(z)), z, t * t, t * t * t, *polynomials])
+
+
+class LevelCurves:
+    """An unordered column's further contrasts, as functions of its first. They take the place of curves."""
+
+    def __init__(self, column: Floats, contrasts: Floats) -> None:
+        further = contrasts.T[1 : N_CURVES + 1]
+        self.observed: Floats = np.pad(further, ((0, N_CURVES - len(further)), (0, 0)))
+        self._values, first = np.unique(column, return_index=True)
+        self._of_level = self.observed[:, first]
+
+    def __call__(self, z: Floats) -> Floats:
+        return self._of_level[:, np.searchsorted((self._values[1:] + self._values[:-1]) / 2, z)]

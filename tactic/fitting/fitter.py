@@ -1,7 +1,9 @@
 """What a fitter offers: the structure-induced mechanisms (SIM) of section 4.1."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
 
 from tactic.arrays import Floats
 
@@ -22,6 +24,14 @@ class FittedNode(Protocol):
         """The estimated standard deviation of the noise."""
 
     def predict(self, parent_values: Floats) -> Floats:
+        """(rows, parents) -> (rows,)."""
+
+
+@runtime_checkable
+class FittedCategory(Protocol):
+    """A fitted node that takes one of its levels, and has no noise to add."""
+
+    def draw(self, parent_values: Floats, rng: np.random.Generator) -> Floats:
         """(rows, parents) -> (rows,)."""
 
 

@@ -1,16 +1,16 @@
 """The marginal likelihood of a node's parent sets, under several assumptions about its mechanism."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Bools, Floats, Ints
 from tactic.fitting.bayes import MODELS, BayesFits, Model
 from tactic.fitting.fitter import Fits
-from tactic.fitting.subset_walk import every_subset, one_by_one
-from tactic.search.noise_credit import NoiseCredit
+from tactic.fitting.levels import Levels
+from tactic.search.noise_credit import NoiseCredit, level_credit
 from tactic.tables.ranks import legendre, quantiles
 
 
@@ -29,37 +29,47 @@ class NodeEvidence(NamedTuple):
 
 
 class TableEvidence:
-    def __init__(self, data: Floats, models: tuple[Model, ...] = MODELS) -> None:
-        self.fits = BayesFits(data, models)
-        self._credits = [NoiseCredit(column) for column in self.fits.columns]
+    """Each of the rows' `groups` has its own mean. `contrasts` are as for `BayesFits`."""
+
+    def __init__(
+        self,
+        data: Floats,
+        models: tuple[Model, ...] = MODELS,
+        contrasts: Mapping[int, Floats] | None = None,
+        groups: Ints | None = None,
+    ) -> None:
+        self.fits, self._groups = BayesFits(data, models, contrasts), groups
         self._drivers = legendre(quantiles(data), 2).transpose(1, 2, 0).astype(np.float32, order="C")
 
-    def of_subsets(self, node: int, candidates: list[int]) -> NodeEvidence:
+    def of_subsets(self, node: int, candidates: list[int], rows: Bools | slice = slice(None)) -> NodeEvidence:
         """Of each subset of `candidates`, indexed by its bit mask."""
-        steps, masks = every_subset(len(candidates))
-        members = masks[:, None] >> np.arange(len(candidates))[None] & 1
-        return self._along(node, candidates, steps, np.argsort(masks), members)
+        members = np.arange(1 << len(candidates))[:, None] >> np.arange(len(candidates))[None] & 1
+        return self._of_last(members, node, candidates, rows)
 
     def of(self, node: int, parents: tuple[int, ...]) -> NodeEvidence:
         """Of this one parent set."""
-        count = len(parents)
-        return self._along(
-            node, list(parents), one_by_one(count), np.array([count]), np.tri(count + 1, count, -1)
-        )
+        return self._of_last(np.ones((1, len(parents)), dtype=int), node, list(parents), slice(None))
 
-    def _along(
-        self, node: int, parents: list[int], steps: Ints, rows: Ints, members: Floats | Ints
-    ) -> NodeEvidence:
-        regressions, credit = self.fits.regress(node, parents, steps), self._credits[node]
-        design = regressions.design.astype(np.float32)
-        straight = regressions.linear_coefficients[rows] @ design[: len(parents)]
-        fitted = regressions.coefficients[rows] @ design
-        even = credit.even(fitted)
-        uneven = credit.uneven(fitted, even, self._drivers[parents], members[rows])
-        linear, averaged = regressions.linear[rows], regressions.averaged[rows]
-        return NodeEvidence(
-            linear, linear + credit.even(straight), averaged, averaged + even, averaged + uneven
-        )
+    def _of_last(self, members: Ints, node: int, parents: list[int], rows: Bools | slice) -> NodeEvidence:
+        """`members` marks the parents in each of the last sets that the regression visits."""
+        fits, last = self.fits.regress(node, parents, len(members) > 1, rows, self._groups), -len(members)
+        design, offsets = fits.design.astype(np.float32), fits.offsets.astype(np.float32)[None]
+
+        def predict(coefficients: Floats) -> Floats:
+            flat = coefficients[last:].reshape(len(members) * len(fits.targets), -1 if parents else 0)
+            return (flat @ design[: flat.shape[1]]).reshape(len(members), *fits.targets.shape) + offsets
+
+        straight, fitted = predict(fits.linear_coefficients), predict(fits.coefficients)
+        if node in self.fits.contrasts:
+            levels = Levels(fits.targets)
+            of_straight, even = level_credit(levels, straight), level_credit(levels, fitted)
+            uneven = even
+        else:
+            credit = NoiseCredit(fits.targets[0])
+            of_straight, even = credit.even(straight[:, 0]), credit.even(fitted[:, 0])
+            uneven = credit.uneven(fitted[:, 0], even, self._drivers[parents][..., rows], members)
+        linear, averaged = fits.linear[last:], fits.averaged[last:]
+        return NodeEvidence(linear, linear + of_straight, averaged, averaged + even, averaged + uneven)
 
 
 @dataclass(frozen=True)

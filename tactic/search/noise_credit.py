@@ -2,11 +2,11 @@
 
 import functools
 
-import numba
 import numpy as np
 from scipy import special
 
 from tactic.arrays import Floats, Ints
+from tactic.fitting.levels import Levels
 from tactic.tables.table import two_valued
 
 # Standardised residuals are counted in bins that are even in their signed square root: fine where
@@ -46,34 +46,36 @@ def _noise_shapes() -> Floats:
     return np.log((0.998 * np.stack(masses, axis=1) + stray[:, None]) / np.diff(edges)[:, None]).astype("f4")
 
 
-@numba.njit(cache=True, fastmath=True, nogil=True, error_model="numpy")
-def _count(residuals: Floats, scales: Floats, counts: Floats) -> None:
-    bins = np.empty(residuals.shape[1], np.int32)
-    for row in range(len(residuals)):
-        inverse = np.float32(1 / scales[row])
-        for i in range(len(bins)):
-            value = residuals[row, i] * inverse
-            root = np.copysign(np.sqrt(abs(value)), value) * np.float32(BINS / REACH / 2) + np.float32(
-                BINS / 2
-            )
-            bins[i] = min(max(root, np.float32(0)), np.float32(BINS - 1))
-        for i in range(len(bins)):
-            counts[row, bins[i]] += 1
+def _count(residuals: Floats, scales: Floats) -> Floats:
+    """(T, n) -> (T, BINS)."""
+    roots = np.abs(residuals)
+    roots *= (BINS / REACH / 2) ** 2 / scales[:, None]
+    np.minimum(np.sqrt(roots, out=roots), BINS / 2 - 0.5, out=roots)
+    np.copysign(roots, residuals, out=roots)
+    roots += BINS / 2
+    bins = roots.astype(np.intp)
+    bins += BINS * np.arange(len(bins))[:, None]
+    return np.bincount(bins.ravel(), minlength=BINS * len(bins)).reshape(-1, BINS).astype(np.float32)
 
 
 def _root_mean_square(rows: Floats) -> Floats:
-    return np.sqrt(np.einsum("tn,tn->t", rows, rows) / rows.shape[1] + np.float32(1e-6))
+    return np.sqrt(np.vecdot(rows, rows) / rows.shape[1] + np.float32(1e-6))
 
 
 def _shape_credit(residuals: Floats, scales: Floats) -> Floats:
     """The log Bayes factor of (half Gaussian, half any other shape) against Gaussian noise."""
-    counts = np.zeros((len(residuals), BINS), dtype=np.float32)
-    _count(residuals, scales, counts)
-    fits = counts @ _noise_shapes()
+    fits = _count(residuals, scales) @ _noise_shapes()
     best = fits.max(axis=1, keepdims=True)
     other = best[:, 0] + np.log(np.exp(np.maximum(fits - best, -30)).mean(axis=1))
     gaussian = -residuals.shape[1] * (np.log(2 * np.pi) + 1) / 2
     return np.logaddexp(0, other.astype(np.float64) - gaussian) - np.log(2)
+
+
+def level_credit(levels: Levels, fitted: Floats) -> Floats:
+    """(T, contrasts, n) -> (T,): what a category's own likelihood gains over a Gaussian on its contrasts."""
+    variances, n = levels.variances(fitted), fitted.shape[-1]
+    chances = levels.log_chances(fitted, variances)[:, levels.codes, np.arange(n)]
+    return np.maximum(chances, -8).sum(axis=1) + n / 2 * np.log(variances).sum(axis=(1, 2))
 
 
 class NoiseCredit:

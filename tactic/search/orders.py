@@ -1,102 +1,127 @@
-"""Posteriors over causal orders: exact by dynamic programming, or sampled by annealed Gibbs chains.
+"""Posteriors over causal orders, for several scores at once: exact, or sampled by annealed Gibbs chains.
 
-`reach[j, mask]` is the log of the summed weight of node j's parent sets within `mask`, a subset of its
+`reach[view, j, mask]` is the log of the summed weight of node j's parent sets within `mask`, a subset of its
 candidates, and `bit[i, j]` is i's bit in that mask, or 0. An order's weight is the product of each
 node's `reach` at the candidates before it (Friedman and Koller, 2003; Koivisto and Sood, 2004).
 """
 
-import math
-
-import numba
 import numpy as np
 
 from tactic.arrays import Floats, Ints
 
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
+
+def sum_over_subsets(table: Floats) -> Floats:
+    """In logs: each entry of (..., 2 ** k) becomes the sum over the subsets of its mask."""
+    sums = table.copy()
+    for bit in range(table.shape[-1].bit_length() - 1):
+        halves = sums.reshape(-1, 2, 1 << bit)
+        np.logaddexp(halves[:, 1], halves[:, 0], out=halves[:, 1])
+    return sums
 
 
-@kernel
-def _log_add(a: float, b: float) -> float:
-    high, low = max(a, b), min(a, b)
-    return high + math.log1p(math.exp(low - high)) if low - high > -25 else high
+def _log_sum(terms: Floats) -> Floats:
+    """Over the middle of three axes."""
+    top = terms.max(axis=1)
+    return top + np.log(np.exp(np.maximum(terms - top[:, None], -40)).sum(axis=1))
 
 
-@kernel
-def sum_over_subsets(table: Floats) -> None:
-    """In place and in logs: each entry of (d, 2 ** k) becomes the sum over the subsets of its mask."""
-    for row in range(len(table)):
-        bit = 1
-        while bit < table.shape[1]:
-            for mask in range(table.shape[1]):
-                if mask & bit:
-                    table[row, mask] = _log_add(table[row, mask], table[row, mask ^ bit])
-            bit *= 2
+class ExactOrders:
+    """Sums over all orders, by dynamic programming on the sets of nodes."""
+
+    def __init__(self, reach: Floats, bit: Ints) -> None:
+        views, d, width = reach.shape
+        self._reach, self._mask_of_set = reach, np.zeros((d, 1), dtype=np.int64)
+        for bits in bit:
+            self._mask_of_set = np.hstack([self._mask_of_set, self._mask_of_set | bits[:, None]])
+        sets, everyone, flat = np.arange(1 << d), (1 << d) - 1, reach.reshape(views, -1)
+        # The log weight of each set at the start of an order, and at its end.
+        self._first, last = np.zeros((2, views, len(sets)))
+        for size in range(1, d + 1):
+            layer = sets[np.bitwise_count(sets) == size]
+            nodes = (layer[:, None] >> np.arange(d)[None] & 1).nonzero()[1].reshape(-1, size).T
+            rest = layer[None] ^ 1 << nodes
+            for ends, earlier in ((self._first, rest), (last, everyone ^ layer[None])):
+                cells = nodes * width + self._mask_of_set[nodes, earlier]
+                ends[:, layer] = _log_sum(ends.take(rest, axis=1) + flat.take(cells, axis=1))
+
+        self.before = np.zeros_like(reach)
+        """(views, d, masks): the probability that just those candidates precede each node."""
+        for node, masks in enumerate(self._mask_of_set):
+            earlier = sets[sets >> node & 1 == 0]
+            weights = self._first.take(earlier, axis=1) + last.take(everyone ^ earlier ^ 1 << node, axis=1)
+            weights += reach[:, node].take(masks[earlier], axis=1) - self._first[:, [everyone]]
+            for view, chances in enumerate(np.exp(np.maximum(weights, -100))):
+                self.before[view, node] = np.bincount(masks[earlier], chances, width)
+
+    def draw(self, view: int, count: int, rng: np.random.Generator) -> Ints:
+        """(count, d) masks of the candidates before each node. Orders are drawn from the last node back."""
+        nodes, draws = np.arange(len(self._mask_of_set))[None], np.arange(count)
+        left, before = np.full((count, 1), self._first.shape[1] - 1), np.zeros((count, nodes.size), dtype=int)
+        for _ in nodes[0]:
+            rest = left & ~(1 << nodes)
+            masks = self._mask_of_set[nodes, rest]
+            weights = np.where(rest != left, self._first[view, rest] + self._reach[view, nodes, masks], -np.inf)
+            last = (weights + rng.gumbel(size=weights.shape)).argmax(axis=1)
+            before[draws, last], left = masks[draws, last], rest[draws, last, None]
+        return before
 
 
-@kernel
-def sum_over_orders(reach: Floats, masks: Ints, ends: Floats, before: Floats) -> None:
-    """`masks[j, s]` is the set of nodes s as a mask of j's candidates.
+class _Move:
+    """Some nodes that share no factor, so that all can be put back into the order at once.
 
-    Fills `ends[0, s]` and `ends[1, s]` with the log weight of s at the start and at the end of an
-    order, and adds to `before[j, mask]` the probability that just those candidates precede j.
+    A node's place is a number between 0 and 1. Two further nodes, d and d + 1, stay at those ends.
     """
-    d, everyone = len(reach), ends.shape[1] - 1
-    for nodes in range(1, everyone + 1):
-        first, last = -np.inf, -np.inf
-        for j in range(d):
-            if nodes >> j & 1:
-                rest = nodes ^ (1 << j)
-                first = _log_add(first, ends[0, rest] + reach[j, masks[j, rest]])
-                last = _log_add(last, ends[1, rest] + reach[j, masks[j, everyone ^ nodes]])
-        ends[0, nodes], ends[1, nodes] = first, last
-    for nodes in range(everyone):
-        for j in range(d):
-            if not nodes >> j & 1:
-                mask = masks[j, nodes]
-                weight = ends[0, nodes] + reach[j, mask] + ends[1, everyone ^ nodes ^ (1 << j)]
-                before[j, mask] += math.exp(max(weight - ends[0, everyone], -100.0))
+
+    def __init__(self, nodes: Ints, bit: Ints) -> None:
+        d, linked = len(bit) - 2, (bit[nodes] > 0) | (bit.T[nodes] > 0)
+        self.nodes, self.others = nodes, np.full((len(nodes), linked.sum(axis=1).max() + 2), d + 1)
+        for others, row in zip(self.others, linked, strict=True):
+            others[: row.sum() + 1] = [d, *row.nonzero()[0]]
+        self.theirs, self.ours = bit[self.others, nodes[:, None]], bit[nodes[:, None], self.others]
+
+    def make(self, reach: Floats, cells: Ints, places: Floats, heat: float, rng: np.random.Generator) -> None:
+        """`cells` and `places` are (chains, d + 2), and change. A cell is a node's mask as a place in `reach`."""
+        ours, around = self.ours[None], places[:, self.others]
+        without = cells[:, self.others] & ~ours
+        order = around.argsort(axis=-1)
+        ranked = order + np.arange(0, order.size, order.shape[-1]).reshape(*order.shape[:-1], 1)
+        bounds, passed = around.take(ranked), (reach.take(without) - reach.take(without | ours)).take(ranked)
+        nothing_before = cells[:, self.nodes] & ~self.theirs.sum(axis=1)[None]
+        own = nothing_before[..., None] + self.theirs.take(ranked % self.theirs.size).cumsum(axis=-1)
+        widths = bounds[..., 1:] - bounds[..., :-1]
+        weights = (reach.take(own) + passed.cumsum(axis=-1))[..., :-1]
+        chances = (widths * np.exp((weights - weights.max(axis=-1, keepdims=True)) / heat)).cumsum(axis=-1)
+        picks, within = rng.random((2, *nothing_before.shape))
+        gap = (chances < (picks * chances[..., -1])[..., None]).sum(axis=-1) + ranked.min(axis=-1)
+        places[:, self.nodes] = new = bounds.take(gap) * within + bounds.take(gap + 1) * (1 - within)
+        cells[:, self.nodes] = own.take(gap)
+        affected = self.ours > 0
+        cells[:, self.others[affected]] = (without | ours * (new[..., None] < around))[:, affected]
 
 
-@kernel
-def sweep_orders(
-    reach: Floats, bit: Ints, order: Ints, masks: Ints, heats: Floats, uniforms: Floats, visited: Ints
-) -> None:
-    """One sweep per entry of `heats`: each node in turn is put back at a place drawn from its conditional.
+def _independent_sets(bit: Ints) -> list[Ints]:
+    """Colour the nodes greedily, so that no two of a colour are in one node's family."""
+    families = 1.0 * (bit > 0) + np.eye(len(bit))
+    clash, colours = families @ families.T > 0, np.full(len(bit), -1)
+    for node in np.argsort(-clash.sum(axis=1), kind="stable"):
+        colours[node] = min(set(range(len(bit))) - set(colours[clash[node]].tolist()))
+    return [np.flatnonzero(colours == colour) for colour in range(colours.max() + 1)]
 
-    `order` and its `masks` change in place. Row s of `visited` gets the masks after sweep s.
-    """
-    d = len(order)
-    weights = np.empty(d)
-    for sweep in range(len(heats)):
-        for node in range(d):
-            count = 0
-            for place in range(d):
-                other = order[place]
-                if other != node:
-                    masks[other] &= ~bit[node, other]
-                    order[count] = other
-                    count += 1
-            own, others, best = 0, 0.0, reach[node, 0]
-            weights[0] = best
-            for place in range(d - 1):
-                other = order[place]
-                own |= bit[other, node]
-                others += reach[other, masks[other]] - reach[other, masks[other] | bit[node, other]]
-                weights[place + 1] = reach[node, own] + others
-                best = max(best, weights[place + 1])
-            total, last, weight = 0.0, np.inf, 0.0
-            for place in range(d):
-                if weights[place] != last:
-                    last = weights[place]
-                    weight = math.exp(max((last - best) / heats[sweep], -100.0))
-                total += weight
-                weights[place] = total
-            place, masks[node] = d - 1, own
-            while place > 0 and weights[place - 1] > uniforms[sweep, node] * total:
-                other = order[place] = order[place - 1]
-                masks[other] |= bit[node, other]
-                masks[node] &= ~bit[other, node]
-                place -= 1
-            order[place] = node
-        for node in range(d):
-            visited[sweep, node] = masks[node]
+
+def sample_orders(reach: Floats, bit: Ints, ranks: Ints, heats: Floats, rng: np.random.Generator) -> Ints:
+    """Run chains from the (views, chains, d) `ranks`, a sweep at each heat. Returns (views, chains, sweeps, d) masks."""
+    (views, chains, d), width = ranks.shape, reach.shape[-1]
+    flat, padded = np.pad(reach, ((0, 0), (0, 2), (0, 0))).ravel(), np.pad(bit, (0, 2))
+    moves = [_Move(nodes, padded) for nodes in _independent_sets(bit)]
+    cells = (np.arange(views * (d + 2)) * width).reshape(views, -1).repeat(chains, axis=0)
+    ranks = ranks.reshape(-1, d)
+    cells[:, :d] += np.stack([(bit * (rank[:, None] < rank[None])).sum(axis=0) for rank in ranks])
+    places, visited = np.tile(np.arange(d + 2.0) - d, (len(ranks), 1)), []
+    for heat in heats:
+        # Fresh places in the same order, so that no gap stays too narrow to enter.
+        places[:, :d] = np.take_along_axis(np.sort(rng.random(ranks.shape), axis=1), ranks, axis=1)
+        for move in moves:
+            move.make(flat, cells, places, heat, rng)
+        ranks = places[:, :d].argsort(axis=1).argsort(axis=1)
+        visited.append(cells[:, :d] % width)
+    return np.stack(visited, axis=1).reshape(views, chains, len(heats), d)

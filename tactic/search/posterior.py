@@ -1,4 +1,4 @@
-"""The posterior over DAGs, given a weight for each subset of each node's candidate parents."""
+"""Posteriors over DAGs, given weights for each subset of each node's candidate parents."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,8 +7,8 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
-from tactic.graphs.dag import reachability
-from tactic.search.orders import sum_over_orders, sum_over_subsets, sweep_orders
+from tactic.graphs.dag import greedy_dag, reachability
+from tactic.search.orders import ExactOrders, sample_orders, sum_over_subsets
 
 IMPOSSIBLE = -1e9
 """The log weight of a parent set that lacks a required parent. It is finite, so that differences are too."""
@@ -25,8 +25,12 @@ class OrderSearch:
             raise InputError(f"the search needs exact_up_to <= 20, chains >= 2 and sweeps >= 8, got {self}")
 
 
-class Posterior:
-    """`weights[j]` holds a log weight for each bit mask of `candidates[j]`. All orders are equally likely."""
+class Posteriors:
+    """One for each of several views. All orders are equally likely beforehand.
+
+    `weights[j]` is (views, masks): log weights of the bit masks of `candidates[j]`. Chains start from orders
+    that agree with the likelier edges of the (d, d) probabilities `guess`, or else from random ones.
+    """
 
     def __init__(
         self,
@@ -34,101 +38,82 @@ class Posterior:
         weights: Sequence[Floats],
         search: OrderSearch,
         rng: np.random.Generator,
+        guess: Floats | None = None,
     ) -> None:
-        d, width = len(candidates), max(map(len, weights))
+        views, d, width = len(weights[0]), len(candidates), max(row.shape[1] for row in weights)
         self.candidates, self._nodes, self._masks = candidates, np.arange(d), np.arange(width)
-        self._bit, self._weights = np.zeros((d, d), dtype=np.int64), np.full((d, width), 2 * IMPOSSIBLE)
+        self._bit = np.zeros((d, d), dtype=np.int64)
+        self._weights = np.full((views, d, width), 2 * IMPOSSIBLE)
         for node, (parents, row) in enumerate(zip(candidates, weights, strict=True)):
             self._bit[parents, node] = 1 << np.arange(len(parents))
-            self._weights[node, : len(row)] = row
-        self._reach = self._weights.copy()
-        sum_over_subsets(self._reach)
+            self._weights[:, node, : row.shape[1]] = row
+        self._reach = sum_over_subsets(self._weights)
 
-        self.exact = d <= search.exact_up_to
-        self.trace: Floats | None = None
-        """(chains, sweeps): the log weight of each chain's order, where orders were sampled."""
-        self.disagreement = 0.0
+        self._orders = ExactOrders(self._reach, self._bit) if d <= search.exact_up_to else None
+        self.traces: Floats | None = None
+        """(views, chains, sweeps): the log weight of each chain's order, where orders were sampled."""
+        self.disagreement = np.zeros(views)
         """The standard error between chains of the edge probabilities, summed and per expected edge."""
-        self._before = self._sum_orders() if self.exact else self._sample_orders(search, rng)
-        self.parent_sets = self._parent_sets(self._before)
-        """(d, masks): the probability of each parent set."""
+        if self._orders:
+            self._before = self._orders.before
+            self.parent_sets = self._parent_sets(self._before)
+            """(views, d, masks): the probability of each parent set."""
+        else:
+            self._run_chains(search, np.zeros((d, d)) if guess is None else guess, rng)
+
+    @property
+    def exact(self) -> bool:
+        return self._orders is not None
 
     @property
     def edges(self) -> Floats:
-        """(d, d): the probability of each edge."""
+        """(views, d, d): the probability of each edge."""
         return self._marginals(self.parent_sets)
 
     @property
     def precedence(self) -> Floats:
-        """(d, d): the probability that i comes before j, where i is a candidate of j."""
+        """(views, d, d): the probability that i comes before j, where i is a candidate of j."""
         return self._marginals(self._before)
 
-    def sample(self, count: int, rng: np.random.Generator) -> Bools:
+    def sample(self, view: int, count: int, rng: np.random.Generator) -> Bools:
         """(count, d, d) DAGs."""
-        allowed = self._draw_orders(count, rng) if self.exact else rng.choice(self._visited, count)
+        allowed = self._orders.draw(view, count, rng) if self._orders else rng.choice(self._visited[view], count)
         graphs = np.zeros((count, *self._bit.shape), dtype=bool)
         for graph, before in zip(graphs, allowed, strict=True):
-            weights = np.where(self._masks[None] & ~before[:, None], -np.inf, self._weights)
+            weights = np.where(self._masks[None] & ~before[:, None], -np.inf, self._weights[view])
             graph[:] = self._bit & (weights + rng.gumbel(size=weights.shape)).argmax(axis=1)[None]
         return graphs
 
-    def _sum_orders(self) -> Floats:
-        self._mask_of_set = np.zeros((len(self._bit), 1), dtype=np.int64)
-        for bits in self._bit:
-            self._mask_of_set = np.hstack([self._mask_of_set, self._mask_of_set | bits[:, None]])
-        self._ends, before = np.zeros((2, self._mask_of_set.shape[1])), np.zeros_like(self._reach)
-        sum_over_orders(self._reach, self._mask_of_set, self._ends, before)
-        return before
+    def _run_chains(self, search: OrderSearch, guess: Floats, rng: np.random.Generator) -> None:
+        (views, d, _), warm_up = self._reach.shape, search.sweeps // 2
+        required = self._bit & (self._weights[0] > IMPOSSIBLE / 2).argmax(axis=1)[None] > 0
+        drawn = rng.random((search.chains, d, d)) < guess[None]
+        depths = np.stack([reachability(greedy_dag(guess, edges, required)).sum(axis=0) for edges in drawn])
+        ranks = (depths[None] + rng.random((views, search.chains, d))).argsort(axis=-1).argsort(axis=-1)
+        # The longer the chains, the hotter they can afford to start.
+        heats = (search.sweeps / 4) ** np.clip(1 - np.arange(search.sweeps) / (0.85 * warm_up), 0, 1)
+        visited = sample_orders(self._reach, self._bit, ranks, heats, rng)
+        cells = visited + np.arange(views * d).reshape(views, 1, 1, d) * len(self._masks)
+        self.traces = self._reach.take(cells).sum(axis=-1)
+        self._visited = visited[:, :, warm_up:].reshape(views, -1, d)
 
-    def _draw_orders(self, count: int, rng: np.random.Generator) -> Ints:
-        """(count, d) masks of the candidates before each node. Orders are drawn from the last node back."""
-        nodes, draws = self._nodes[None], np.arange(count)
-        left, before = np.full((count, 1), self._ends.shape[1] - 1), np.zeros((count, nodes.size), dtype=int)
-        for _ in self._nodes:
-            rest = left & ~(1 << nodes)
-            masks = self._mask_of_set[nodes, rest]
-            weights = np.where(rest != left, self._ends[0, rest] + self._reach[nodes, masks], -np.inf)
-            last = (weights + rng.gumbel(size=weights.shape)).argmax(axis=1)
-            before[draws, last], left = masks[draws, last], rest[draws, last, None]
-        return before
-
-    def _sample_orders(self, search: OrderSearch, rng: np.random.Generator) -> Floats:
-        d, warm_up = len(self._bit), search.sweeps * 5 // 8
-        # Start as hot as a typical node gains from its parents, so that chains forget where they began.
-        possible = np.where(self._weights > IMPOSSIBLE / 2, self._weights, np.inf)
-        hottest = max(float(np.mean(self._reach[:, -1] - possible.min(axis=1))) / 4, 2.0)
-        heats = hottest ** np.clip(1 - np.arange(search.sweeps) / (0.85 * warm_up), 0, 1)
-        visited = np.zeros((search.chains, search.sweeps, d), dtype=np.int64)
-        required = self._bit & np.isfinite(possible).argmax(axis=1)[None] > 0
-        depth = reachability(required).sum(axis=0)
-        for chain in visited:
-            order = np.lexsort([rng.random(d), depth])
-            place = np.argsort(order)
-            masks = (self._bit * (place[:, None] < place[None])).sum(axis=0)
-            sweep_orders(self._reach, self._bit, order, masks, heats, rng.random(chain.shape), chain)
-        self.trace = self._reach[self._nodes[None, None], visited].sum(axis=2)
-        self._visited = visited[:, warm_up:].reshape(-1, d)
-
-        halves = [self._frequencies(half) for half in np.array_split(self._visited, 2)]
-        first, second = (self._marginals(self._parent_sets(half)) for half in halves)
-        self.disagreement = float(np.abs(first - second).sum() / max((first + second).sum(), 1))
-        return (halves[0] + halves[1]) / 2
-
-    def _frequencies(self, visited: Ints) -> Floats:
-        cells = visited + self._nodes[None] * len(self._masks)
-        return np.bincount(cells.ravel(), minlength=self._reach.size).reshape(self._reach.shape) / len(
-            visited
-        )
+        halves = [
+            np.bincount(half.ravel(), minlength=self._reach.size).reshape(self._reach.shape) / half.shape[1]
+            for half in np.array_split(cells[:, :, warm_up:].reshape(views, -1, d), 2, axis=1)
+        ]
+        parent_sets = [self._parent_sets(half) for half in halves]
+        first, second = map(self._marginals, parent_sets)
+        totals = np.maximum((first + second).sum(axis=(1, 2)), 1)
+        self.disagreement = np.abs(first - second).sum(axis=(1, 2)) / totals
+        self._before, self.parent_sets = np.mean(halves, axis=0), np.mean(parent_sets, axis=0)
 
     def _parent_sets(self, before: Floats) -> Floats:
         possible = (before > 0) & (self._reach > IMPOSSIBLE / 2)
         share = np.where(possible, np.log(np.maximum(before, 1e-300)) - self._reach, 2 * IMPOSSIBLE)
-        supersets = np.ascontiguousarray(share[:, ::-1])
-        sum_over_subsets(supersets)
-        return np.exp(np.maximum(self._weights + supersets[:, ::-1], -100))
+        return np.exp(np.maximum(self._weights + sum_over_subsets(share[..., ::-1])[..., ::-1], -100))
 
     def _marginals(self, by_mask: Floats) -> Floats:
         slots = np.arange(max(len(self._masks).bit_length() - 1, 1))
         by_slot = by_mask @ (self._masks[:, None] >> slots[None] & 1)
         slot_of = np.log2(np.maximum(self._bit, 1)).astype(int)
-        return np.clip(np.where(self._bit > 0, by_slot[self._nodes[None], slot_of], 0), 0, 1)
+        return np.clip(by_slot[:, self._nodes[None], slot_of] * (self._bit > 0)[None], 0, 1)
