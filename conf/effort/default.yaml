@@ -1,8 +1,8 @@
-# How much of TACTIC+ runs: the prior, the search and test-time training.
-until: adaptation
-candidates: 9
+# How much of TACTIC+ runs: the prior and the search. `graphs` and `batch` are for `until: adaptation`.
+until: search
+candidates: 7
 exact_up_to: 14
-chains: 8
-sweeps: 160
+chains: 4
+sweeps: 24
 graphs: 42
 batch: 8

@@ -1,8 +1,9 @@
-# More candidate parents, longer chains and more generated data.
+# More candidate parents, longer chains, and test-time training.
 defaults: [default, _self_]
-candidates: 11
+until: adaptation
+candidates: 9
 exact_up_to: 17
 chains: 16
-sweeps: 640
-graphs: 126
-batch: 24
+sweeps: 200
+graphs: 84
+batch: 16

@@ -26,5 +26,7 @@ adaptation:
 backbone: ${backbone}
 init: ${init}
 weights: shipped  # or a folder that `tactic pretrain` wrote
-threshold: 0.45  # under a half, so that a sure link of unsure direction still gets an arrow
-max_rows: 5000
+threshold: 0.5  # for a link, whichever way it runs
+max_rows: 5000  # that the networks read
+serial: auto  # true | false: whether each row depends on those before it
+repeats: once  # keep: rows that repeat another count each time

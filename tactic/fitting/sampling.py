@@ -10,7 +10,7 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import check_at_least
-from tactic.fitting.fitter import Fits, FittedNode
+from tactic.fitting.fitter import Fits, FittedCategory, FittedNode
 from tactic.tables.table import two_valued
 
 Noise = Literal["standard", "fitted", "residuals"]
@@ -74,6 +74,10 @@ def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.
     for (_, node, parents), members in sorted(_batches(graphs).items()):
         fitted, shape = fit(node, parents), (len(members), rows)
         mean, inputs = np.empty(shape), np.array(parents, dtype=int)[:, None]
+        if isinstance(fitted, FittedCategory):
+            values = columns[members, inputs].reshape(len(inputs), mean.size).clip(low[inputs], high[inputs])
+            columns[members, node] = fitted.draw(values.T, rng).reshape(shape)
+            continue
         for start in range(0, len(members), chunk):
             part = members[start : start + chunk]
             values = columns[part, inputs].reshape(len(inputs), len(part) * rows)

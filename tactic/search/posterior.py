@@ -17,8 +17,8 @@ IMPOSSIBLE = -1e9
 @dataclass(frozen=True)
 class OrderSearch:
     exact_up_to: int = 14
-    chains: int = 8
-    sweeps: int = 160
+    chains: int = 4
+    sweeps: int = 24
 
     def __post_init__(self) -> None:
         if self.exact_up_to > 20 or self.chains < 2 or self.sweeps < 8:

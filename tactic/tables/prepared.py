@@ -34,8 +34,15 @@ class Prepared:
     """Whether the rows are in order of time, and depend on those before them."""
 
     @classmethod
-    def plain(cls, values: Floats) -> Self:
-        return cls(values[None], np.zeros(values.shape, dtype=bool), np.zeros(values.shape[1], dtype=bool))
+    def plain(cls, values: Floats, unordered: Bools | None = None) -> Self:
+        """Complete and independent rows from one environment."""
+        nothing = np.zeros(values.shape, dtype=bool)
+        return cls(values[None], nothing, nothing[0] if unordered is None else unordered)
+
+    def select(self, columns: Ints) -> Self:
+        acted_on = None if self.acted_on is None else self.acted_on[:, columns]
+        parts = self.filled[..., columns], self.missing[:, columns], self.unordered[columns]
+        return type(self)(*parts, self.groups, acted_on, self.serial)
 
     @cached_property
     def completions(self) -> list[Completion]:

@@ -10,7 +10,9 @@ import optax
 
 from tactic.arrays import Floats
 from tactic.networks.backbone import Backbone, Network
-from tactic.networks.checkpoint import load_arrays, read_header, save_arrays
+from tactic.networks.checkpoint import load_arrays, load_checkpoint, save_arrays
+from tactic.networks.checkpoint_header import read_header
+from tactic.networks.pair.network import grown_from
 from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import track
 from tactic.training.loop import SCAN_STEPS, begin, take_steps
@@ -31,7 +33,7 @@ class WithMuon:
 
     def optimiser(self, learning_rate: optax.Schedule) -> optax.GradientTransformation:
         def axes(path: Any, leaf: jax.Array) -> Any:
-            is_matrix = jax.tree_util.keystr(path).endswith("weight") and leaf.ndim > 1 and leaf.shape[-1] > 2
+            is_matrix = jax.tree_util.keystr(path).endswith("weight") and leaf.ndim > 1 and leaf.shape[-1] > 3
             return optax.contrib.MuonDimensionNumbers(leaf.ndim - 2, leaf.ndim - 1) if is_matrix else None
 
         muon = optax.contrib.muon(
@@ -44,16 +46,17 @@ class WithMuon:
 
 
 def pretrain(
-    backbone: Backbone, examples: Examples, settings: Training, seed: int, progress: Path
+    backbone: Backbone, examples: Examples, settings: Training, seed: int, progress: Path, start: Path | None = None
 ) -> tuple[Network, Floats]:
-    """Train from scratch, or go on from the file `progress`. Returns the mean loss of each scan too.
+    """Train from scratch or from the pair network in `start`, or go on from the file `progress`.
 
-    `settings.batch` holds at ten variables. Other sizes get about as many pairs in a step, and each
+    Returns the mean loss of each scan too. `settings.batch` holds at ten variables. Other sizes get about as many pairs in a step, and each
     example is seen equally often.
     """
     keep_compiled_programs()
     trainee: Any = WithMuon(backbone)
-    state, losses = begin(trainee, backbone.build(jax.random.key(seed))), []
+    network: Any = backbone.build(jax.random.key(seed))
+    state, losses = begin(trainee, grown_from(load_checkpoint(start)[1], network) if start else network), []
     if progress.exists():
         state, losses = load_arrays(progress, state), read_header(progress)["losses"]
 

@@ -1,6 +1,7 @@
 """Test-time training: simulate tables like the user's from the searched graphs, and fine-tune on them."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import logit
@@ -8,12 +9,15 @@ from scipy.special import logit
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
 from tactic.fitting.sampling import Noise, sample_datasets
-from tactic.methods.plus.search import Posteriors
+from tactic.graphs.dag import reachability, topological_order
+from tactic.methods.plus.search import Searched
 from tactic.networks.backbone import Backbone, Network
-from tactic.networks.pair.statistics.plain import assemble, cross_moments
+from tactic.networks.pair.backbone import Prior
+from tactic.networks.pair.statistics.plain import N_STATISTICS, assemble, cross_moments
+from tactic.networks.pair.statistics.table import table_statistics
 from tactic.progress import Stopwatch
+from tactic.tables.prepared import Prepared
 from tactic.tables.ranks import legendre, quantiles
-from tactic.training.loop import predict, train
 from tactic.training.settings import Training
 
 COMPARED_DATASETS = 8
@@ -47,6 +51,7 @@ class Adaptation:
     training: Training = Training(steps=30, batch=8, learning_rate=0.0003)  # noqa: RUF009
     columns: int = 14
     """A wider table trains on this many of its columns at a time, so the cost stops growing with d."""
+    revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
         if self.graphs < 2 or self.columns < 2:
@@ -56,45 +61,48 @@ class Adaptation:
         self,
         backbone: Backbone,
         network: Network,
-        searched: Posteriors,
+        searched: Searched,
+        statistics: Floats | None,
         rng: np.random.Generator,
         clock: Stopwatch,
     ) -> Adapted:
-        observed = searched.fits.data
+        """`statistics` are the table's inputs to the prior, if that is the network to fine-tune."""
+        from tactic.training.loop import apply, predict, train
+
+        fits, views = searched.views.mechanisms, len(searched.posteriors.parent_sets)
+        observed, unordered = fits.data, np.isin(np.arange(fits.data.shape[1]), list(fits.contrasts))
+
+        def encode(values: Floats, part: Ints) -> Floats:
+            if isinstance(backbone, Prior):
+                return table_statistics(Prepared.plain(values[:, part], unordered[part]))
+            return backbone.encode(values[None, :, part])[0]
+
         with clock.stage("generate"):
-            each = -(-self.graphs // len(searched.posteriors))
-            graphs = np.concatenate([posterior.sample(each, rng) for posterior in searched.posteriors])
-            graphs = rng.permutation(graphs)[: self.graphs]
-            datasets = sample_datasets(searched.fits, graphs, len(observed), self.noise, rng)
+            drawn = [searched.posteriors.sample(view, -(-self.graphs // views), rng) for view in range(views)]
+            graphs = rng.permutation(np.concatenate(drawn))[: self.graphs]
+            datasets = sample_datasets(fits, graphs, len(observed), self.noise, rng)
+            # A rare level may not have been drawn.
+            datasets = np.where(np.ptp(datasets, axis=1, keepdims=True) > 0, datasets, observed[None])
             parts = [_families(graph, self.columns, rng) for graph in graphs]
-            inputs = backbone.encode(
-                np.stack([data[:, part] for data, part in zip(datasets, parts, strict=True)])
-            )
+            inputs = np.stack(list(map(encode, datasets, parts)))
             labels = np.stack([graph[np.ix_(part, part)] for graph, part in zip(graphs, parts, strict=True)])
             misfit = _misfit(observed, datasets[:COMPARED_DATASETS])
         network, losses = train(backbone, network, inputs, labels, self.training, rng, clock)
+        if statistics is None:
+            logits = predict(backbone, network, observed, clock)
+        else:
+            logits = apply(network, statistics if isinstance(backbone, Prior) else statistics[..., :N_STATISTICS], clock)
         rows = np.arange(len(observed))
-        sample = datasets[rows % len(datasets), rows]
-        return Adapted(predict(backbone, network, observed, clock), losses, graphs, sample, misfit)
+        return Adapted(logits, losses, graphs, datasets[rows % len(datasets), rows], misfit)
 
 
 def _families(graph: Bools, size: int, rng: np.random.Generator) -> Ints:
-    """`size` nodes, taken with their ancestors first, so that few common causes are left hidden."""
-    chosen: dict[int, None] = {}
-
-    def add(node: int) -> None:
-        if node not in chosen:
-            for parent in rng.permutation(np.flatnonzero(graph[:, node])):
-                if len(chosen) < size:
-                    add(parent)
-            chosen[node] = None
-
+    """`size` nodes, each with all its ancestors, so that no common cause is left hidden."""
     if len(graph) <= size:
         return np.arange(len(graph))
-    for node in rng.permutation(len(graph)):
-        if len(chosen) < size:
-            add(node)
-    return np.array(list(chosen))[-size:]
+    order, lineage = topological_order(graph), reachability(graph) | np.eye(len(graph), dtype=bool)
+    in_turn = np.concatenate([order[lineage[order, node]] for node in rng.permutation(len(graph))])
+    return np.array(list(dict.fromkeys(in_turn.tolist()))[:size])
 
 
 def _misfit(observed: Floats, datasets: Floats) -> Floats:

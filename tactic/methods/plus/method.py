@@ -1,28 +1,51 @@
 """TACTIC+, the default method."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
 
 import numpy as np
 from scipy.special import expit
 
-from tactic.arrays import Floats
+from tactic.arrays import Floats, Ints
 from tactic.errors import InputError, check_at_least
+from tactic.fitting.sampling import sample_datasets
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
+from tactic.methods.plus import calibration, cautions
 from tactic.methods.plus.adaptation import Adaptation
-from tactic.methods.plus.canonical import canonical
+from tactic.methods.plus.beliefs import edge_probabilities, given, hidden_cause_probabilities
+from tactic.methods.plus.calibration import Calibration
+from tactic.methods.plus.canonical import Canonical, canonical
+from tactic.methods.plus.large.all_rows import usable_rows, with_weak_links
 from tactic.methods.plus.search import Search
 from tactic.methods.plus.stages import PARTS, Networks, Stages
-from tactic.methods.tactic_network import init_files, starting_network
-from tactic.networks.backbone import Backbone, Network
-from tactic.networks.checkpoint import SHIPPED
-from tactic.networks.sicl.network import Sicl
+from tactic.methods.plus.views import MAIN
+from tactic.networks.backbone import Backbone
+from tactic.networks.checkpoint_header import SHIPPED
+from tactic.networks.pair.backbone import Pair
+from tactic.tables.repeats import distinct_rows
+from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 
 UNSETTLED = 0.15
 """The disagreement between chains above which the user is warned."""
+WIDEST = 120
+"""A table of more columns is read in neighbourhoods."""
+
+
+@dataclass(eq=False)
+class Answer:
+    """What the stages found, in the canonical order and before calibration."""
+
+    log_odds: Floats
+    part: str
+    """The network whose calibration applies."""
+    stages: dict[str, Floats] = field(default_factory=dict)
+    traces: dict[str, Floats] = field(default_factory=dict)
+    diagnostics: dict[str, float] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    generated: Floats | None = None
 
 
 @dataclass(frozen=True)
@@ -38,78 +61,127 @@ class TacticPlus:
     """`shipped`, or a folder that `tactic pretrain` wrote."""
     threshold: float
     max_rows: int
-    revision: ClassVar[int] = 1
+    serial: Literal["auto"] | bool = "auto"
+    """Whether each row depends on those before it."""
+    repeats: Literal["once", "keep"] = "once"
+    revision: ClassVar[int] = 2
+    handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "rows", "wide")
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:
             raise InputError(f"method.threshold must lie between 0 and 1, not {self.threshold}")
-        if isinstance(self.backbone, Sicl):
+        if type(self.backbone).__name__ == "Sicl":
             raise InputError("TACTIC+ needs directed edges: backbone=sicl goes with method=tactic or static")
         check_at_least(20, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-        form, networks = canonical(table.values, self.max_rows, rng), self._networks()
-        start, warnings = self._start(networks, rng)
-        known = knowledge.select(form.columns)
-        run = Stages(form.values, known, networks, self.search, self.adaptation, rng, start)
-        if len(form.values) < table.n:
-            warnings.append(
-                f"The method read a random {len(form.values)} of the {table.n} rows (see method.max_rows)."
-            )
+        distinct, form = self.prepare(table, rng)
+        known, serial = knowledge.select(form.columns), form.prepared.serial
+        run = Stages(form.prepared, known, self._networks(), self.search, self.adaptation, rng)
+        answer = self.answer(run)
 
-        logits = run.prior
-        stages: dict[str, Floats] = {}
-        traces: dict[str, Floats] = {}
-        diagnostics: dict[str, float] = {}
-        generated = None
-        if self.until != "prior":
-            logits, posterior = run.combined, run.searched.main
-            stages |= {"prior": expit(run.prior), "search": posterior.edges}
-            diagnostics |= {"search_is_exact": posterior.exact, "chain_disagreement": posterior.disagreement}
-            if posterior.trace is not None:
-                traces["score"] = posterior.trace
-            if posterior.disagreement > UNSETTLED:
-                warnings.append(
-                    "The search's chains disagree on many edges; effort=thorough runs them longer."
-                )
-        if self.until == "adaptation":
-            logits, adapted = run.blended, run.adapted
-            stages |= {"combined": expit(run.combined), "adapted": expit(adapted.logits)}
-            traces["loss"], generated = adapted.losses, form.restore_rows(adapted.generated)
-            diagnostics["misfit"] = adapted.misfit.sum() / (table.d * (table.d - 1))
-
-        probabilities = _given(known, logits)
+        free = Calibration.load(run.networks.folder, answer.part).probabilities(answer.log_odds, serial)
+        with run.clock.stage("refine"):
+            free, row_warnings = _with_all_rows(distinct, form, free)
+        probabilities, confounded = given(known, free), hidden_cause_probabilities(answer.log_odds)
+        graph, names = known.choose_links(probabilities, self.threshold), [table.names[i] for i in form.columns]
+        warnings = [
+            *cautions.repeated_rows(distinct.n, table.n),
+            *[cautions.SERIAL_ROWS] * (serial and self.serial == "auto"),
+            *row_warnings,
+            *answer.warnings,
+            *cautions.widespread_hidden_cause(form.prepared, confounded),
+            *cautions.directions_overruled(names, answer.stages.get("prior", free), graph, known),
+        ]
         return Discovery(
             form.restore_pairs(probabilities),
-            form.restore_pairs(known.choose_dag(probabilities, self.threshold).astype(float)) > 0,
+            form.restore_pairs(graph),
             self.threshold,
-            stages={name: form.restore_pairs(known.impose(scores)) for name, scores in stages.items()},
-            traces=traces,
-            diagnostics={name: float(value) for name, value in diagnostics.items()},
-            seconds=dict.fromkeys(("seed", "refine", "generate", "train", "compile"), 0.0)
-            | run.clock.seconds,
+            stages={name: form.restore_pairs(given(known, scores)) for name, scores in answer.stages.items()},
+            traces=answer.traces,
+            diagnostics={name: float(value) for name, value in answer.diagnostics.items()},
+            seconds=dict.fromkeys(("seed", "refine", "generate", "train", "compile"), 0.0) | run.clock.seconds,
             warnings=tuple(warnings),
-            generated=generated,
+            generated=None if answer.generated is None else form.restore_rows(answer.generated),
+            confounded=None if confounded is None else form.restore_pairs(confounded),
+            chosen_by="link",
         )
 
+    def prepare(self, table: Table, rng: np.random.Generator) -> tuple[Table, Canonical]:
+        """The rows that count, and the form in which the networks read them."""
+        if self.repeats == "once":
+            table = table.select_rows(distinct_rows(table))
+        return table, canonical(table, self.max_rows, is_serial(table) if self.serial == "auto" else self.serial, rng)
+
+    def answer(self, run: Stages) -> Answer:
+        if len(run.knowledge.required) > WIDEST:
+            return self._answer_in_neighbourhoods(run)
+        if self.until == "prior":
+            return Answer(run.prior, "prior")
+        answer, posteriors = Answer(run.combined, "combiner"), run.searched.posteriors
+        answer.stages = {"prior": edge_probabilities(run.prior), "search": posteriors.edges[MAIN]}
+        answer.diagnostics = {"search_is_exact": posteriors.exact, "chain_disagreement": posteriors.disagreement[MAIN]}
+        if posteriors.traces is not None:
+            answer.traces["score"] = posteriors.traces[MAIN]
+        if posteriors.disagreement[MAIN] > UNSETTLED:
+            answer.warnings.append(cautions.UNSETTLED_CHAINS)
+        if self.until == "adaptation":
+            self._adapt(run, answer)
+        else:
+            with run.clock.stage("generate"):
+                fits, graphs = run.searched.views.mechanisms, posteriors.sample(MAIN, 1, run.rng)
+                answer.generated = sample_datasets(fits, graphs, len(fits.data), self.adaptation.noise, run.rng)[0]
+        return answer
+
+    def _adapt(self, run: Stages, answer: Answer) -> None:
+        if not self._tunes_the_prior():
+            from tactic.methods.tactic_network import starting_network
+
+            backbone, network, warnings = starting_network(self.backbone, self.init, run.rng)
+            run.start = backbone, network
+            answer.warnings += [*warnings, "The probabilities are calibrated for fine-tuning the prior, not another network."]
+        answer.log_odds, adapted, d = run.blended, run.adapted, len(run.blended)
+        answer.stages |= {"combined": edge_probabilities(run.combined), "adapted": expit(adapted.logits)}
+        answer.traces["loss"], answer.generated = adapted.losses, adapted.generated
+        answer.diagnostics["misfit"] = adapted.misfit.sum() / (d * (d - 1))
+
+    def _answer_in_neighbourhoods(self, run: Stages) -> Answer:
+        """By the prior alone; `thorough` also searches each. Fine-tuning hundreds of networks would take hours."""
+        from tactic.methods.plus.large.neighbourhoods import read_in_neighbourhoods
+
+        def answer(columns: Ints, rng: np.random.Generator) -> Floats:
+            table, known = run.table.select(columns), run.knowledge.select(columns)
+            part = Stages(table, known, run.networks, self.search, self.adaptation, rng)
+            return part.combined if self.until == "adaptation" else part.prior
+
+        with run.clock.stage("seed"):
+            log_odds = read_in_neighbourhoods(run.table, answer, run.rng)
+        return Answer(log_odds, "combiner" if self.until == "adaptation" else "prior")
+
     def input_files(self) -> list[Path]:
-        return [*map(self._networks().path, PARTS), *init_files(self.backbone, self.init)]
+        networks = self._networks()
+        used = PARTS[: ("prior", "search", "adaptation").index(self.until) + 1]
+        files = [*map(networks.path, used), *networks.folder.glob(calibration.FILE)]
+        if self.until != "adaptation" or self._tunes_the_prior():
+            return files
+        from tactic.methods.tactic_network import init_files
+
+        return files + init_files(self.backbone, self.init)
 
     def _networks(self) -> Networks:
-        return Networks(SHIPPED if self.weights == "shipped" else Path(self.weights))
+        return Networks(SHIPPED if self.weights == "shipped" else Path(self.weights).expanduser())
 
-    def _start(
-        self, networks: Networks, rng: np.random.Generator
-    ) -> tuple[tuple[Backbone, Network] | None, list[str]]:
-        if self.until != "adaptation" or (self.init == "shipped" and self.backbone == networks["prior"][0]):
-            return None, []
-        backbone, network, warnings = starting_network(self.backbone, self.init, rng)
-        caution = "The probabilities are calibrated for fine-tuning the prior, not another network."
-        return (backbone, network), [*warnings, caution]
+    def _tunes_the_prior(self) -> bool:
+        return self.init == "shipped" and self.backbone == Pair()
 
 
-def _given(knowledge: Knowledge, logits: Floats) -> Floats:
-    """Probabilities given `knowledge`: where j -> i is ruled out, i -> j competes only with no edge."""
-    edge = expit(logits)
-    ruled_out = ~knowledge.allowed.T
-    return knowledge.impose(np.where(ruled_out, edge / np.maximum(1 - edge.T, edge), edge))
+def _with_all_rows(table: Table, form: Canonical, probabilities: Floats) -> tuple[Floats, list[str]]:
+    """Add the weak links that the rows beyond the networks' sample show, and say which rows were read."""
+    read, usable = len(form.originals), usable_rows(table)
+    if read == table.n:
+        return probabilities, []
+    sample = f"The networks read {'the first' if form.prepared.serial else 'a random'} {read:,} of the {table.n:,} rows (see method.max_rows)"
+    if form.prepared.serial or table.d > WIDEST or usable.sum() < 1.5 * read:
+        return probabilities, [f"{sample}."]
+    probabilities = with_weak_links(table.select_rows(usable).select(form.columns), probabilities)
+    return probabilities, [f"{sample}, and {usable.sum():,} were then searched for weak links."]

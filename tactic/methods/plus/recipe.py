@@ -15,12 +15,12 @@ from tactic.methods.plus.curriculum import curriculum
 from tactic.methods.plus.method import TacticPlus
 from tactic.methods.plus.stages import Networks, Stages
 from tactic.networks.checkpoint import save_checkpoint
-from tactic.networks.pair.backbone import Pair
-from tactic.networks.pair.combiner import Combiner
-from tactic.training.settings import Training
+from tactic.networks.checkpoint_header import SHIPPED
+from tactic.networks.pair.backbone import Combiner, Prior
+from tactic.tables.row_order import is_serial
 from tactic.training.pretraining import pretrain
-from tactic.training.shards import work_name
-from tactic.training.shards import Examples, make_examples
+from tactic.training.settings import Training
+from tactic.training.shards import Examples, make_examples, work_name
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,8 @@ class PretrainingStage:
     width: int
     depth: int
     training: Training
+    start: str | None = None
+    """A checkpoint to go on from, as a path or a shipped one's name. One of another width is ignored."""
 
     def __post_init__(self) -> None:
         if len(self.shares) != len(self.columns) or min(self.shares, default=0) < 1:
@@ -63,10 +65,9 @@ class Recipe:
             history += repr(settings)
             inputs = next(iter(examples.values()))[0].shape[-1]
             size = settings.width, settings.depth
-            backbone = Pair(*size) if part == "prior" else Combiner(*size, inputs)
-            network, losses = pretrain(
-                backbone, examples, settings.training, seed, folder / work_name(history)
-            )
+            backbone = Prior(*size) if part == "prior" else Combiner(*size, inputs, part == "combiner")
+            progress, start = folder / work_name(history), settings.start and _checkpoint(settings.start)
+            network, losses = pretrain(backbone, examples, settings.training, seed, progress, start or None)
             save_checkpoint(networks.path(part), backbone, network)
             yield networks.path(part), losses
 
@@ -74,13 +75,16 @@ class Recipe:
         self, part: str, method: TacticPlus, seed: int, networks: Networks, folder: Path
     ) -> Examples:
         def encode(instance: Instance, rng: np.random.Generator) -> Floats:
-            form, knowledge = (
-                canonical(instance.table.values, instance.table.n, rng),
-                Knowledge.none(instance.table.d),
-            )
-            stages = Stages(form.values, knowledge, networks, method.search, method.adaptation, rng)
+            table = instance.table
+            form = canonical(table, table.n, is_serial(table), rng)
+            stages = Stages(form.prepared, Knowledge.none(table.d), networks, method.search, method.adaptation, rng)
             return form.restore_pairs(getattr(stages, f"{part}_inputs"))
 
         settings: PretrainingStage = getattr(self, part)
         sizes = dict(zip(settings.columns, settings.shares, strict=True))
-        return make_examples(folder, curriculum(part, settings.tables, sizes, seed), encode)
+        return make_examples(folder, curriculum(part, settings.tables, sizes, seed), encode, True)
+
+
+def _checkpoint(name: str) -> Path:
+    shipped = SHIPPED / f"{name}.safetensors"
+    return shipped if shipped.is_file() else Path(name).expanduser()

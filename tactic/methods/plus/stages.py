@@ -1,104 +1,117 @@
-"""The stages of TACTIC+ on one canonical table. Pretraining runs the same code to make its examples."""
+"""The stages of TACTIC+ on one prepared table. Pretraining runs the same code to make its examples."""
 
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
-from scipy.special import expit
 
 from tactic.arrays import Floats
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.plus.adaptation import Adaptation, Adapted
-from tactic.methods.plus.search import Posteriors, Search, search_statistics
-from tactic.networks.backbone import Backbone, Network
-from tactic.networks.checkpoint import load_checkpoint
-from tactic.networks.pair.combiner import scaled_log_odds
-from tactic.networks.pair.statistics.plain import pair_statistics
+from tactic.methods.plus.beliefs import edge_probabilities, given, log_odds_of_logits
+from tactic.methods.plus.search import Search, Searched
+from tactic.methods.plus.search_statistics import search_statistics
+from tactic.networks.pair.inference import StoredNetwork
+from tactic.networks.pair.layers import LOG_ODDS_SCALE
+from tactic.networks.pair.statistics.table import table_statistics
 from tactic.progress import Stopwatch
-from tactic.training.loop import apply
+from tactic.tables.prepared import Prepared
+
+if TYPE_CHECKING:
+    from tactic.networks.backbone import Backbone, Network
 
 PARTS = ("prior", "combiner", "blend")
 """The three pretrained networks, in the order in which they are trained and used."""
+SUREST = 14.0
+"""The largest log-odds that one network passes to the next."""
 
 
 class Networks:
     """The checkpoints in a folder, each read when it is first needed."""
 
     def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._loaded: dict[str, tuple[Backbone, Network]] = {}
+        self.folder = folder
+        self._loaded: dict[str, StoredNetwork] = {}
 
     def path(self, part: str) -> Path:
-        return self._folder / f"{part}.safetensors"
+        return self.folder / f"{part}.safetensors"
 
-    def __getitem__(self, part: str) -> tuple[Backbone, Network]:
+    def __getitem__(self, part: str) -> StoredNetwork:
         if part not in self._loaded:
-            self._loaded[part] = load_checkpoint(self.path(part))
+            self._loaded[part] = StoredNetwork(self.path(part))
         return self._loaded[part]
 
 
 @dataclass(eq=False)
 class Stages:
-    """Each stage runs once, when it is first asked for. Answers are (d, d) logits."""
+    """Each stage runs once, when it is first asked for.
 
-    values: Floats
+    Answers are (d, d, 2) log-odds: of i -> j against no edge, and of a hidden common cause. The networks of
+    the first release give only the first.
+    """
+
+    table: Prepared
     knowledge: Knowledge
     networks: Networks
     search: Search
     adaptation: Adaptation
     rng: np.random.Generator
-    start: tuple[Backbone, Network] | None = None
+    start: "tuple[Backbone, Network] | None" = None
     """The network to fine-tune, if not the prior."""
     clock: Stopwatch = field(default_factory=Stopwatch)
 
     @cached_property
     def prior_inputs(self) -> Floats:
         with self.clock.stage("seed"):
-            return pair_statistics(self.values)
+            return table_statistics(self.table)
 
     @cached_property
     def prior(self) -> Floats:
-        """The pretrained network's logits on the table's pair statistics."""
-        return self._logits("prior", self.prior_inputs, "seed")
+        """The pretrained network's answer to the table's pair statistics."""
+        with self.clock.stage("seed"):
+            return self.networks["prior"](self.prior_inputs)
 
     @cached_property
-    def searched(self) -> Posteriors:
-        prior = expit(self.prior) * (1 - np.eye(len(self.prior)))
+    def searched(self) -> Searched:
+        prior = given(self.knowledge, edge_probabilities(self.prior))
         with self.clock.stage("refine"):
-            return self.search(self.values, prior, self.knowledge, self.rng)
+            return self.search(self.table, prior, self.knowledge, self.rng)
 
     @cached_property
     def combiner_inputs(self) -> Floats:
         with self.clock.stage("refine"):
-            parts = [scaled_log_odds(self.prior), search_statistics(self.searched), self.prior_inputs]
-            return np.concatenate(parts, axis=-1)
+            regressions, counts = search_statistics(self.searched)
+            prior = _as_input(self.prior)
+            return np.concatenate([prior[..., :1], regressions, self.prior_inputs, counts, prior[..., -1:]], axis=-1)
 
     @cached_property
     def combined(self) -> Floats:
         """The prior, corrected by the search."""
-        return self._logits("combiner", self.combiner_inputs, "predict")
+        with self.clock.stage("predict"):
+            return self.networks["combiner"](self.combiner_inputs)
 
     @cached_property
     def adapted(self) -> Adapted:
-        return self.adaptation(*(self.start or self.networks["prior"]), self.searched, self.rng, self.clock)
+        from tactic.networks.checkpoint import load_checkpoint
+
+        backbone, network = self.start or load_checkpoint(self.networks.path("prior"))
+        inputs = None if self.start else self.prior_inputs
+        return self.adaptation(backbone, network, self.searched, inputs, self.rng, self.clock)
 
     @cached_property
     def blend_inputs(self) -> Floats:
-        combined, adapted = scaled_log_odds(self.combined), scaled_log_odds(self.adapted.logits)
-        parts = [
-            combined,
-            adapted - combined,
-            adapted - scaled_log_odds(self.prior),
-            self.adapted.statistics(),
-        ]
-        return np.concatenate(parts, axis=-1)
+        prior, combined = _as_input(self.prior[..., :1]), _as_input(self.combined[..., :1])
+        adapted = _as_input(log_odds_of_logits(self.adapted.logits))
+        return np.concatenate([combined, adapted - combined, adapted - prior, self.adapted.statistics()], axis=-1)
 
     @cached_property
     def blended(self) -> Floats:
         """The combination, corrected by the adapted network as far as the generated data can be trusted."""
-        return self._logits("blend", self.blend_inputs, "predict")
+        with self.clock.stage("predict"):
+            return np.concatenate([self.networks["blend"](self.blend_inputs), self.combined[..., 1:]], axis=-1)
 
-    def _logits(self, part: str, inputs: Floats, stage: str) -> Floats:
-        with self.clock.stage(stage):
-            return apply(self.networks[part][1], inputs, self.clock)
+
+def _as_input(log_odds: Floats) -> Floats:
+    return (log_odds.clip(-SUREST, SUREST) / LOG_ODDS_SCALE).astype(np.float32)

@@ -1,9 +1,12 @@
 """The pair networks as JAX modules, for training. `layers.py` has their arithmetic."""
 
+from typing import Any
+
 import equinox as eqx
 import jax
 import jax.numpy as jnp
 
+from tactic.errors import InputError
 from tactic.networks.losses import edge_loss, three_way_loss
 from tactic.networks.pair import layers
 
@@ -58,6 +61,25 @@ class PairNetwork(eqx.Module):
 
     def loss_on(self, inputs: jax.Array, labels: jax.Array) -> jax.Array:
         return _loss(self.log_odds(inputs), labels)
+
+
+def grown_from(trained: Any, fresh: Any) -> Any:
+    """`fresh`, made to answer as `trained` does. It may have more inputs, layers and answers, which start idle."""
+    if isinstance(fresh, CombinerNetwork) and isinstance(trained, CombinerNetwork):
+        return CombinerNetwork(grown_from(trained.correction, fresh.correction))
+    if not (isinstance(trained, PairNetwork) and isinstance(fresh, PairNetwork)):
+        raise InputError("pretraining can start only from a pair network of the same kind")
+    if trained.project.bias.shape != fresh.project.bias.shape or len(trained.layers.output.bias) > len(fresh.layers.output.bias):
+        return fresh
+
+    def fill(old: jax.Array, new: jax.Array) -> jax.Array:
+        return new.at[tuple(map(slice, old.shape))].set(old)
+
+    # The embedding reads a pair's inputs and then its reverse's, so each half grows at its own end.
+    halves = zip(jnp.split(trained.embed.weight, 2), jnp.split(0 * fresh.embed.weight, 2), strict=True)
+    trained = eqx.tree_at(lambda n: n.embed.weight, trained, jnp.concatenate([fill(*pair) for pair in halves]))
+    idle = eqx.tree_at(lambda n: n.layers.output.weight, fresh, replace_fn=jnp.zeros_like)
+    return jax.tree.map(fill, trained, idle)
 
 
 class CombinerNetwork(eqx.Module):

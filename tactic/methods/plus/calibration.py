@@ -1,0 +1,68 @@
+"""The last correction of TACTIC+'s probabilities, by a few numbers fitted on real and simulated tables."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.files import write_atomically
+from tactic.methods.plus.beliefs import hidden_cause_probabilities
+
+FILE, FORMAT_VERSION = "calibration.json", 1
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Scales the log-odds of a link and of its direction apart. The defaults change nothing.
+
+    Each scale is the exponential of a weighted sum of `signs_of_doubt`.
+    """
+
+    link: tuple[float, ...] = (0, 0, 0)
+    link_shift: tuple[float, ...] = (0, 0, 0)
+    direction: tuple[float, ...] = (0, 0, 0)
+
+    @classmethod
+    def load(cls, folder: Path, part: str) -> Self:
+        """For the answers of the network `part`. Weights without a calibration are taken as they are."""
+        if not (folder / FILE).exists():
+            return cls()
+        try:
+            stored = json.loads((folder / FILE).read_bytes())
+            if stored["format_version"] != FORMAT_VERSION:
+                raise InputError(f"{folder / FILE} has format {stored['format_version']}: upgrade TACTIC to read it")
+            return cls(**{name: tuple(weights) for name, weights in stored[part].items()})
+        except (json.JSONDecodeError, KeyError, TypeError) as error:
+            raise InputError(f"{folder / FILE} is not a TACTIC calibration") from error
+
+    def __call__(self, link: Floats, direction: Floats, doubt: Floats) -> tuple[Floats, Floats]:
+        """Log-odds of any one shape, and `doubt` with one more axis -> the corrected log-odds."""
+        scaled = link * np.exp(doubt @ np.array(self.link)) + doubt @ np.array(self.link_shift)
+        return scaled, direction * np.exp(doubt @ np.array(self.direction))
+
+    def probabilities(self, log_odds: Floats, serial: bool) -> Floats:
+        """(d, d, answers) -> (d, d)."""
+        link, direction = self(*link_and_direction(log_odds), signs_of_doubt(log_odds, serial))
+        return expit(link) * expit(direction) * (1 - np.eye(len(link)))
+
+
+def save_calibrations(folder: Path, by_part: dict[str, Calibration]) -> None:
+    stored = {"format_version": FORMAT_VERSION} | {part: asdict(fitted) for part, fitted in by_part.items()}
+    write_atomically(folder / FILE, (json.dumps(stored, indent=2) + "\n").encode())
+
+
+def link_and_direction(log_odds: Floats) -> tuple[Floats, Floats]:
+    """(d, d) each: the log-odds of an edge either way against none, and of i -> j against j -> i."""
+    edge = log_odds[..., 0]
+    return np.logaddexp(edge, edge.T), edge - edge.T
+
+
+def signs_of_doubt(log_odds: Floats, serial: bool) -> Floats:
+    """(d, d, 3): a constant, whether rows are serial, and the chance that the pair has a hidden cause."""
+    hidden, ones = hidden_cause_probabilities(log_odds), np.ones(log_odds.shape[:2])
+    return np.stack([ones, serial * ones, 0 * ones if hidden is None else hidden], axis=-1)

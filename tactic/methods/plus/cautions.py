@@ -1,0 +1,51 @@
+"""What TACTIC+ tells the user about a table, beside the graph."""
+
+import numpy as np
+
+from tactic.arrays import Bools, Floats
+from tactic.graphs.knowledge import Knowledge
+from tactic.tables.names import listed, quoted
+from tactic.tables.prepared import Prepared
+from tactic.tables.ranks import normal_scores, quantiles
+from tactic.tables.table import standardise
+
+SERIAL_ROWS = (
+    "Each row depends on the rows before it, as in a time series, so the rows count for fewer than their "
+    "number and the method also read their changes. If their order means nothing, set method.serial=false."
+)
+UNSETTLED_CHAINS = "The search's chains disagree on many edges; effort=thorough runs them longer."
+WIDESPREAD, FEWEST_COLUMNS = 0.4, 4
+"""A hidden cause gets a warning if it is expected in this share of the pairs of this many columns."""
+FAVOURED = 0.8
+
+
+def repeated_rows(kept: int, n: int) -> list[str]:
+    if kept == n:
+        return []
+    return [
+        f"{n - kept:,} of the {n:,} rows repeat another row, exactly or nearly, and were counted once. "
+        "If they are separate observations, set method.repeats=keep."
+    ]
+
+
+def widespread_hidden_cause(table: Prepared, confounded: Floats | None) -> list[str]:
+    d = table.missing.shape[1]
+    if confounded is None or d < FEWEST_COLUMNS or confounded.sum() < WIDESPREAD * d * (d - 1):
+        return []
+    ranks = normal_scores(quantiles(table.completions[0].values))
+    spread, axes = np.linalg.eigh(ranks.T @ ranks / len(ranks))
+    score = standardise(table.completions[0].values @ axes[:, -1:])
+    # Pearson's bound: only a distribution near two points has so little kurtosis for its skewness.
+    split = np.mean(score**4) - np.mean(score**3) ** 2 < 2
+    cause = "A split of the rows into populations" if split else "One unmeasured factor"
+    return [
+        f"{cause} may explain much of this table: one direction holds {spread[-1] / d:.0%} of its variation, "
+        "and many pairs seem to have a hidden common cause. Add it as a column or as the environment if you can."
+    ]
+
+
+def directions_overruled(names: list[str], free: Floats, graph: Bools, knowledge: Knowledge) -> list[str]:
+    """`free` holds the probabilities that the data give without the knowledge."""
+    overruled = np.argwhere(graph & ~knowledge.allowed.T & (free.T > FAVOURED))
+    edges = [f"{quoted(names[cause])} -> {quoted(names[effect])}" for cause, effect in overruled]
+    return [f"Your knowledge sets the direction of {listed(edges)}; the data favoured the other."] if edges else []

@@ -1,0 +1,1 @@
+"""Tables with more columns, or more rows, than the networks read at once."""
