@@ -40,7 +40,7 @@ from tactic.tables.table import Table
 ROOT = Path(__file__).resolve().parents[1]
 FORMAT_VERSION = 1
 PYGAM_STEPS = 10
-PACKAGES = ("tactic-scl", "numpy", "scipy", "numba", "jax", "pygam")
+PACKAGES = ("tactic-scl", "numpy", "scipy", "jax", "pygam")
 
 
 @dataclass(frozen=True)

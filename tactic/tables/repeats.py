@@ -41,6 +41,9 @@ def _exact_repeats(values: Floats, table: Table) -> Bools:
     surprise = sum(-np.log(np.bincount(column) / len(first))[column] for column in codes[first].T)
     # Columns depend on each other, so only half of a row's surprise counts.
     unnatural = len(first) * np.exp(-surprise / 2) < CHANCE_OF_A_TWIN
+    if not (codes.max(axis=0) >= FINE_VALUES).any() and (counts[unnatural] > 1).sum() < WIDESPREAD * unnatural.sum():
+        # Among categories alone, a rare combination may well be a common syndrome.
+        unnatural[:] = False
     copies = np.gcd.reduce(counts) if len(first) >= FEWEST_ROWS and np.ptp(counts) else 1
     if np.ptp(counts) == 0 and (codes.max(axis=0) >= FINE_VALUES).any():
         copies = counts[0]

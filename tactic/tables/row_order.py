@@ -18,6 +18,8 @@ def is_serial(table: Table) -> bool:
     """Whether at least two columns follow their own past. One alone cannot be mistaken for a link."""
     table = table.select_rows(np.arange(min(table.n, MOST_ROWS)))
     groups = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
+    if _has_running_totals(table):
+        return True
     keys, starts = _sort_keys(table, groups)
     values = table.values[:, ~keys & ~table.unordered]
     if values.shape[1] < 2 or table.n < 20:
@@ -37,6 +39,14 @@ def innovations(values: Floats) -> Floats:
     gram = np.einsum("nda,ndb->dab", past, past) + 1e-3 * np.eye(2)[None]
     weights = np.linalg.solve(gram, np.einsum("nda,nd->da", past, z)[..., None])[..., 0]
     return standardise(z - np.einsum("nda,da->nd", past, weights))
+
+
+def _has_running_totals(table: Table) -> bool:
+    """Whether three columns never turn back, and move at different times. Sorting does that to one."""
+    steps = np.nan_to_num(np.diff(table.values[:, ~table.unordered], axis=0))
+    moves = 1.0 * (steps[:, (steps > 0).any(axis=0) != (steps < 0).any(axis=0)] != 0)
+    alone = moves.T @ (1 - moves) > 0
+    return len(alone) >= 3 and bool((alone & alone.T).any())
 
 
 def _sort_keys(table: Table, groups: Ints) -> tuple[Bools, Bools]:

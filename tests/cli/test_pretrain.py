@@ -12,7 +12,7 @@ def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_p
     command += ["method.adaptation.training.steps=0"]
     assert main(command) == 0
     work = {path: path.stat().st_mtime_ns for path in tmp_path.glob("work/*/*") if path.suffix != ".lock"}
-    assert len(work) == 9
+    assert len(work) == 12
     assert main(command) == 0
     assert work == {path: path.stat().st_mtime_ns for path in work}
 
