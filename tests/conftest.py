@@ -6,10 +6,12 @@ import pytest
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
 os.environ["WANDB_MODE"] = "offline"
 os.environ["WANDB_ERROR_REPORTING"] = "false"
-# Most of the suite's time goes to compiling programs that run for a moment. A flag that XLA does not know aborts
-# the process, so these are set only for the release that is known to have them.
+# Most of the suite's time goes to compiling programs that run for a moment. A flag that XLA does not know
+# aborts the process, so these are set only for the release that is known to have them.
 if version("jaxlib").startswith("0.10."):
-    os.environ.setdefault("XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1")
+    os.environ.setdefault(
+        "XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1"
+    )
 
 
 @pytest.fixture

@@ -119,7 +119,7 @@ class BayesFits:
         rows: Bools | slice = slice(None),
         groups: Ints | None = None,
     ) -> Regressions:
-        """On each subset of `parents` by its bit mask, or on none and then all. Each group has its own mean."""
+        """On each subset of `parents` by bit mask, or on none and then all. Groups have their own means."""
         count = len(parents)
         curves = [self.curves[parent].observed[:, rows] for parent in parents]
         design = _terms(self.columns[parents][:, rows], curves, self.per_pair(count))
@@ -137,7 +137,9 @@ class BayesFits:
         rss, volume = np.empty((*shape, len(targets))), np.empty(shape)
         coefficients = np.zeros((*shape, len(design), len(targets)), dtype=np.float32)
         interacts = np.array([_per_pair(model, count) > 0 for model in self.models])
-        precisions = np.array([[JITTER * n, *(1 / (v or UNUSED) for v in model[1:])] for model in self.models])
+        precisions = np.array(
+            [[JITTER * n, *(1 / (v or UNUSED) for v in model[1:])] for model in self.models]
+        )
         pairs = count * (count - 1) // 2
         ridge = precisions.repeat([count, count * N_CURVES, pairs, 2 * pairs], axis=1)
         for models, per_pair in ((~interacts, 0), (interacts, self.per_pair(count))):
@@ -157,7 +159,9 @@ class BayesFits:
         shares = np.exp(weighted - averaged[None]).astype(np.float32)
         mixed = (shares[..., None, None] * coefficients).sum(axis=0).mT
         linear, offsets = coefficients[0, :, :count].mT, targets - stacked[ends]
-        return Regressions(evidence[0], averaged, linear, mixed, stacked[: len(design)], centres, targets, offsets)
+        return Regressions(
+            evidence[0], averaged, linear, mixed, stacked[: len(design)], centres, targets, offsets
+        )
 
     def fit(self, node: int, parents: tuple[int, ...]) -> "BayesNode":
         regressions = self.regress(node, list(parents))

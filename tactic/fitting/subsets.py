@@ -1,4 +1,4 @@
-"""Ridge regressions on every subset of some blocks of columns, which share their work by block elimination."""
+"""Ridge regressions on every subset of some blocks of columns, sharing their work by elimination."""
 
 from typing import NamedTuple
 

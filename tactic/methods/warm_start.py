@@ -13,10 +13,9 @@ from tactic.errors import InputError
 from tactic.graphs.random import GraphSampler
 from tactic.methods.tactic import Tactic
 from tactic.networks.checkpoint import save_checkpoint
-from tactic.training.settings import Training
 from tactic.training.pretraining import pretrain
-from tactic.training.shards import work_name
-from tactic.training.shards import Shard, encoder_of, make_examples
+from tactic.training.settings import Training
+from tactic.training.shards import Shard, encoder_of, make_examples, work_name
 
 # The part of the training stream that these tables come from, clear of what other networks train on.
 FIRST_SHARD, SHARDS_PER_SEED = 2**40, 2**20

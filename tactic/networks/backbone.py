@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 class Network(Protocol):
-    """An Equinox module. It is trained on its edges, or by its own `loss(logits, graph)` or `loss_on(inputs, labels)`."""
+    """An Equinox module. It may have its own `loss(logits, graph)` or `loss_on(inputs, labels)`."""
 
     def __call__(self, inputs: "jax.Array", key: "jax.Array | None" = None) -> "jax.Array":
         """One encoded data set -> (d, d) edge logits. A key switches dropout on.

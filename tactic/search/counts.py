@@ -1,4 +1,4 @@
-"""The marginal likelihood of a node's parent sets when each combination of their levels has its own chances."""
+"""The marginal likelihood of parent sets, when each combination of their levels has its own chances."""
 
 import numpy as np
 from scipy.special import gammaln
@@ -30,11 +30,13 @@ def count_evidence(effect: Ints, causes: Ints, groups: Ints) -> Floats:
         cells, sizes = np.concatenate([cells, cells * levels + cause[None]]), np.append(sizes, sizes * levels)
     levels = effect.max() + 1
     joint = np.sort(cells * levels + effect[None], axis=1)
-    return _log_rising(joint, IMAGINARY_ROWS / sizes / levels) - _log_rising(joint // levels, IMAGINARY_ROWS / sizes)
+    return _log_rising(joint, IMAGINARY_ROWS / sizes / levels) - _log_rising(
+        joint // levels, IMAGINARY_ROWS / sizes
+    )
 
 
 def _log_rising(cells: Ints, weights: Floats) -> Floats:
-    """For each sorted row of `cells`, the sum over its distinct values of log Γ(weight + count) / Γ(weight)."""
+    """For each sorted row, the sum over its distinct values of log Γ(weight + count) / Γ(weight)."""
     starts = np.flatnonzero(np.diff(cells, axis=1, prepend=-1))
     rows, counts = starts // cells.shape[1], np.diff(starts, append=cells.size)
     return np.bincount(rows, gammaln(weights[rows] + counts) - gammaln(weights)[rows], len(cells))

@@ -60,7 +60,9 @@ class ExactOrders:
         for _ in nodes[0]:
             rest = left & ~(1 << nodes)
             masks = self._mask_of_set[nodes, rest]
-            weights = np.where(rest != left, self._first[view, rest] + self._reach[view, nodes, masks], -np.inf)
+            weights = np.where(
+                rest != left, self._first[view, rest] + self._reach[view, nodes, masks], -np.inf
+            )
             last = (weights + rng.gumbel(size=weights.shape)).argmax(axis=1)
             before[draws, last], left = masks[draws, last], rest[draws, last, None]
         return before
@@ -80,7 +82,7 @@ class _Move:
         self.theirs, self.ours = bit[self.others, nodes[:, None]], bit[nodes[:, None], self.others]
 
     def make(self, reach: Floats, cells: Ints, places: Floats, heat: float, rng: np.random.Generator) -> None:
-        """`cells` and `places` are (chains, d + 2), and change. A cell is a node's mask as a place in `reach`."""
+        """Changes `cells` and `places`, (chains, d + 2). A cell is a node's mask, as an index of `reach`."""
         ours, around = self.ours[None], places[:, self.others]
         without = cells[:, self.others] & ~ours
         order = around.argsort(axis=-1)
@@ -109,7 +111,7 @@ def _independent_sets(bit: Ints) -> list[Ints]:
 
 
 def sample_orders(reach: Floats, bit: Ints, ranks: Ints, heats: Floats, rng: np.random.Generator) -> Ints:
-    """Run chains from the (views, chains, d) `ranks`, a sweep at each heat. Returns (views, chains, sweeps, d) masks."""
+    """From (views, chains, d) `ranks`, one sweep at each heat -> (views, chains, sweeps, d) masks."""
     (views, chains, d), width = ranks.shape, reach.shape[-1]
     flat, padded = np.pad(reach, ((0, 0), (0, 2), (0, 0))).ravel(), np.pad(bit, (0, 2))
     moves = [_Move(nodes, padded) for nodes in _independent_sets(bit)]

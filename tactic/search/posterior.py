@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tactic.arrays import Bools, Floats, Ints
+from tactic.arrays import Bools, Floats
 from tactic.errors import InputError
 from tactic.graphs.dag import greedy_dag, reachability
 from tactic.search.orders import ExactOrders, sample_orders, sum_over_subsets
@@ -77,7 +77,9 @@ class Posteriors:
 
     def sample(self, view: int, count: int, rng: np.random.Generator) -> Bools:
         """(count, d, d) DAGs."""
-        allowed = self._orders.draw(view, count, rng) if self._orders else rng.choice(self._visited[view], count)
+        allowed = (
+            self._orders.draw(view, count, rng) if self._orders else rng.choice(self._visited[view], count)
+        )
         graphs = np.zeros((count, *self._bit.shape), dtype=bool)
         for graph, before in zip(graphs, allowed, strict=True):
             weights = np.where(self._masks[None] & ~before[:, None], -np.inf, self._weights[view])

@@ -11,7 +11,7 @@ CHANCE_OF_A_TWIN = 0.1
 FINE_VALUES = 20
 """From this many distinct values, nearness in a column means something."""
 NEIGHBOUR, NEARLY, WIDESPREAD = 12, 0.12, 0.25
-"""Near copies are `NEARLY` as far apart as the `NEIGHBOUR`-th nearest row, in a `WIDESPREAD` share of rows."""
+"""Near copies are `NEARLY` as far apart as the `NEIGHBOUR`-th row, in a `WIDESPREAD` share of rows."""
 PROBES, FEWEST_ROWS = 200, 10
 
 
@@ -41,7 +41,10 @@ def _exact_repeats(values: Floats, table: Table) -> Bools:
     surprise = sum(-np.log(np.bincount(column) / len(first))[column] for column in codes[first].T)
     # Columns depend on each other, so only half of a row's surprise counts.
     unnatural = len(first) * np.exp(-surprise / 2) < CHANCE_OF_A_TWIN
-    if not (codes.max(axis=0) >= FINE_VALUES).any() and (counts[unnatural] > 1).sum() < WIDESPREAD * unnatural.sum():
+    if (
+        not (codes.max(axis=0) >= FINE_VALUES).any()
+        and (counts[unnatural] > 1).sum() < WIDESPREAD * unnatural.sum()
+    ):
         # Among categories alone, a rare combination may well be a common syndrome.
         unnatural[:] = False
     copies = np.gcd.reduce(counts) if len(first) >= FEWEST_ROWS and np.ptp(counts) else 1

@@ -1,7 +1,6 @@
 """The one training loop, for every backbone, at test time and in pretraining."""
 
 import functools
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import equinox as eqx

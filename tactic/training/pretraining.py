@@ -46,12 +46,17 @@ class WithMuon:
 
 
 def pretrain(
-    backbone: Backbone, examples: Examples, settings: Training, seed: int, progress: Path, start: Path | None = None
+    backbone: Backbone,
+    examples: Examples,
+    settings: Training,
+    seed: int,
+    progress: Path,
+    start: Path | None = None,
 ) -> tuple[Network, Floats]:
     """Train from scratch or from the pair network in `start`, or go on from the file `progress`.
 
-    Returns the mean loss of each scan too. `settings.batch` holds at ten variables. Other sizes get about as many pairs in a step, and each
-    example is seen equally often.
+    Returns the mean loss of each scan too. `settings.batch` holds at ten variables. Other sizes get about
+    as many pairs in a step, and each example is seen equally often.
     """
     keep_compiled_programs()
     trainee: Any = WithMuon(backbone)

@@ -1,7 +1,6 @@
 """The length and the rates of a training."""
 
 from dataclasses import dataclass
-from typing import ClassVar
 
 import numpy as np
 

@@ -38,7 +38,9 @@ def work_name(description: str) -> str:
     return hashlib.sha256(description.encode()).hexdigest()[:12]
 
 
-def make_examples(folder: Path, shards: Sequence[Shard], encode: Encoder, hidden_causes: bool = False) -> Examples:
+def make_examples(
+    folder: Path, shards: Sequence[Shard], encode: Encoder, hidden_causes: bool = False
+) -> Examples:
     """Make the missing shards and load them all. Processes that share `folder` divide the work.
 
     With `hidden_causes`, a label is 1 for an edge, plus 2 for a confounded pair.
@@ -81,7 +83,9 @@ def _simulate(shard: Shard, encode: Encoder, hidden_causes: bool) -> bytes:
     rng = instance_rng("train", shard.seed)
     instances = [shard.source(rng) for _ in range(shard.count)]
     inputs = np.stack([encode(instance, rng) for instance in instances]).astype(np.float16, order="C")
-    graphs = np.stack([instance.truth for instance in instances]).astype(np.int8 if hidden_causes else bool, order="C")
+    graphs = np.stack([instance.truth for instance in instances]).astype(
+        np.int8 if hidden_causes else bool, order="C"
+    )
     for labels, instance in zip(graphs, instances, strict=True):
         if hidden_causes and instance.confounded is not None:
             labels[instance.confounded] += 2

@@ -70,7 +70,9 @@ def test_a_category_is_generated_with_its_levels_and_their_means(cause):
     values = np.column_stack([codes, np.array([0, 2.0, -1])[codes] + rng.normal(size=3000)])
     form = Prepared.plain(values, np.array([True, False])).completions[0]
     graph = np.array([[[0, 1 - cause], [cause, 0]]], dtype=bool)
-    drawn = sample_datasets(BayesFits(form.values, contrasts=form.contrasts), graph, 3000, "residuals", rng)[0]
+    drawn = sample_datasets(BayesFits(form.values, contrasts=form.contrasts), graph, 3000, "residuals", rng)[
+        0
+    ]
     assert set(drawn[:, 0]) == set(form.values[:, 0])
     for level in set(drawn[:, 0]):
         ours, theirs = (table[table[:, 0] == level, 1] for table in (drawn, form.values))

@@ -108,7 +108,9 @@ def test_the_misfit_rises_where_the_fitted_models_miss_the_data(adapting):
 
 def test_a_long_table_is_sampled_openly_and_keeps_a_rare_value():
     values = np.column_stack([chain(2000, D - 1), np.arange(2000) == 7])
-    assert np.ptp(canonical(Table.unnamed(values), 50, False, np.random.default_rng(0)).originals, axis=0).all()
+    assert np.ptp(
+        canonical(Table.unnamed(values), 50, False, np.random.default_rng(0)).originals, axis=0
+    ).all()
     assert "of the 2,000 rows" in method("effort=fast", "method.max_rows=50")(values).warnings[0]
 
 

@@ -104,7 +104,10 @@ def test_numpy_runs_each_shipped_network_as_jax_does(part, unoptimised):
 
 
 def test_a_grown_network_starts_with_the_answers_of_the_smaller_one(unoptimised):
-    small, data = jax.jit(SMALL.build)(jax.random.key(0)), np.random.default_rng(0).exponential(size=(1, 50, 4))
+    small, data = (
+        jax.jit(SMALL.build)(jax.random.key(0)),
+        np.random.default_rng(0).exponential(size=(1, 50, 4)),
+    )
     grown = jax.jit(lambda: grown_from(small, Prior(8, 2).build(jax.random.key(1))))()
     expected = predict(SMALL, small, data[0], Stopwatch())
     np.testing.assert_allclose(predict(Prior(8, 2), grown, data[0], Stopwatch()), expected, atol=1e-4)

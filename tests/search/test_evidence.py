@@ -57,7 +57,10 @@ def test_each_subset_scores_as_it_does_alone():
 def test_groups_with_shifted_means_are_no_evidence_once_they_are_named():
     rng, groups = np.random.default_rng(0), np.arange(300) % 2
     data = rng.normal(size=(300, 2)) + 3 * groups[:, None]
-    pooled, named = (np.diff(TableEvidence(data, groups=given).of_subsets(1, [0]).additive_noise) for given in (None, groups))
+    pooled, named = (
+        np.diff(TableEvidence(data, groups=given).of_subsets(1, [0]).additive_noise)
+        for given in (None, groups)
+    )
     assert pooled > 20 > 0 > named
 
 

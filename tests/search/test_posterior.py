@@ -36,14 +36,18 @@ def by_enumeration(candidates, weights):
 def test_edge_probabilities_match_a_sum_over_every_order(seed, search, tolerance):
     candidates, weights = problem(seed)
     for view, edges in enumerate(Posteriors(candidates, weights, search, np.random.default_rng(0)).edges):
-        np.testing.assert_allclose(edges, by_enumeration(candidates, [row[view] for row in weights]), atol=tolerance)
+        np.testing.assert_allclose(
+            edges, by_enumeration(candidates, [row[view] for row in weights]), atol=tolerance
+        )
 
 
 def test_nodes_that_move_together_are_sampled_as_the_exact_sum_has_them():
     rng, d = np.random.default_rng(0), 13
     candidates = [[(j - 1) % d, (j + 1) % d] for j in range(d)]
     weights = list(rng.normal(0, 2, (d, 2, 4)))
-    exact, sampled = (Posteriors(candidates, weights, search, rng, np.eye(d, k=1)).edges for search in (EXACT, SAMPLED))
+    exact, sampled = (
+        Posteriors(candidates, weights, search, rng, np.eye(d, k=1)).edges for search in (EXACT, SAMPLED)
+    )
     np.testing.assert_allclose(sampled, exact, atol=0.04)
 
 

@@ -13,8 +13,14 @@ from tactic.tables.table import Table
 def test_independent_rows_are_neither_serial_nor_repeated_however_they_are_sorted(seed):
     rng = np.random.default_rng(seed)
     values = Broad(6, 300)(rng).table.values
-    coarse = np.column_stack([np.digitize(values[:, 0], np.quantile(values[:, 0], [0.3, 0.6])), values[:, 1:]])
-    for table in (values, values[values[:, 2].argsort()[::-1]], coarse[np.lexsort([coarse[:, 1], coarse[:, 0]])]):
+    coarse = np.column_stack(
+        [np.digitize(values[:, 0], np.quantile(values[:, 0], [0.3, 0.6])), values[:, 1:]]
+    )
+    for table in (
+        values,
+        values[values[:, 2].argsort()[::-1]],
+        coarse[np.lexsort([coarse[:, 1], coarse[:, 0]])],
+    ):
         assert not is_serial(Table.unnamed(table))
         assert len(distinct_rows(Table.unnamed(table))) == 300
 

@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 from tactic.errors import InputError
 from tactic.progress import Stopwatch
 from tactic.training.loop import train
-from tactic.training.settings import Training
 from tactic.training.plateau import Plateau, train_to_plateau
+from tactic.training.settings import Training
 
 
 class Line(eqx.Module):

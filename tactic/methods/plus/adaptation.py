@@ -91,7 +91,9 @@ class Adaptation:
         if statistics is None:
             logits = predict(backbone, network, observed, clock)
         else:
-            logits = apply(network, statistics if isinstance(backbone, Prior) else statistics[..., :N_STATISTICS], clock)
+            logits = apply(
+                network, statistics if isinstance(backbone, Prior) else statistics[..., :N_STATISTICS], clock
+            )
         rows = np.arange(len(observed))
         return Adapted(logits, losses, graphs, datasets[rows % len(datasets), rows], misfit)
 

@@ -35,7 +35,9 @@ class Calibration:
         try:
             stored = json.loads((folder / FILE).read_bytes())
             if stored["format_version"] != FORMAT_VERSION:
-                raise InputError(f"{folder / FILE} has format {stored['format_version']}: upgrade TACTIC to read it")
+                raise InputError(
+                    f"{folder / FILE} has format {stored['format_version']}: upgrade TACTIC to read it"
+                )
             return cls(**{name: tuple(weights) for name, weights in stored[part].items()})
         except (json.JSONDecodeError, KeyError, TypeError) as error:
             raise InputError(f"{folder / FILE} is not a TACTIC calibration") from error

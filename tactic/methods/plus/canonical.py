@@ -33,7 +33,9 @@ class Canonical:
                 levels, first = np.unique(ours, return_index=True)
                 restored[:, column] = theirs[first][np.abs(rows[:, [place]] - levels[None]).argmin(axis=1)]
             else:
-                unit = np.copysign(theirs.std() / (ours.std() or 1), (ours - ours.mean()) @ (theirs - theirs.mean()))
+                unit = np.copysign(
+                    theirs.std() / (ours.std() or 1), (ours - ours.mean()) @ (theirs - theirs.mean())
+                )
                 restored[:, column] = theirs.mean() + unit * (rows[:, place] - ours.mean())
         return restored
 
@@ -47,7 +49,9 @@ def canonical(table: Table, max_rows: int, serial: bool, rng: np.random.Generato
     known = np.nan_to_num(z)
     # The keys are rounded, so that the last bits, which do depend on units, decide nothing.
     dependence = np.square(known.T @ known / len(z)).sum(axis=0)
-    columns = np.lexsort(np.round([np.abs(known).mean(axis=0), (known**2 * known).mean(axis=0), dependence], 7))
+    columns = np.lexsort(
+        np.round([np.abs(known).mean(axis=0), (known**2 * known).mean(axis=0), dependence], 7)
+    )
     z, environments = z[:, columns], table.environments
     rows = np.arange(table.n) if serial else _sorted_rows(z)
     groups = np.zeros(table.n, dtype=int) if environments is None else environments.of_row
@@ -57,7 +61,9 @@ def canonical(table: Table, max_rows: int, serial: bool, rng: np.random.Generato
     z, groups, unordered = z[rows], level_codes(groups[rows]), table.unordered[columns]
     several = groups if groups.any() else None
     acted_on = table.acted_on[np.ix_(rows, columns)] if groups.any() and table.acted_on.any() else None
-    prepared = Prepared(complete(z, unordered, several, rng), np.isnan(z), unordered, several, acted_on, serial)
+    prepared = Prepared(
+        complete(z, unordered, several, rng), np.isnan(z), unordered, several, acted_on, serial
+    )
     return Canonical(prepared, columns, table.values[np.ix_(rows, columns)])
 
 

@@ -40,7 +40,7 @@ def widespread_hidden_cause(table: Prepared, confounded: Floats | None) -> list[
     cause = "A split of the rows into populations" if split else "One unmeasured factor"
     return [
         f"{cause} may explain much of this table: one direction holds {spread[-1] / d:.0%} of its variation, "
-        "and many pairs seem to have a hidden common cause. Add it as a column or as the environment if you can."
+        "and many pairs seem to have a hidden common cause. If you can, add it as a column or environment."
     ]
 
 
@@ -48,4 +48,8 @@ def directions_overruled(names: list[str], free: Floats, graph: Bools, knowledge
     """`free` holds the probabilities that the data give without the knowledge."""
     overruled = np.argwhere(graph & ~knowledge.allowed.T & (free.T > FAVOURED))
     edges = [f"{quoted(names[cause])} -> {quoted(names[effect])}" for cause, effect in overruled]
-    return [f"Your knowledge sets the direction of {listed(edges)}; the data favoured the other."] if edges else []
+    return (
+        [f"Your knowledge sets the direction of {listed(edges)}; the data favoured the other."]
+        if edges
+        else []
+    )

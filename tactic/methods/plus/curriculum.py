@@ -19,7 +19,7 @@ def sources(d: int) -> dict[DataSource, float]:
 
 
 def curriculum(part: str, tables: int, sizes: dict[int, int], seed: int) -> list[Shard]:
-    """About `tables` tables, every kind spread evenly. Asking for more keeps the full shards and adds others."""
+    """About `tables` tables, with the kinds interleaved. Asking for more keeps the full shards."""
     first = (seed * len(SHARD_TABLES) + list(SHARD_TABLES).index(part)) * SHARDS_PER_PART
     kinds = [(d, source, share) for d in sizes for source, share in sources(d).items()]
     placed = []

@@ -84,7 +84,10 @@ class TacticPlus:
         with run.clock.stage("refine"):
             free, row_warnings = _with_all_rows(distinct, form, free)
         probabilities, confounded = given(known, free), hidden_cause_probabilities(answer.log_odds)
-        graph, names = known.choose_links(probabilities, self.threshold), [table.names[i] for i in form.columns]
+        graph, names = (
+            known.choose_links(probabilities, self.threshold),
+            [table.names[i] for i in form.columns],
+        )
         warnings = [
             *cautions.repeated_rows(distinct.n, table.n),
             *[cautions.SERIAL_ROWS] * (serial and self.serial == "auto"),
@@ -100,7 +103,8 @@ class TacticPlus:
             stages={name: form.restore_pairs(given(known, scores)) for name, scores in answer.stages.items()},
             traces=answer.traces,
             diagnostics={name: float(value) for name, value in answer.diagnostics.items()},
-            seconds=dict.fromkeys(("seed", "refine", "generate", "train", "compile"), 0.0) | run.clock.seconds,
+            seconds=dict.fromkeys(("seed", "refine", "generate", "train", "compile"), 0.0)
+            | run.clock.seconds,
             warnings=tuple(warnings),
             generated=None if answer.generated is None else form.restore_rows(answer.generated),
             confounded=None if confounded is None else form.restore_pairs(confounded),
@@ -111,7 +115,9 @@ class TacticPlus:
         """The rows that count, and the form in which the networks read them."""
         if self.repeats == "once":
             table = table.select_rows(distinct_rows(table))
-        return table, canonical(table, self.max_rows, is_serial(table) if self.serial == "auto" else self.serial, rng)
+        return table, canonical(
+            table, self.max_rows, is_serial(table) if self.serial == "auto" else self.serial, rng
+        )
 
     def answer(self, run: Stages) -> Answer:
         if len(run.knowledge.required) > WIDEST:
@@ -120,7 +126,10 @@ class TacticPlus:
             return Answer(run.prior, "prior")
         answer, posteriors = Answer(run.combined, "combiner"), run.searched.posteriors
         answer.stages = {"prior": edge_probabilities(run.prior), "search": posteriors.edges[MAIN]}
-        answer.diagnostics = {"search_is_exact": posteriors.exact, "chain_disagreement": posteriors.disagreement[MAIN]}
+        answer.diagnostics = {
+            "search_is_exact": posteriors.exact,
+            "chain_disagreement": posteriors.disagreement[MAIN],
+        }
         if posteriors.traces is not None:
             answer.traces["score"] = posteriors.traces[MAIN]
         if posteriors.disagreement[MAIN] > UNSETTLED:
@@ -130,7 +139,9 @@ class TacticPlus:
         else:
             with run.clock.stage("generate"):
                 fits, graphs = run.searched.views.mechanisms, posteriors.sample(MAIN, 1, run.rng)
-                answer.generated = sample_datasets(fits, graphs, len(fits.data), self.adaptation.noise, run.rng)[0]
+                answer.generated = sample_datasets(
+                    fits, graphs, len(fits.data), self.adaptation.noise, run.rng
+                )[0]
         return answer
 
     def _adapt(self, run: Stages, answer: Answer) -> None:
@@ -139,14 +150,17 @@ class TacticPlus:
 
             backbone, network, warnings = starting_network(self.backbone, self.init, run.rng)
             run.start = backbone, network
-            answer.warnings += [*warnings, "The probabilities are calibrated for fine-tuning the prior, not another network."]
+            answer.warnings += [
+                *warnings,
+                "The probabilities are calibrated for fine-tuning the prior, not another network.",
+            ]
         answer.log_odds, adapted, d = run.blended, run.adapted, len(run.blended)
         answer.stages |= {"combined": edge_probabilities(run.combined), "adapted": expit(adapted.logits)}
         answer.traces["loss"], answer.generated = adapted.losses, adapted.generated
         answer.diagnostics["misfit"] = adapted.misfit.sum() / (d * (d - 1))
 
     def _answer_in_neighbourhoods(self, run: Stages) -> Answer:
-        """By the prior alone; `thorough` also searches each. Fine-tuning hundreds of networks would take hours."""
+        """By the prior alone. In place of fine-tuning, which would take hours, each is searched."""
         from tactic.methods.plus.large.neighbourhoods import read_in_neighbourhoods
 
         def answer(columns: Ints, rng: np.random.Generator) -> Floats:
@@ -180,7 +194,8 @@ def _with_all_rows(table: Table, form: Canonical, probabilities: Floats) -> tupl
     read, usable = len(form.originals), usable_rows(table)
     if read == table.n:
         return probabilities, []
-    sample = f"The networks read {'the first' if form.prepared.serial else 'a random'} {read:,} of the {table.n:,} rows (see method.max_rows)"
+    which = "the first" if form.prepared.serial else "a random"
+    sample = f"The networks read {which} {read:,} of the {table.n:,} rows (see method.max_rows)"
     if form.prepared.serial or table.d > WIDEST or usable.sum() < 1.5 * read:
         return probabilities, [f"{sample}."]
     probabilities = with_weak_links(table.select_rows(usable).select(form.columns), probabilities)

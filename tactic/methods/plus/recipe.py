@@ -77,7 +77,9 @@ class Recipe:
         def encode(instance: Instance, rng: np.random.Generator) -> Floats:
             table = instance.table
             form = canonical(table, table.n, is_serial(table), rng)
-            stages = Stages(form.prepared, Knowledge.none(table.d), networks, method.search, method.adaptation, rng)
+            stages = Stages(
+                form.prepared, Knowledge.none(table.d), networks, method.search, method.adaptation, rng
+            )
             return form.restore_pairs(getattr(stages, f"{part}_inputs"))
 
         settings: PretrainingStage = getattr(self, part)

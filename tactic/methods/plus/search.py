@@ -40,7 +40,9 @@ class Search:
         if not 1 <= self.candidates <= 14:
             raise InputError(f"the search takes 1 to 14 candidate parents, not {self.candidates}")
 
-    def __call__(self, table: Prepared, prior: Floats, knowledge: Knowledge, rng: np.random.Generator) -> Searched:
+    def __call__(
+        self, table: Prepared, prior: Floats, knowledge: Knowledge, rng: np.random.Generator
+    ) -> Searched:
         """The `prior` probabilities, (d, d), name the candidate parents and set the expected density."""
         d, views = len(prior), Views(table)
         candidates = self._shortlist(prior, knowledge)
@@ -49,7 +51,9 @@ class Search:
         def log_prior(node: int) -> Floats:
             masks = np.arange(1 << len(candidates[node]))
             required = (1 << int(knowledge.required[:, node].sum())) - 1
-            return np.where(masks & required == required, np.bitwise_count(masks) * logit(density), IMPOSSIBLE)
+            return np.where(
+                masks & required == required, np.bitwise_count(masks) * logit(density), IMPOSSIBLE
+            )
 
         with ThreadPoolExecutor(len(usable_cores()) if table.missing.size > THREADED_CELLS else 1) as pool:
             evidence = list(pool.map(views.of_subsets, range(d), candidates))

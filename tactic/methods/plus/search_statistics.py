@@ -28,7 +28,9 @@ def search_statistics(searched: Searched) -> tuple[Floats, Floats]:
             is_candidate[parent, node], gains[parent, node] = 1, (chances * gain).sum(axis=1)
         fit_of_node[node] = scores[:views] @ chances[MAIN]
         best = int(chances[MAIN].argmax())
-        residuals[:, node] = fits.fit(node, tuple(p for s, p in enumerate(parents) if best >> s & 1)).residuals
+        residuals[:, node] = fits.fit(
+            node, tuple(p for s, p in enumerate(parents) if best >> s & 1)
+        ).residuals
 
     residuals[:] = standardise(residuals)
     by_view = [

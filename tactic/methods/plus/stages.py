@@ -84,7 +84,9 @@ class Stages:
         with self.clock.stage("refine"):
             regressions, counts = search_statistics(self.searched)
             prior = _as_input(self.prior)
-            return np.concatenate([prior[..., :1], regressions, self.prior_inputs, counts, prior[..., -1:]], axis=-1)
+            return np.concatenate(
+                [prior[..., :1], regressions, self.prior_inputs, counts, prior[..., -1:]], axis=-1
+            )
 
     @cached_property
     def combined(self) -> Floats:
@@ -104,13 +106,17 @@ class Stages:
     def blend_inputs(self) -> Floats:
         prior, combined = _as_input(self.prior[..., :1]), _as_input(self.combined[..., :1])
         adapted = _as_input(log_odds_of_logits(self.adapted.logits))
-        return np.concatenate([combined, adapted - combined, adapted - prior, self.adapted.statistics()], axis=-1)
+        return np.concatenate(
+            [combined, adapted - combined, adapted - prior, self.adapted.statistics()], axis=-1
+        )
 
     @cached_property
     def blended(self) -> Floats:
         """The combination, corrected by the adapted network as far as the generated data can be trusted."""
         with self.clock.stage("predict"):
-            return np.concatenate([self.networks["blend"](self.blend_inputs), self.combined[..., 1:]], axis=-1)
+            return np.concatenate(
+                [self.networks["blend"](self.blend_inputs), self.combined[..., 1:]], axis=-1
+            )
 
 
 def _as_input(log_odds: Floats) -> Floats:

@@ -36,13 +36,17 @@ class Views:
         ranks = np.where(table.unordered[None], first.values, normal_scores(quantiles(first.values)))
         self.raw = TableEvidence(fresh, contrasts=first.contrasts, groups=batches)
         self._ranked = TableEvidence(ranks, RANK_MODELS, first.contrasts, groups)
-        self._straight = BayesFits(first.values, (LINEAR,), first.contrasts) if table.acted_on is not None else None
+        self._straight = (
+            BayesFits(first.values, (LINEAR,), first.contrasts) if table.acted_on is not None else None
+        )
         self._codes = coarse_codes(table.filled[0], table.unordered) if few.any() else None
         self._batches = np.zeros(n, dtype=int) if batches is None else batches
 
         # Filled gaps and serial rows carry less evidence than their number suggests.
         memory = max(float(np.mean(ranks[1:] * ranks[:-1])), 0) if table.serial else 0
-        self._worth = np.full((len(REGRESSION_VIEWS) + few.any(), 1), table.seen_together[~np.eye(d, dtype=bool)].mean())
+        self._worth = np.full(
+            (len(REGRESSION_VIEWS) + few.any(), 1), table.seen_together[~np.eye(d, dtype=bool)].mean()
+        )
         self._worth[len(NodeEvidence._fields) :] *= max((1 - memory**2) / (1 + memory**2), 0.05)
 
     @cached_property

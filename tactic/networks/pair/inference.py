@@ -20,11 +20,14 @@ class StoredNetwork:
         self.header = read_header(path)
         self._corrects = self.header.get("backbone") == "Combiner"
         arrays = {
-            name.removeprefix(".correction"): array for name, array in safetensors.numpy.load_file(path).items()
+            name.removeprefix(".correction"): array
+            for name, array in safetensors.numpy.load_file(path).items()
         }
 
         def dense(name: str, *place: int) -> SimpleNamespace:
-            return SimpleNamespace(weight=arrays[f".{name}.weight"][place], bias=arrays[f".{name}.bias"][place])
+            return SimpleNamespace(
+                weight=arrays[f".{name}.weight"][place], bias=arrays[f".{name}.bias"][place]
+            )
 
         try:
             self._weights = SimpleNamespace(**{name: dense(name) for name in ("embed", "project", "head")})
@@ -36,7 +39,7 @@ class StoredNetwork:
             raise InputError(f"{path} holds no pair network") from error
 
     def __call__(self, inputs: Floats) -> Floats:
-        """As `layers.log_odds`. Inputs are only ever added at the end, so an older network reads the first."""
+        """As `layers.log_odds`. Inputs are only added at the end, so an older network reads the first."""
         inputs = inputs[..., : len(self._weights.embed.weight) // 2].astype(np.float32)
         answers = layers.log_odds(self._weights, inputs, _in_turn)
         return (layers.corrected(answers, inputs) if self._corrects else answers).astype(np.float64)

@@ -38,7 +38,9 @@ def update_pairs(layer: Weights, pairs: Array) -> Array:
     columns = (gate * pooled).sum(axis=0) / (1 + gate.sum(axis=0))
     overall = xp.broadcast_to(rows.mean(axis=0, keepdims=True), rows.shape)
     as_cause, as_effect = xp.split(dense(layer.nodes, xp.concatenate([rows, columns, overall], -1)), 2, -1)
-    paths = (xp.moveaxis(gate * first, 2, 0).copy() @ xp.moveaxis(gate * second, 2, 0).copy()).transpose(1, 2, 0)
+    paths = (xp.moveaxis(gate * first, 2, 0).copy() @ xp.moveaxis(gate * second, 2, 0).copy()).transpose(
+        1, 2, 0
+    )
 
     x = x + as_cause[:, None] + as_effect[None]
     joined = xp.concatenate([x, reverse.swapaxes(0, 1), 2 * _normalise(paths, 1)], axis=-1)
@@ -46,7 +48,7 @@ def update_pairs(layer: Weights, pairs: Array) -> Array:
 
 
 def log_odds(network: Weights, inputs: Array, through_layers: Callable[[Weights, Array], Array]) -> Array:
-    """(d, d, inputs) -> (d, d, answers): i -> j against no edge, then perhaps a hidden cause against none."""
+    """(d, d, inputs) -> (d, d, answers): i -> j against no edge, then perhaps for a hidden cause."""
     xp = inputs.__array_namespace__()
     both_ways = xp.concatenate([inputs, inputs.swapaxes(0, 1)], axis=-1)
     pairs = through_layers(network.layers, dense(network.project, _relu(dense(network.embed, both_ways))))

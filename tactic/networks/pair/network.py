@@ -45,7 +45,9 @@ class PairNetwork(eqx.Module):
     """Stacked along a first axis and scanned, so that compile time does not grow with depth."""
     head: Dense
 
-    def __init__(self, inputs: int, width: int, depth: int, key: jax.Array, hidden_causes: bool = False) -> None:
+    def __init__(
+        self, inputs: int, width: int, depth: int, key: jax.Array, hidden_causes: bool = False
+    ) -> None:
         keys = jax.random.split(key, 4)
         self.embed = Dense(2 * inputs, 2 * width, keys[0])
         self.project = Dense(2 * width, width, keys[1])
@@ -64,12 +66,14 @@ class PairNetwork(eqx.Module):
 
 
 def grown_from(trained: Any, fresh: Any) -> Any:
-    """`fresh`, made to answer as `trained` does. It may have more inputs, layers and answers, which start idle."""
+    """`fresh`, made to answer as `trained` does. Its further inputs and layers start idle."""
     if isinstance(fresh, CombinerNetwork) and isinstance(trained, CombinerNetwork):
         return CombinerNetwork(grown_from(trained.correction, fresh.correction))
     if not (isinstance(trained, PairNetwork) and isinstance(fresh, PairNetwork)):
         raise InputError("pretraining can start only from a pair network of the same kind")
-    if trained.project.bias.shape != fresh.project.bias.shape or len(trained.layers.output.bias) > len(fresh.layers.output.bias):
+    if trained.project.bias.shape != fresh.project.bias.shape or len(trained.layers.output.bias) > len(
+        fresh.layers.output.bias
+    ):
         return fresh
 
     def fill(old: jax.Array, new: jax.Array) -> jax.Array:
@@ -77,7 +81,9 @@ def grown_from(trained: Any, fresh: Any) -> Any:
 
     # The embedding reads a pair's inputs and then its reverse's, so each half grows at its own end.
     halves = zip(jnp.split(trained.embed.weight, 2), jnp.split(0 * fresh.embed.weight, 2), strict=True)
-    trained = eqx.tree_at(lambda n: n.embed.weight, trained, jnp.concatenate([fill(*pair) for pair in halves]))
+    trained = eqx.tree_at(
+        lambda n: n.embed.weight, trained, jnp.concatenate([fill(*pair) for pair in halves])
+    )
     idle = eqx.tree_at(lambda n: n.layers.output.weight, fresh, replace_fn=jnp.zeros_like)
     return jax.tree.map(fill, trained, idle)
 

@@ -77,7 +77,9 @@ def _from_anywhere(d: int, n: int, rng: Rng) -> Instance:
     for cause in graph[d:]:
         cause[rng.choice(d, rng.integers(2, min(d, 4) + 1), replace=False)] = True
     values = _textbook(graph, n, rng) if rng.random() < 0.12 else _varied(graph, n, rng)
-    return Instance(Table.unnamed(values[:, :d]), truth, confounded=among_measured(truth, graph[d:, :d], d)[1])
+    return Instance(
+        Table.unnamed(values[:, :d]), truth, confounded=among_measured(truth, graph[d:, :d], d)[1]
+    )
 
 
 def _textbook(graph: Bools, n: int, rng: Rng) -> Floats:

@@ -15,14 +15,18 @@ def draw_level_count(n: int, rng: Rng) -> int:
 def as_quantity(codes: Floats, rng: Rng) -> Floats:
     """What an unordered cause means to one of its effects: a number for each level, or one level apart."""
     count = int(codes.max()) + 1
-    effects = rng.normal(size=count) if rng.random() < 0.75 else 1.0 * (np.arange(count) == rng.integers(count))
+    effects = (
+        rng.normal(size=count) if rng.random() < 0.75 else 1.0 * (np.arange(count) == rng.integers(count))
+    )
     return unit(effects[codes.astype(int)])
 
 
 def from_chances(cells: Ints, levels: int, rng: Rng) -> Floats:
     """Each combination of the causes' levels, numbered by `cells`, has its own chances."""
     usual = rng.dirichlet(np.full(levels, rng.choice([1.0, 4.0])))
-    weights = rng.gamma((0.03 + usual * levels * rng.lognormal(-0.9, 0.8))[None], size=(cells.max() + 1, levels))
+    weights = rng.gamma(
+        (0.03 + usual * levels * rng.lognormal(-0.9, 0.8))[None], size=(cells.max() + 1, levels)
+    )
     chances = (weights + 1e-12) / (weights + 1e-12).sum(axis=1, keepdims=True) + 0.01 / levels
     return _likeliest(np.log(chances)[cells], rng)
 

@@ -25,11 +25,15 @@ def linear(graph: Bools, background: Background, actions: Actions, rng: Rng) -> 
     kind = rng.choice(["gaussian", "bursts", noise.draw_kind(rng)], p=[0.4, 0.15, 0.45])
     rate = rng.uniform(0.05, 0.4)
     shocks = [
-        (rng.random(n) < rate) + 0.05 * rng.normal(size=n) if kind == "bursts" else noise.draw_noise(kind, n, rng)
+        (rng.random(n) < rate) + 0.05 * rng.normal(size=n)
+        if kind == "bursts"
+        else noise.draw_noise(kind, n, rng)
         for _ in graph
     ]
     inputs = standardise(np.column_stack([time.persist(shock, rng) for shock in shocks]))
-    inputs = (inputs * background.spread + background.inputs) * rng.lognormal(0, rng.choice([0, 0.4]), (1, nodes))
+    inputs = (inputs * background.spread + background.inputs) * rng.lognormal(
+        0, rng.choice([0, 0.4]), (1, nodes)
+    )
     values = _settle(weights, inputs, background, actions, rng)
     if time.memory and rng.random() < 0.4:
         for column in values.T:
@@ -50,7 +54,10 @@ def accumulating(graph: Bools, background: Background, actions: Actions, rng: Rn
         own = own + rng.lognormal(0, 0.6) * standardise(own[::-1] @ near)
     logs = standardise(own * background.spread + background.inputs) * rng.uniform(0.15, 1.0)
     inputs = np.exp(4 * np.tanh(logs * rng.lognormal(0, 0.3, (1, nodes)) / 4))
-    inputs *= rng.lognormal(0, rng.uniform(0.3, 1.2), (1, nodes)) * np.where(graph.any(axis=0), rng.uniform(0.2, 1), 1)[None]
+    inputs *= (
+        rng.lognormal(0, rng.uniform(0.3, 1.2), (1, nodes))
+        * np.where(graph.any(axis=0), rng.uniform(0.2, 1), 1)[None]
+    )
     weights = graph * rng.uniform(rng.choice([0.1, 0.9]), 1, graph.shape)
     values = _settle(weights, inputs, background, actions, rng)
     return values * rng.lognormal(0, rng.lognormal(-2.5, 0.9), values.shape)
@@ -82,7 +89,9 @@ def regulatory(graph: Bools, n: int, d: int, knockouts: bool, rng: Rng) -> tuple
     causes, effects = graph.nonzero()
     half, steepness = rng.uniform(0.1, 0.9, (1, len(causes))), rng.uniform(1, 4, (1, len(causes)))
     weights = np.zeros((len(causes), nodes), dtype=np.float32)
-    weights[np.arange(len(causes)), effects] = rng.uniform(0.3, 1, len(causes)) * rng.choice([1, 1, -1], len(causes))
+    weights[np.arange(len(causes)), effects] = rng.uniform(0.3, 1, len(causes)) * rng.choice(
+        [1, 1, -1], len(causes)
+    )
     weights /= np.maximum(np.abs(weights).sum(axis=0, keepdims=True), 1e-9) ** rng.uniform(0.5, 1)
     basal = np.where(graph.any(axis=0), 0.05 - np.minimum(weights, 0).sum(axis=0), rng.uniform(0.4, 1, nodes))
     basal = basal[None] + jolted[:, None] * rng.normal(0, rng.uniform(0.08, 0.3), (n, nodes))

@@ -48,7 +48,9 @@ def draw_actions(n: int, d: int, nodes: int, rng: Rng) -> Actions:
     size = rng.choice([0.3, 1, 2, 2, 3, 5]) * rng.lognormal(0, 0.4, shape)
     shift = size * np.where(rng.random(shape) < rng.choice([0, 0.5, 0.5, 1]), -1, 1)
     beside = rng.random(shape) < (rng.choice([0.4, 1, 1]) if batches else rng.choice([0, 0, 0, 0.1, 0.3, 1]))
-    shift = np.where(targets, shift, beside * rng.normal(0, rng.lognormal(0.2 if batches else -0.7, 0.6), shape))
+    shift = np.where(
+        targets, shift, beside * rng.normal(0, rng.lognormal(0.2 if batches else -0.7, 0.6), shape)
+    )
     kept = np.where(targets, ~hard * rng.uniform(rng.choice([0.3, 1]), 1, shape), 1.0)
     kept *= np.where(beside, rng.lognormal(0, rng.choice([0, 0.3]), shape), 1)
     scatter = hard * rng.choice([0.1, 0.5, 1, 1, 2]) * rng.lognormal(0, 0.3, shape)

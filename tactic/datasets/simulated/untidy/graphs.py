@@ -18,7 +18,9 @@ def draw_dag(d: int, rng: np.random.Generator) -> Bools:
         chance = (gap == 1) + rng.choice([0, 0.3]) * (gap > 1) + rng.choice([0, 0.3]) * np.triu(gap == 0, 1)
         chance = chance * rng.lognormal(0, rng.uniform(0, 1), (d, 1))
         parents = rng.uniform(1, 3.5)
-        return shuffled(rng.random((d, d)) < parents * chance / np.maximum(chance.sum(axis=0), 1e-9)[None], rng)
+        return shuffled(
+            rng.random((d, d)) < parents * chance / np.maximum(chance.sum(axis=0), 1e-9)[None], rng
+        )
     graph = draw_graph(d, rng)
     if kind == "sparse":
         graph = graph & (rng.random((d, d)) < rng.uniform(0.9, 1.8) * d / max(graph.sum(), 1))

@@ -16,7 +16,9 @@ def record(values: Floats, untidiness: float, rng: Rng) -> Floats:
     if rng.random() > untidiness:
         return measure(values, rng) if rng.random() < 0.5 else values
     values = standardise(values)
-    error, skew, floor, coarse, cut, spikes = rng.random(6) * (rng.random(6) < (0.6, 0.55, 0.2, 0.35, 0.15, 0.2))
+    error, skew, floor, coarse, cut, spikes = rng.random(6) * (
+        rng.random(6) < (0.6, 0.55, 0.2, 0.35, 0.15, 0.2)
+    )
     warped = rng.choice([0, 0.3, 1])
     for column in values.T:
         if len(np.unique(column[:40])) <= 10:
@@ -34,7 +36,9 @@ def record(values: Floats, untidiness: float, rng: Rng) -> Floats:
         if rng.random() < coarse:
             x = np.round(x / rng.lognormal(-1.5, 0.8) + rng.random())
         if rng.random() < 1.5 * cut:
-            x = 1.0 * np.searchsorted(np.quantile(x, np.sort(rng.uniform(0.1, 0.9, rng.choice([1, 2, 4])))), x)
+            x = 1.0 * np.searchsorted(
+                np.quantile(x, np.sort(rng.uniform(0.1, 0.9, rng.choice([1, 2, 4])))), x
+            )
         column[:] = x
     return values
 
@@ -52,5 +56,7 @@ def with_gaps(values: Floats, rng: Rng) -> Floats:
     shares = rng.uniform(0.02, 0.35) * rng.lognormal(0, rng.choice([0, 0.6]), d)
     shares = np.minimum(shares, 0.65) * (rng.random(d) < rng.choice([0.3, 1, 1]))
     drivers = [0 * z, z[:, rng.integers(d, size=d)], z, rng.normal(size=(n, 2))[:, rng.integers(2, size=d)]]
-    gaps = rng.random((n, d)) < 2 * shares[None] * expit(2 * drivers[rng.choice(4, p=[0.55, 0.25, 0.08, 0.12])])
+    gaps = rng.random((n, d)) < 2 * shares[None] * expit(
+        2 * drivers[rng.choice(4, p=[0.55, 0.25, 0.08, 0.12])]
+    )
     return np.where(gaps, np.nan, values)

@@ -50,7 +50,9 @@ def _draw(family: str, d: int, n: int, rng: Rng) -> Instance:
     untidiness = float(rng.choice([0, 0.5, 1], p=[0.25, 0.3, 0.45]))
     nodes = d + int(rng.integers(1, 2 + d // 3)) * (rng.random() < 0.35 * untidiness)
     graph, experiment = _draw_graph(family, nodes, rng), rng.random() < (0.35 if family == "linear" else 0.17)
-    is_serial = rng.random() < (0.12 + 0.15 * untidiness if family == "structural" else 0.4 * (1 - experiment / 2))
+    is_serial = rng.random() < (
+        0.12 + 0.15 * untidiness if family == "structural" else 0.4 * (1 - experiment / 2)
+    )
     background = draw_background(n, nodes, untidiness, Time.draw(rng) if is_serial else Time(), rng)
     actions = draw_actions(n, d, nodes, rng) if experiment else no_actions(n, nodes)
     environments, shared, unordered = actions.environments, background.shared, np.zeros(nodes, dtype=bool)

@@ -76,14 +76,18 @@ class Structural:
 
         signal = self._signal(parents, coded)
         if response == "unordered" and levels and rng.random() < 0.75:
-            scores = np.column_stack([signal + outside, self._signal(parents, coded), self._signal(parents, coded)])
+            scores = np.column_stack(
+                [signal + outside, self._signal(parents, coded), self._signal(parents, coded)]
+            )
             return self._set(node, categories.from_scores(scores @ rng.normal(0, 0.9, (3, levels)), rng))
         raw = signal + outside + self._error(node, signal)
         z = self.actions.on(node, unit(raw))
         if response == "quantity":
             return z
         if response == "count":
-            return 1.0 * rng.poisson(np.exp(3 * np.tanh(z * rng.uniform(0.4, 1.2) / 3) + rng.uniform(-0.5, 3)))
+            return 1.0 * rng.poisson(
+                np.exp(3 * np.tanh(z * rng.uniform(0.4, 1.2) / 3) + rng.uniform(-0.5, 3))
+            )
         cuts = rng.uniform(-1.6, 1.6, (levels or rng.integers(3, 8)) - 1)
         return 1.0 * np.searchsorted(np.sort(cuts), z)
 
@@ -95,15 +99,21 @@ class Structural:
         kind = mechanisms.draw_kind(rng) if self.mixed_mechanisms else self.mechanism
         signal = unit(mechanisms.draw_signal(kind, self._quantities(parents, coded), weights, self.bend, rng))
         if self.varying_effects:
-            signal = signal * (1 + self.varying_effects * self.background.time.persist(rng.normal(size=n), rng))
-        strength = rng.lognormal(self.log_signal, self.unevenness) * (np.sqrt(p / 1.5) if self.per_parent else 1)
+            signal = signal * (
+                1 + self.varying_effects * self.background.time.persist(rng.normal(size=n), rng)
+            )
+        strength = rng.lognormal(self.log_signal, self.unevenness) * (
+            np.sqrt(p / 1.5) if self.per_parent else 1
+        )
         return strength * self.background.time.arrive(signal, rng)
 
     def _error(self, node: int, signal: Floats) -> Floats:
         rng = self.rng
         error = noise.draw_noise(noise.draw_kind(rng) if self.mixed_noise else self.noise, len(signal), rng)
         error = self.background.time.persist(error, rng) * self.background.spread[:, node]
-        return error * np.exp(self.uneven_noise * 2 * np.tanh(unit(signal) / 2)) if self.uneven_noise else error
+        return (
+            error * np.exp(self.uneven_noise * 2 * np.tanh(unit(signal) / 2)) if self.uneven_noise else error
+        )
 
     def _quantities(self, parents: Floats, coded: Bools) -> Floats:
         quantities = parents.copy()
@@ -125,7 +135,9 @@ class Structural:
         codes = np.arange(n) // self.runs % count if crossed else rng.integers(count, size=n)
         self.runs *= count if crossed else 1
         self.background.shared[:, node] = False
-        return self._set(node, np.cumsum(rng.uniform(0.5, 1, count) * rng.choice([1, 1.5]) ** np.arange(count))[codes])
+        return self._set(
+            node, np.cumsum(rng.uniform(0.5, 1, count) * rng.choice([1, 1.5]) ** np.arange(count))[codes]
+        )
 
     def _derived(self, parents: Floats) -> Floats:
         """A sum, or a product or ratio, of positive quantities, with no more noise than rounding leaves."""

@@ -29,7 +29,9 @@ def with_weak_links(table: Table, probabilities: Floats) -> Floats:
     d, link = table.d, probabilities + probabilities.T
     graph = dag_of_links(probabilities, 0.3, ~np.eye(d, dtype=bool), np.zeros((d, d), dtype=bool))
     sets = np.stack([0 * graph, graph.T, graph | graph.T]) > 0
-    tests = [[_partial_correlations(gram, owner, node, given) for node, given in enumerate(kind)] for kind in sets]
+    tests = [
+        [_partial_correlations(gram, owner, node, given) for node, given in enumerate(kind)] for kind in sets
+    ]
     partial, indirect = np.moveaxis(np.array(tests), 2, 0)
 
     unlinked, chance = (link < 0.3) & ~np.eye(d, dtype=bool), 1 / table.n

@@ -20,7 +20,7 @@ NO_HIDDEN_CAUSE = -5.0
 
 
 def cover(neighbours: list[Ints]) -> list[tuple[Ints, Ints]]:
-    """Groups of at most `SIZE` columns, each with its centres. Every column is a centre, with its neighbours."""
+    """Groups of at most `SIZE` columns, and their centres. Each column is a centre among its neighbours."""
     families = [{node, *others[:MOST_NEIGHBOURS].tolist()} for node, others in enumerate(neighbours)]
     waiting, groups = dict.fromkeys(sorted(range(len(families)), key=lambda node: -len(families[node]))), []
     while waiting:
@@ -51,7 +51,9 @@ def read_in_neighbourhoods(
     totals, counts = np.zeros((d, d, 2)), np.zeros((d, d))
     with threadpool_limits(1), ThreadPoolExecutor(len(usable_cores())) as pool:
         answers = pool.map(answer, [members for members, _ in groups], rng.spawn(len(groups)))
-        for (members, centres), log_odds in zip(track(groups, "Reading neighbourhoods"), answers, strict=True):
+        for (members, centres), log_odds in zip(
+            track(groups, "Reading neighbourhoods"), answers, strict=True
+        ):
             central, block = 1.0 * np.isin(members, centres), np.ix_(members, members)
             weights = central[:, None] + central[None]
             hidden = log_odds[..., 1] if log_odds.shape[-1] > 1 else np.full(weights.shape, NO_HIDDEN_CAUSE)

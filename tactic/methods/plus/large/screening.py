@@ -1,4 +1,4 @@
-"""Each column's likely neighbours among very many, by stepwise additive regressions of all columns at once."""
+"""Each column's likely neighbours among very many, by stepwise additive regressions of all at once."""
 
 from dataclasses import dataclass
 
@@ -65,7 +65,9 @@ def screen(table: Prepared) -> Screened:
     for own, associations in zip(strength, marginal, strict=True):
         picked = np.argsort(-own, kind="stable")[: np.isfinite(own).sum()]
         context = np.argsort(-associations, kind="stable")[:CONTEXT]
-        neighbours.append(np.array([*dict.fromkeys([*picked, *context[associations[context] + prior > 0]])], dtype=int))
+        neighbours.append(
+            np.array([*dict.fromkeys([*picked, *context[associations[context] + prior > 0]])], dtype=int)
+        )
     hints = np.maximum(strength, np.maximum(added, added.T))
     return Screened(neighbours, expit(np.maximum(strength, marginal) + prior), expit(hints + prior))
 

@@ -62,7 +62,9 @@ def batches(z: Floats, groups: Ints) -> Floats:
     gaussian = normal_scores(quantiles(z))
     between = gaussian - centred_within(gaussian, groups)
     residuals = linear_dependence(gaussian)[1]
-    shifts = [np.square(part).mean(axis=0) for part in (between, residuals - centred_within(residuals, groups))]
+    shifts = [
+        np.square(part).mean(axis=0) for part in (between, residuals - centred_within(residuals, groups))
+    ]
     nodes = [np.log1p(n * shift / (count - 1)) / 2 for shift in shifts]
     whole = [squash(between.T @ between / n), *nodes, np.log(count) / 2, 1 + 2 * count / n]
     return np.stack([np.broadcast_to(np.atleast_2d(part), (d, d)) for part in whole], axis=-1)

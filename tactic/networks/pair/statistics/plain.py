@@ -130,7 +130,9 @@ def linear_dependence(z: Floats) -> tuple[Floats, Floats]:
     strengths = np.stack([correlation, partial, weakest], axis=-1)
     fisher = np.arctanh(np.clip(strengths, -0.9999, 0.9999))
     explained = np.broadcast_to(np.log(root)[None, :, None], (d, d, 1))
-    return np.concatenate([1.5 * fisher, significance(strengths, n), explained], axis=-1), standardise(z @ precision)
+    return np.concatenate([1.5 * fisher, significance(strengths, n), explained], axis=-1), standardise(
+        z @ precision
+    )
 
 
 def _additive(basis: Floats, z: Floats) -> tuple[Floats, Floats]:
@@ -183,7 +185,10 @@ def _bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
         skew = np.vecdot(e, bell)[..., None] / n
         straight = e @ probes
         e *= 2
-        dependence = [squash(1.6 * (size @ probes)), squash(3 * (np.tanh(e, out=e) @ probes) - 2.2 * straight)]
+        dependence = [
+            squash(1.6 * (size @ probes)),
+            squash(3 * (np.tanh(e, out=e) @ probes) - 2.2 * straight),
+        ]
         parts.append(
             np.concatenate([-np.log(variance), 8 * width, 8 * skew, 12 * peak, *dependence], axis=-1)
         )

@@ -17,7 +17,9 @@ def factors(gaussian: Floats) -> tuple[Floats, Floats, Floats]:
     np.fill_diagonal(correlation, 1)
     spread, axes = np.linalg.eigh(correlation)
     spread = np.maximum(spread, 0)
-    loadings = axes[:, -2:] * np.sqrt(spread[None, -2:] - 0.9 * np.median(spread[: max(d - 2, 1)]).clip(0, spread[-2]))
+    loadings = axes[:, -2:] * np.sqrt(
+        spread[None, -2:] - 0.9 * np.median(spread[: max(d - 2, 1)]).clip(0, spread[-2])
+    )
     common = np.outer(loadings[:, 1], loadings[:, 1])
     shrunk = [_normalised(-axes / (spread + ridge)[None] @ axes.T) for ridge in (0.05, 0.5)]
 
@@ -68,7 +70,7 @@ def forward_selection(gaussian: Floats) -> Floats:
 
 
 def tails(places: Floats) -> Floats:
-    """(d, d, 4): where j stands in the rows in which i is highest or lowest, and how often it is extreme too."""
+    """(d, d, 4): where j stands when i is highest or lowest, and how often it is extreme too."""
     n = len(places)
     measures = []
     for side in (places, 1 - places):
@@ -87,7 +89,13 @@ def levels(values: Floats, unordered: Bools) -> Floats:
         shares, few = counts / n, len(counts) <= max(30, FEW_VALUES) and 2 * len(counts) < n
         unevenness = len(counts) * counts.var() / counts.mean() / max(len(counts) - 1, 1)
         measures.append(
-            [2 * coded, np.log(len(counts)) / 2 - 1.5, 2 * shares.max(), few * shares @ np.log(shares), few * np.log(unevenness + 0.05) / 2]
+            [
+                2 * coded,
+                np.log(len(counts)) / 2 - 1.5,
+                2 * shares.max(),
+                few * shares @ np.log(shares),
+                few * np.log(unevenness + 0.05) / 2,
+            ]
         )
     return np.array(measures)
 

@@ -33,10 +33,18 @@ def _of_completion(table: Prepared, completion: Completion) -> Floats:
         structure.forward_selection(gaussian),
         structure.tails(places),
         structure.block_dependence(z, table.unordered, groups),
-        circumstances.gaps(polynomials, table.missing) if table.missing.any() else nothing(circumstances.N_GAPS),
+        circumstances.gaps(polynomials, table.missing)
+        if table.missing.any()
+        else nothing(circumstances.N_GAPS),
         circumstances.time(z, gaussian) if table.serial else nothing(circumstances.N_TIME),
-        nothing(circumstances.N_BATCHES) if groups is None else circumstances.batches(table.filled[0], groups),
-        nothing(circumstances.N_EXPERIMENTS) if acted_on is None else circumstances.experiments(z, polynomials, acted_on),
+        nothing(circumstances.N_BATCHES)
+        if groups is None
+        else circumstances.batches(table.filled[0], groups),
+        nothing(circumstances.N_EXPERIMENTS)
+        if acted_on is None
+        else circumstances.experiments(z, polynomials, acted_on),
     ]
     further_nodes = [nodes, structure.levels(z, table.unordered)]
-    return np.concatenate([pair_statistics(z, completion.contrasts), assemble(further, further_nodes, overall)], axis=-1)
+    return np.concatenate(
+        [pair_statistics(z, completion.contrasts), assemble(further, further_nodes, overall)], axis=-1
+    )
