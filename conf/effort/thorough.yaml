@@ -2,7 +2,7 @@
 defaults: [default, _self_]
 until: adaptation
 candidates: 9
-exact_up_to: 17
+exact_up_to: 16
 chains: 16
 sweeps: 200
 graphs: 84

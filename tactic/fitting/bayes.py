@@ -144,9 +144,11 @@ class BayesFits:
         ridge = precisions.repeat([count, count * N_CURVES, pairs, 2 * pairs], axis=1)
         for models, per_pair in ((~interacts, 0), (interacts, self.per_pair(count))):
             if models.any():
-                order, *blocks = _blocks(count, per_pair, every_subset)
+                order, blocks, needs = _blocks(count, per_pair, every_subset)
                 used = np.concatenate([order, ends])
-                fits = regress_on_subsets(gram[np.ix_(used, used)], ridge[np.ix_(models, order)], *blocks)
+                fits = regress_on_subsets(
+                    gram[np.ix_(used, used)], ridge[np.ix_(models, order)], blocks, needs
+                )
                 rss[models], volume[models] = fits.rss, fits.volume
                 coefficients[np.ix_(models, masks, order)] = fits.coefficients
 

@@ -39,4 +39,5 @@ def _log_rising(cells: Ints, weights: Floats) -> Floats:
     """For each sorted row, the sum over its distinct values of log Γ(weight + count) / Γ(weight)."""
     starts = np.flatnonzero(np.diff(cells, axis=1, prepend=-1))
     rows, counts = starts // cells.shape[1], np.diff(starts, append=cells.size)
-    return np.bincount(rows, gammaln(weights[rows] + counts) - gammaln(weights)[rows], len(cells))
+    terms = gammaln(weights[rows] + counts) - gammaln(weights)[rows]
+    return np.add.reduceat(terms, np.searchsorted(rows, np.arange(len(cells))))

@@ -16,7 +16,7 @@ IMPOSSIBLE = -1e9
 
 @dataclass(frozen=True)
 class OrderSearch:
-    exact_up_to: int = 14
+    exact_up_to: int = 12
     chains: int = 4
     sweeps: int = 24
 

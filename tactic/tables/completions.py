@@ -20,7 +20,7 @@ def complete(values: Floats, unordered: Bools, groups: Ints | None, rng: np.rand
     if not gaps.any():
         return values[None]
     blocks = [_functions(column, coded) for column, coded in zip(values.T, unordered, strict=True)]
-    always = [np.ones((len(values), 1))]
+    always: list[Floats] = [np.ones((len(values), 1))]
     if groups is not None and 5 * groups.max() < len(groups):
         always.append(indicators(groups))
     predictors = _closest_columns(blocks)

@@ -18,7 +18,7 @@ def indicators(codes: Ints) -> Floats:
     return (np.eye(len(shares))[codes] - shares[None]) / np.sqrt(shares)[None]
 
 
-def level_codes(column: Floats) -> Ints:
+def level_codes(column: Floats | Ints) -> Ints:
     return np.unique(column, return_inverse=True)[1]
 
 

@@ -19,7 +19,7 @@ def distinct_rows(table: Table) -> Ints:
     """The rows to keep, in their order. Which values stay does not depend on the order of rows or columns."""
     values = np.nan_to_num(table.values, nan=np.inf)
     rows = np.flatnonzero(~_exact_repeats(values, table))
-    fine = [column for column in np.flatnonzero(~table.unordered) if _is_fine(values[rows, column])]
+    fine = [column for column in np.flatnonzero(~table.unordered).tolist() if _is_fine(values[rows, column])]
     if len(fine) >= 3 and len(rows) > 3 * NEIGHBOUR:
         rows = rows[~_near_repeats(values[rows], fine)]
     return rows if len(rows) >= FEWEST_ROWS else np.arange(table.n)

@@ -1,14 +1,17 @@
 """One form for all tables that differ only in units, offsets, labels, and the order of rows and columns."""
 
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.completions import complete
 from tactic.tables.contrasts import level_codes, level_contrasts
 from tactic.tables.prepared import Prepared
 from tactic.tables.table import Table, skew_signs
+
+Matrix = TypeVar("Matrix", Floats, Bools)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +22,7 @@ class Canonical:
     originals: Floats
     """(rows, d): the table's own values, in the order of `prepared`."""
 
-    def restore_pairs(self, matrix: Floats) -> Floats:
+    def restore_pairs(self, matrix: Matrix) -> Matrix:
         back = np.argsort(self.columns)
         return matrix[np.ix_(back, back)]
 

@@ -9,7 +9,9 @@ Rng = np.random.Generator
 
 
 def draw_level_count(n: int, rng: Rng) -> int:
-    return int(min(rng.choice([3, 4, 5, rng.integers(6, 31)], p=[0.5, 0.22, 0.13, 0.15]), max(n // 12, 3)))
+    return int(
+        min(rng.choice([3, 4, 5, int(rng.integers(6, 31))], p=[0.5, 0.22, 0.13, 0.15]), max(n // 12, 3))
+    )
 
 
 def as_quantity(codes: Floats, rng: Rng) -> Floats:

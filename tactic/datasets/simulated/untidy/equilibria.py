@@ -30,7 +30,7 @@ def linear(graph: Bools, background: Background, actions: Actions, rng: Rng) -> 
         else noise.draw_noise(kind, n, rng)
         for _ in graph
     ]
-    inputs = standardise(np.column_stack([time.persist(shock, rng) for shock in shocks]))
+    inputs = standardise(np.column_stack([time.persist(np.asarray(shock), rng) for shock in shocks]))
     inputs = (inputs * background.spread + background.inputs) * rng.lognormal(
         0, rng.choice([0, 0.4]), (1, nodes)
     )
@@ -83,7 +83,9 @@ def regulatory(graph: Bools, n: int, d: int, knockouts: bool, rng: Rng) -> tuple
     With `knockouts`, most environments halve or stop the making of one of the first `d` genes.
     """
     nodes = len(graph)
-    rates, jolted, environments = np.ones((n, nodes)), np.ones(n, dtype=bool), None
+    rates: Floats = np.ones((n, nodes))
+    jolted: Bools = np.ones(n, dtype=bool)
+    environments = None
     if knockouts:
         rates, jolted, environments = _knockouts(n, d, nodes, rng)
     causes, effects = graph.nonzero()

@@ -34,7 +34,7 @@ def draw_actions(n: int, d: int, nodes: int, rng: Rng) -> Actions:
         count = min(int(rng.choice([2, 2, 3, 4, 6, 12, 25])), n // 5)
         targets = np.zeros((count, nodes), dtype=bool)
     else:
-        order = rng.permutation(d)[: rng.choice([d, rng.integers(1, d + 1)])][: n // 2]
+        order = rng.permutation(d)[: rng.choice([d, int(rng.integers(1, d + 1))])][: n // 2]
         targets = np.eye(nodes, dtype=bool)[order]
         targets[:, :d] |= rng.random((len(order), d)) < rng.choice([0, 0, 0, 0.7 / d])
         targets = np.concatenate([np.zeros((rng.choice([1, 1, 2]), nodes), dtype=bool), targets])

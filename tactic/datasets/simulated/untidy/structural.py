@@ -92,7 +92,7 @@ class Structural:
         return 1.0 * np.searchsorted(np.sort(cuts), z)
 
     def _signal(self, parents: Floats, coded: Bools) -> Floats:
-        rng, (n, p) = self.rng, parents.shape
+        rng, n, p = self.rng, len(parents), int(parents.shape[1])
         if not p:
             return np.zeros(n)
         weights = rng.lognormal(0, self.weight_spread, p) * np.where(rng.random(p) < self.negative, -1, 1)

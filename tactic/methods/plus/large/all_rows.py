@@ -16,7 +16,7 @@ DEGREE, CHUNK_ROWS = 5, 20_000
 
 def usable_rows(table: Table) -> Bools:
     """Those without a gap, in which nothing was acted on."""
-    return ~(table.missing | table.acted_on).any(axis=1)
+    return (table.missing | table.acted_on).sum(axis=1) == 0
 
 
 def with_weak_links(table: Table, probabilities: Floats) -> Floats:

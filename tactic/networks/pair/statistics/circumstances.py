@@ -74,7 +74,7 @@ def experiments(z: Floats, polynomials: Floats, acted_on: Bools) -> Floats:
     """(d, d, N_EXPERIMENTS): what becomes of j where i is acted on and j is not, and the reverse."""
     (n, d), on, off = z.shape, 1.0 * acted_on, 1.0 * ~acted_on
     off = np.where(off.sum(axis=0, keepdims=True) < 5, 1.0, off)
-    untouched = ~acted_on.any(axis=1)
+    untouched = acted_on.sum(axis=1) == 0
     usual = np.where(untouched[:, None] if untouched.sum() >= 20 else off > 0, z, np.nan)
     centre = np.nanmedian(usual, axis=0)[None]
     scale = np.nanmean(np.abs(usual - centre), axis=0)[None] * 1.25 + 0.01
