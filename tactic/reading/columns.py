@@ -1,176 +1,140 @@
 """Choose the columns to model, and turn each into numbers."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
 
 import numpy as np
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Floats
 from tactic.errors import InputError
-from tactic.reading import limits
-from tactic.reading.cells import Cells
-from tactic.reading.numbers import NotANumberError, Numbers, parse_numbers, settle_mark
+from tactic.reading import limits, numbers, roles
+from tactic.reading.cells import Cells, RawTable, Remarks
 from tactic.reading.options import ReadOptions
-from tactic.reading.raw import Column, RawTable
-from tactic.reading.remarks import Remarks
-from tactic.reading.roles import has_identifier_name, holds_dates, label_role
-from tactic.reading.spelling import MISSING_NUMBER, rough_value
-from tactic.reading.words import Words
-from tactic.tables.names import NameIndex, listed, quoted
+from tactic.tables.names import NameIndex, listed, quoted, tidy
+
+_HIGH = re.compile(r"y(es)?|t(rue)?|on|high|present|pos(itive)?|\+|case|treated|ja|oui").fullmatch
+_LOW = re.compile(r"no?|false|off|low|absent|neg(ative)?|-|none|control|placebo").fullmatch
 
 
-@dataclass
 class Variables:
-    values: dict[str, Floats] = field(default_factory=dict)
-    """By name, with NaN for a missing cell."""
-    levels: dict[str, tuple[str, str]] = field(default_factory=dict)
-    """The words behind 0 and 1 in each two-valued column of text."""
-    left_out: dict[str, str] = field(default_factory=dict)
-    """The other columns, each with the reason."""
+    """The `values` of each usable column, with NaN for a missing cell, and the `levels` behind 0 and 1."""
+
+    def __init__(self, raw: RawTable, options: ReadOptions, remarks: Remarks) -> None:
+        self._raw, self._options, self._notes = raw, options, remarks.notes
+        self.values: dict[str, Floats] = {}
+        self.levels: dict[str, tuple[str, str]] = {}
+        selected = _selected(raw, options)
+        texts = [cells for name in selected[:50] if isinstance(cells := raw.columns[name], Cells)]
+        self._evident = numbers.evident_marks(texts)
+        if asked := [quoted(name) for name in raw.columns if name not in selected]:
+            remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")
+        if "," in self._evident:
+            remarks.notes.append("Numbers have a decimal comma.")
+        left_out = [f"{quoted(name)} ({reason})" for name in selected if (reason := self._add(name))]
+        remarks.warnings += [f"Left out {column}." for column in left_out]
+        if left_out and options.columns:
+            raise InputError(f"--columns: {left_out[0]} cannot be modelled")
+        if len(self.values) < 2:
+            found = f"only {quoted(min(self.values))}" if self.values else "none"
+            hint = f"left out: {listed(left_out + asked)}" if len(raw.columns) > 1 else "see --delimiter"
+            raise InputError(f"a graph needs two columns that it can use, and the table has {found}; {hint}")
+
+    def _add(self, name: str) -> str | None:
+        """Take the column, or return the reason to leave it out."""
+        content, chosen = self._raw.columns[name], bool(self._options.columns)
+        if isinstance(content, Cells):
+            if marks := "|".join(map(re.escape, self._options.missing_values)):
+                content = content.replace(f"^({marks})$", "")
+            if name in self._raw.unnamed and not chosen and content.matches("^$").mean() > 0.5:
+                return "no name, and mostly empty"
+            if (dated := roles.holds_dates(content)) and not chosen:
+                return "dates or times"
+            values = self._days(name, content) if dated else self._numbers(name, content)
+            if values is None:
+                return self._add_words(name, content)
+            content = values
+        codes = [numbers.rough_value(mark) for mark in self._options.missing_values]
+        content = np.where(np.isin(content, codes), np.nan, content)
+        if np.isnan(content).all():
+            return "empty"
+        if reason := None if chosen else roles.label_role(name, content, name in self._raw.unnamed):
+            return reason
+        self.values[name] = content
+        return None
+
+    def _numbers(self, name: str, cells: Cells) -> Floats | None:
+        """None for a column of words."""
+        values, coded = np.full(len(cells.array), np.nan), name in self._raw.categorical
+        if not len(present := np.flatnonzero(~cells.matches(numbers.MISSING_NUMBER))):
+            return values if len(_words(cells)[0]) < 2 else None
+        written, rows = cells.take(present), self._raw.rows[present]
+        try:
+            found, unit = numbers.readings(name, written, rows, self._options.decimal or ".,")
+        except numbers.NotANumberError:
+            if len(_words(cells)[0]) > 2 and not coded and not roles.has_identifier_name(name):
+                raise
+            return None
+        if not found or (coded and not self._options.columns and len(_words(cells)[0]) > 2):
+            return None
+        mark = min(found)
+        if not np.array_equal(found[mark], found[max(found)]):
+            mark = numbers.settle_mark(name, written, found, self._evident, self._raw.delimiter)
+            if mark == "," or written.matches(",").any():
+                self._notes.append(f"The decimal mark of {quoted(name)} is '{mark}'; see --decimal.")
+        if unit:
+            self._notes.append(f"{quoted(name)} is in {unit}.")
+        values[present] = found[mark]
+        return values
+
+    def _days(self, name: str, cells: Cells) -> Floats:
+        import pandas as pd
+
+        texts = cells.replace(numbers.MISSING_NUMBER, "").array.to_pylist()
+        with suppress(ValueError):
+            dates = pd.to_datetime(texts, format="ISO8601", utc=True)
+            self._notes.append(f"{quoted(name)} is in days since 1970.")
+            return np.asarray((dates - pd.Timestamp(0, tz="UTC")).total_seconds()) / 86_400
+        raise InputError(f"to be used, each date in {quoted(name)} must be written year first: 2024-01-31")
+
+    def _add_words(self, name: str, cells: Cells) -> str | None:
+        levels, codes = _words(cells)
+        gaps = 0 if self._options.columns else np.isnan(codes).mean()
+        if len(levels) > 2 and roles.has_identifier_name(name):
+            return "an identifier"
+        if len(levels) > max(2, min(50, np.isfinite(codes).sum() / 2)):
+            return "free text or labels"
+        if len(levels) > 2:
+            return f"{len(levels)} categories: {listed(map(quoted, levels), 4)}; give each a yes/no column"
+        if gaps > (0.5 if len(levels) == 2 else 0):
+            return f"blanks beside {listed(map(quoted, levels))}; if a blank means no, write that"
+        if len(levels) == 2:
+            self.levels[name] = (levels[0], levels[1])
+            self._notes.append(f"{quoted(name)} is 0 for {' and 1 for '.join(map(quoted, levels))}.")
+        self.values[name] = codes
+        return None
 
 
-def choose_variables(raw: RawTable, options: ReadOptions, remarks: Remarks) -> Variables:
-    columns = _selected(raw.columns, options)
-    wanted = {column.name for column in columns}
-    result = Variables(
-        left_out={column.name: "as asked" for column in raw.columns if column.name not in wanted}
-    )
-    columns = [_without_marks(column, options.missing_values) for column in columns]
-    found = {column.name: _understand(column, raw.rows, options) for column in columns}
-    numeric = [item for item in found.values() if isinstance(item, Numbers)]
-    evident = {mark for item in numeric if len(item.readings) == 1 for mark in item.readings if mark}
-    codes = [rough_value(mark) for mark in options.missing_values]
-    codes += [float(mark) for mark in options.missing_values if re.fullmatch("[+-]?inf", mark)]
+def _selected(raw: RawTable, options: ReadOptions) -> list[str]:
+    index = NameIndex(list(raw.columns), raw.labels)
 
-    for column in columns:
-        name, item = column.name, found[column.name]
-        if isinstance(item, Numbers):
-            values = _read_numbers(column, item, evident, raw.delimiter, remarks)
-            values = np.where(np.isin(values, codes), np.nan, values) if codes else values
-            reason = (
-                "empty" if np.isnan(values).all() else None if options.columns else label_role(column, values)
-            )
-        elif isinstance(item, Words):
-            values, reason = item.codes, _why_not_words(column, item, bool(options.columns))
-            if reason is None and len(item.levels) == 2:
-                result.levels[name] = (item.levels[0], item.levels[1])
-                remarks.notes.append(
-                    f"{quoted(name)} is 0 for {' and 1 for '.join(map(quoted, item.levels))}."
-                )
-        else:
-            result.left_out[name] = item
-            continue
-        if reason is None:
-            result.values[name] = values
-        else:
-            result.left_out[name] = reason
-    if "," in evident:
-        remarks.notes.append("Numbers have a decimal comma.")
-    _report_left_out(result, options, remarks)
-    return result
+    def names(items: Sequence[Hashable], flag: str) -> list[str]:
+        lists = (item.split(",") if isinstance(item, str) and item not in index else [item] for item in items)
+        return [index.names[index.place(name, flag)] for parts in lists for name in parts]
 
-
-def _selected(columns: list[Column], options: ReadOptions) -> list[Column]:
-    index = NameIndex([column.name for column in columns])
-
-    def places(items: Sequence[str], flag: str) -> list[int]:
-        names = [name for item in items for name in ([item] if item in index else item.split(","))]
-        return list(dict.fromkeys(index.place(name, flag) for name in names))
-
-    excluded = places(options.exclude, "--exclude")
-    chosen = places(options.columns, "--columns") or range(len(columns))
-    selected = [columns[place] for place in chosen if place not in excluded]
-    limits.check_columns(len(selected))
+    excluded, chosen = names(options.exclude, "--exclude"), names(options.columns, "--columns")
+    selected = [name for name in dict.fromkeys(chosen or raw.columns) if name not in excluded]
+    limits.check_size(columns=len(selected))
     return selected
 
 
-def _without_marks(column: Column, marks: Sequence[str]) -> Column:
-    if not marks or not isinstance(column.content, Cells):
-        return column
-    return replace(column, content=column.content.replace(f"^({'|'.join(map(re.escape, marks))})$", ""))
-
-
-def _understand(column: Column, rows: Ints, options: ReadOptions) -> Numbers | Words | str:
-    """The column's content, or the reason to leave it out."""
-    cells, chosen = column.content, bool(options.columns)
-    if not isinstance(cells, Cells):
-        return Numbers({"": cells})
-    if column.kind == "unnamed" and not chosen and cells.filled().mean() < 0.5:
-        return "no name, and mostly empty"
-    if column.kind == "date" or holds_dates(cells):
-        return _days(column.name, cells, rows) if chosen else "dates or times"
-    try:
-        numbers = parse_numbers(column.name, cells, rows, options.decimal)
-    except NotANumberError:
-        words = Words.of(cells)
-        if len(words.levels) <= 2 or column.kind == "category" or has_identifier_name(column.name):
-            return words
-        raise
-    if numbers is not None and (column.kind != "category" or chosen):
-        return numbers
-    words = Words.of(cells)
-    if numbers is not None and len(words.levels) <= 2:
-        return numbers
-    return "empty" if len(words.levels) <= 1 and cells.matches(MISSING_NUMBER).all() else words
-
-
-def _days(name: str, cells: Cells, rows: Ints) -> Numbers:
-    import pandas as pd
-
-    dates = pd.to_datetime(cells.texts(), format="ISO8601", errors="coerce", utc=True)
-    for row in np.flatnonzero(dates.isna() & ~cells.matches(MISSING_NUMBER)).tolist():
-        raise InputError(
-            f"row {rows[row]}, column {quoted(name)}: to be used as a number, the date "
-            f"{quoted(cells[row])} must be written year first, as in 2024-01-31"
-        )
-    return Numbers(
-        {"": np.asarray((dates - pd.Timestamp(0, tz="UTC")).total_seconds()) / 86_400}, "days since 1970"
-    )
-
-
-def _read_numbers(
-    column: Column, numbers: Numbers, evident: set[str], delimiter: str | None, remarks: Remarks
-) -> Floats:
-    name, mark = column.name, next(iter(numbers.readings))
-    if numbers.unit:
-        remarks.notes.append(f"{quoted(name)} is in {numbers.unit}.")
-    if isinstance(column.content, Cells) and numbers.is_ambiguous:
-        mark = settle_mark(name, column.content, numbers, evident, delimiter)
-        row = int(np.argmax(column.content.matches("[.,]")))
-        if mark != "." or "," in column.content[row]:
-            remarks.notes.append(
-                f"In {quoted(name)}, {quoted(column.content[row])} is read as "
-                f"{numbers.readings[mark][row]:g} (--decimal changes that)."
-            )
-    return numbers.readings[mark]
-
-
-def _why_not_words(column: Column, words: Words, chosen: bool) -> str | None:
-    gaps = 0 if chosen else np.isnan(words.codes).mean()
-    if len(words.levels) == 1 and gaps:
-        return f"only {quoted(words.levels[0])} and blanks; if a blank means no, write that"
-    if len(words.levels) <= 2:
-        return "text, and mostly empty" if gaps > 0.5 else None
-    return "an identifier" if has_identifier_name(column.name) else words.description
-
-
-def _report_left_out(variables: Variables, options: ReadOptions, remarks: Remarks) -> None:
-    asked = [quoted(name) for name, reason in variables.left_out.items() if reason == "as asked"]
-    others = [
-        f"{quoted(name)} ({reason})" for name, reason in variables.left_out.items() if reason != "as asked"
-    ]
-    recode = "To use categories, give each a yes/no column of its own, or numbers if they have an order."
-    if others and options.columns:
-        raise InputError(f"--columns: {others[0]} cannot be modelled. {recode}")
-    if len(variables.values) < 2:
-        found = f"only {quoted(next(iter(variables.values)))}" if variables.values else "none"
-        whole_rows = len(variables.values) + len(variables.left_out) == 1
-        hint = "no delimiter splits its rows" if whole_rows else f"left out: {listed(others + asked)}"
-        raise InputError(
-            f"a graph needs two columns of numbers or yes/no values, and the table has {found}; {hint}"
-        )
-    if asked:
-        remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")
-    for other in others:
-        remarks.warnings.append(f"Left out {other}.{' ' + recode if ' categories: ' in other else ''}")
+def _words(cells: Cells) -> tuple[list[str], Floats]:
+    """The different values whatever their case, with yes or more last, and each cell's place among them."""
+    encoded = cells.replace(numbers.MISSING_TEXT, "").array.dictionary_encode()
+    texts = encoded.dictionary.to_pylist()
+    keys = [tidy(text).casefold() for text in texts]
+    spelt = dict(zip(keys[::-1], texts[::-1], strict=True))
+    order = sorted(filter(None, spelt), key=lambda key: (bool(_HIGH(key)) - bool(_LOW(key)), key))
+    rank = {key: place for place, key in enumerate(order)}
+    codes = np.array([rank.get(key, np.nan) for key in keys])[np.from_dlpack(encoded.indices).astype(int)]
+    return [numbers.as_shown(spelt[key]) for key in order], codes

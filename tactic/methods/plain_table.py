@@ -1,0 +1,62 @@
+"""Run any method on any table: what the method cannot use is made plain first, and a warning says how."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.checks import checked_call
+from tactic.methods.discovery import Discovery, Method
+from tactic.tables.grading import graded, level_orders
+from tactic.tables.imputation import filled_in
+from tactic.tables.names import counted, listed, quoted
+from tactic.tables.table import Table
+
+SMALL_LOSS = 0.1
+"""Up to this share of incomplete rows is dropped. Beyond it, their gaps are filled."""
+
+
+def handles(method: Method, feature: str) -> bool:
+    return feature in getattr(method, "handles", ())
+
+
+def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+    """`method`'s result. It gets no categories, gaps or environments unless its `handles` lists them."""
+    warnings, orders = [], {}
+    if table.unordered.any() and not handles(method, "categories"):
+        orders = level_orders(table)
+        table = graded(table, orders)
+        names = listed(quoted(table.names[column]) for column in orders)
+        warnings.append(
+            f"This method cannot use categories, so it got the levels of {names} as grades, in the order "
+            "that the other columns suggest. It may miss or invent links of such a column."
+        )
+    if not handles(method, "missing") and table.missing.any():
+        table, done = _completed(table)
+        warnings.append(f"This method cannot use missing cells, so {done}.")
+    if table.environments is not None and not handles(method, "environments"):
+        warnings.append(
+            f"This method cannot use environments, so the rows of all {len(table.environments.labels)} were "
+            "pooled. Differences between them can show as edges."
+        )
+        table = replace(table, environments=None)
+    found = checked_call(method, table, knowledge, rng)
+    if not warnings:
+        return found
+    generated = found.generated
+    if generated is not None and orders:
+        generated = np.array(generated, dtype=np.float64)
+        for column, order in orders.items():
+            grades = np.nan_to_num(generated[:, column]).round().clip(0, len(order) - 1)
+            generated[:, column] = order[grades.astype(int)]
+    return replace(found, warnings=(*warnings, *found.warnings), generated=generated)
+
+
+def _completed(table: Table) -> tuple[Table, str]:
+    gaps = table.missing
+    incomplete = gaps.any(axis=1)
+    rest = table.select_rows(~incomplete)
+    if incomplete.mean() <= SMALL_LOSS and np.ptp(rest.values, axis=0).all():
+        return rest, f"{incomplete.sum():,} of {table.n:,} rows were dropped"
+    cells = counted(int(gaps.sum()), "gap")
+    return filled_in(table), f"it got {cells} filled from similar rows, and takes those guesses for data"
