@@ -15,6 +15,8 @@ from tactic.harness.job import Job
 from tactic.harness.planning import plan
 
 RESULTS = Path(__file__).resolve().parents[1] / "results"
+LEFT_OUT = RESULTS / "calibration" / "left_out.csv"
+"""The scores of TACTIC+ on each development case, under a calibration that has not seen its source."""
 FAMILIES = {
     "RFF_G": "mechanism=rff noise=gaussian",
     "Linear_U": "mechanism=linear noise=uniform",

@@ -2,25 +2,26 @@
 _target_: Recipe
 prior:
   _target_: PretrainingStage
-  tables: 64000
-  columns: [2, 3, 5, 7, 10, 14, 20, 32, 56]
-  shares: [50, 50, 100, 120, 515, 86, 60, 15, 4]
+  tables: 21000
+  columns: [2, 3, 5, 7, 10, 14, 20, 32, 56, 96]
+  shares: [40, 30, 90, 130, 330, 190, 120, 50, 16, 4]
   width: 64
   depth: 5
-  training: {_target_: Training, steps: 15000, batch: 20, learning_rate: 0.004}
+  training: {_target_: Training, steps: 15000, batch: 20, learning_rate: 0.003}
+  start: pair
 combiner:
   _target_: PretrainingStage
-  tables: 9000
-  columns: [2, 4, 7, 10, 18, 40]
-  shares: [100, 150, 170, 470, 95, 15]
+  tables: 3600
+  columns: [2, 4, 7, 10, 16, 32]
+  shares: [70, 130, 200, 440, 135, 25]
   width: 32
   depth: 3
-  training: {_target_: Training, steps: 1600, batch: 20, learning_rate: 0.003}
+  training: {_target_: Training, steps: 900, batch: 20, learning_rate: 0.003}
 blend:
   _target_: PretrainingStage
-  tables: 240
-  columns: [4, 10, 18]
-  shares: [15, 70, 15]
+  tables: 50
+  columns: [10]
+  shares: [1]
   width: 8
   depth: 1
-  training: {_target_: Training, steps: 200, batch: 20, learning_rate: 0.003}
+  training: {_target_: Training, steps: 50, batch: 20, learning_rate: 0.003}

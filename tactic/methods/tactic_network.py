@@ -48,7 +48,7 @@ def starting_network(
         loaded, network = import_avici(init, like=backbone)
     else:
         loaded, network = load_checkpoint(Path(init), backbone)
-        if type(loaded) is not type(backbone):
+        if not isinstance(loaded, type(backbone)):
             raise InputError(
                 f"init={init} holds the backbone {type(loaded).__name__}, not {type(backbone).__name__}"
             )

@@ -7,7 +7,7 @@ from typing import ClassVar, Literal
 import numpy as np
 from scipy.special import expit
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError, check_at_least
 from tactic.fitting.sampling import sample_datasets
 from tactic.graphs.knowledge import Knowledge
@@ -46,6 +46,7 @@ class Answer:
     diagnostics: dict[str, float] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
     generated: Floats | None = None
+    searched: Bools | None = None
 
 
 @dataclass(frozen=True)
@@ -109,6 +110,9 @@ class TacticPlus:
             generated=None if answer.generated is None else form.restore_rows(answer.generated),
             confounded=None if confounded is None else form.restore_pairs(confounded),
             chosen_by="link",
+            searched=None
+            if answer.searched is None
+            else np.stack([*map(form.restore_pairs, answer.searched)]),
         )
 
     def prepare(self, table: Table, rng: np.random.Generator) -> tuple[Table, Canonical]:
@@ -157,6 +161,7 @@ class TacticPlus:
         answer.log_odds, adapted, d = run.blended, run.adapted, len(run.blended)
         answer.stages |= {"combined": edge_probabilities(run.combined), "adapted": expit(adapted.logits)}
         answer.traces["loss"], answer.generated = adapted.losses, adapted.generated
+        answer.searched = adapted.graphs
         answer.diagnostics["misfit"] = adapted.misfit.sum() / (d * (d - 1))
 
     def _answer_in_neighbourhoods(self, run: Stages) -> Answer:

@@ -91,8 +91,9 @@ class Stages:
     @cached_property
     def combined(self) -> Floats:
         """The prior, corrected by the search."""
+        inputs = self.combiner_inputs
         with self.clock.stage("predict"):
-            return self.networks["combiner"](self.combiner_inputs)
+            return self.networks["combiner"](inputs)
 
     @cached_property
     def adapted(self) -> Adapted:

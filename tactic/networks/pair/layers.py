@@ -58,7 +58,7 @@ def log_odds(network: Weights, inputs: Array, through_layers: Callable[[Weights,
 
 
 def corrected(correction: Array, inputs: Array) -> Array:
-    """A combiner's answers. The edge log-odds to correct are its first input, and a hidden cause's its last."""
+    """A combiner's answers. It corrects its first input for edges, and its last for hidden causes."""
     xp = inputs.__array_namespace__()
     given = xp.stack([inputs[..., 0], inputs[..., -1]][: correction.shape[-1]], axis=-1)
     return LOG_ODDS_SCALE * given + correction

@@ -1,0 +1,135 @@
+"""Fit the last calibration of TACTIC+ on the development cases and on validation simulations together.
+
+    python scripts/calibrate.py CASES [--weights FOLDER]
+
+It writes calibration.json beside the weights. For the shipped ones, it also writes each case's scores under a
+calibration that has not seen its source to results/calibration/left_out.csv.
+"""
+
+import argparse
+from dataclasses import astuple, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from joblib import Parallel, delayed
+from scipy.optimize import minimize
+from scipy.special import expit
+from study import LEFT_OUT
+
+from tactic.arrays import Floats
+from tactic.datasets.instance import DataSource, Instance
+from tactic.datasets.real.cases import Case, case_names
+from tactic.datasets.streams import instance_rng
+from tactic.evaluation.by_source import score_by_source, source_of
+from tactic.evaluation.metrics import evaluate_instance
+from tactic.files import write_atomically
+from tactic.graphs.knowledge import Knowledge
+from tactic.harness.config import build_method, compose
+from tactic.methods.plus.calibration import Calibration, link_and_direction, save_calibrations, signs_of_doubt
+from tactic.methods.plus.curriculum import sources
+from tactic.methods.plus.stages import Networks, Stages
+from tactic.networks.checkpoint_header import SHIPPED
+
+SIMULATIONS, SIMULATED = 120, "simulated"
+SIMULATED_WEIGHT = 0.4
+"""The simulations' share of the loss. The sources share the rest equally."""
+SHRINKAGE = 0.003
+"""Draws the parameters towards no correction."""
+
+
+@dataclass(frozen=True, eq=False)
+class Answered:
+    name: str
+    instance: Instance
+    log_odds: dict[str, Floats]
+    """By network, in the order of the instance's columns."""
+    serial: bool
+
+    @property
+    def source(self) -> str:
+        return source_of(self.name)
+
+
+def answer(name: str, source: DataSource, seed: int, weights: Path) -> Answered:
+    method: Any = build_method(compose(["method=tactic_plus"]))
+    instance, rng = source(instance_rng("validation", seed)), np.random.default_rng(0)
+    form, none = method.prepare(instance.table, rng)[1], Knowledge.none(instance.table.d)
+    run = Stages(form.prepared, none, Networks(weights), method.search, method.adaptation, rng)
+    log_odds = {"prior": form.restore_pairs(run.prior), "combiner": form.restore_pairs(run.combined)}
+    return Answered(name, instance, log_odds, form.prepared.serial)
+
+
+def pairs_of(answered: Answered, part: str) -> Floats:
+    """A row for each ordered pair: two log-odds, the signs of doubt, whether linked, and two weights.
+
+    Links count where the graph is complete. A direction counts where it is known, as far as the link is found.
+    """
+    log_odds, truth = answered.log_odds[part], answered.instance.truth
+    offdiag = ~np.eye(len(truth), dtype=bool)
+    known = offdiag if answered.instance.known is None else answered.instance.known
+    absent, (link, direction) = known & ~truth, link_and_direction(log_odds)
+    right_way = (truth & ~truth.T) | (absent.T & ~absent)
+    weights = [np.full(truth.shape, known[offdiag].all() / 2), right_way * expit(link)]
+    doubt = np.moveaxis(signs_of_doubt(log_odds, answered.serial), -1, 0)
+    return np.stack([link, direction, *doubt, truth | truth.T, *weights], axis=-1)[offdiag]
+
+
+def fit(tables: list[Answered], part: str) -> Calibration:
+    """Minimise the cross-entropy of links, per true link, and of directions."""
+    names, groups = sorted({table.source for table in tables}), []
+    for name in names:
+        rows = np.concatenate([pairs_of(table, part) for table in tables if table.source == name])
+        share = SIMULATED_WEIGHT if name == SIMULATED else (1 - SIMULATED_WEIGHT) / (len(names) - 1)
+        rows[:, -2:] *= share / np.maximum([[rows[:, -3] @ rows[:, -2], rows[:, -1].sum()]], 1)
+        groups.append(rows[rows[:, -2:].any(axis=1)])
+    link, direction, *signs, linked, of_link, of_direction = np.concatenate(groups).T
+    doubt = np.column_stack(signs)
+
+    def calibration(parameters: Floats) -> Calibration:
+        return Calibration(*map(tuple, parameters.reshape(len(astuple(Calibration())), -1).tolist()))
+
+    def loss(parameters: Floats) -> float:
+        new_link, new_direction = calibration(parameters)(link, direction, doubt)
+        misses = of_link @ np.logaddexp(0, (1 - 2 * linked) * new_link)
+        return misses + of_direction @ np.logaddexp(0, -new_direction) + SHRINKAGE * parameters @ parameters
+
+    return calibration(minimize(loss, np.ravel(astuple(Calibration())), method="L-BFGS-B").x.round(3))
+
+
+def left_out_scores(tables: list[Answered], part: str, threshold: float) -> pd.DataFrame:
+    rows = []
+    for name in sorted({table.source for table in tables} - {SIMULATED}):
+        calibration = fit([table for table in tables if table.source != name], part)
+        for table in (table for table in tables if table.source == name):
+            scores = calibration.probabilities(table.log_odds[part], table.serial)
+            graph = Knowledge.none(len(scores)).choose_links(scores, threshold)
+            rows.append({"data.name": table.name} | evaluate_instance(table.instance, scores, graph))
+    return pd.DataFrame(rows).assign(method=part, status="finished")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("--weights", type=Path, default=SHIPPED)
+    options = parser.parse_args()
+    work: list[tuple[str, DataSource, int]] = [
+        (name, Case(options.cases, name), 0) for name in case_names(options.cases)
+    ]
+    for source, share in sources(10).items():
+        work += [(SIMULATED, source, len(work) + index) for index in range(round(share * SIMULATIONS))]
+    tables = Parallel(n_jobs=-1)(delayed(answer)(*job, options.weights) for job in work)
+
+    parts, method = list(tables[0].log_odds), compose(["method=tactic_plus"]).method
+    save_calibrations(options.weights, {part: fit(tables, part) for part in parts})
+    scores = pd.concat([left_out_scores(tables, part, method.threshold) for part in parts])
+    print(score_by_source(scores).round(3).to_string())
+    if options.weights == SHIPPED:
+        write_atomically(LEFT_OUT, scores.round(5).to_csv(index=False).encode())
+
+
+if __name__ == "__main__":
+    main()
