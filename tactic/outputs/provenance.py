@@ -7,7 +7,7 @@ from pathlib import Path
 from platform import python_version
 from typing import Any
 
-_PACKAGES = {name: name for name in ("numpy", "scipy", "numba", "jax", "equinox", "optax", "pygam", "lingam")}
+_PACKAGES = {name: name for name in ("numpy", "scipy", "jax", "equinox", "optax", "pygam", "lingam")}
 _PACKAGES |= {
     "tactic": "tactic-scl",
     "sklearn": "scikit-learn",

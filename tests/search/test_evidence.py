@@ -1,6 +1,8 @@
 import numpy as np
 import pytest
+from scipy import stats
 
+from tactic.search.counts import IMAGINARY_ROWS, count_evidence
 from tactic.search.evidence import TableEvidence
 
 
@@ -50,3 +52,26 @@ def test_each_subset_scores_as_it_does_alone():
     for mask in range(16):
         parents = tuple(sorted(p for slot, p in enumerate(candidates) if mask >> slot & 1))
         np.testing.assert_allclose(together[:, mask], np.array(evidence.of(0, parents))[:, 0], atol=0.05)
+
+
+def test_groups_with_shifted_means_are_no_evidence_once_they_are_named():
+    rng, groups = np.random.default_rng(0), np.arange(300) % 2
+    data = rng.normal(size=(300, 2)) + 3 * groups[:, None]
+    pooled, named = (
+        np.diff(TableEvidence(data, groups=given).of_subsets(1, [0]).additive_noise)
+        for given in (None, groups)
+    )
+    assert pooled > 20 > 0 > named
+
+
+def test_the_evidence_of_counts_is_a_dirichlet_multinomial_in_each_cell():
+    rng, levels = np.random.default_rng(0), [2, 3]
+    causes, effect = np.stack([rng.integers(count, size=60) for count in levels]), rng.integers(4, size=60)
+    for mask, found in enumerate(count_evidence(effect, causes, np.zeros(60, dtype=int))):
+        used = [slot for slot in range(2) if mask >> slot & 1]
+        weights, expected = np.full(4, IMAGINARY_ROWS / 4 / np.prod([levels[slot] for slot in used])), 0
+        for cell in np.ndindex(*(levels[slot] for slot in used)):
+            counts = np.bincount(effect[(causes[used] == np.array(cell)[:, None]).all(axis=0)], minlength=4)
+            orderings = stats.multinomial.logpmf(counts, counts.sum(), [0.25] * 4) + counts.sum() * np.log(4)
+            expected += stats.dirichlet_multinomial.logpmf(counts, weights, counts.sum()) - orderings
+        assert found == pytest.approx(expected)
