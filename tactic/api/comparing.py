@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Literal
 
@@ -9,6 +10,7 @@ import pandas as pd
 
 from tactic.api.results_table import load_results
 from tactic.errors import InputError
+from tactic.harness.job import Tracking
 from tactic.studies.comparing.comparison import Comparison, Question, compare_jobs
 
 WandbMode = Literal["disabled", "offline", "online"]
@@ -53,7 +55,11 @@ def answer(
     )
     if out is not None:
         from tactic.studies.comparing.files import comparison_files
-        from tactic.studies.saving import save_files
+        from tactic.studies.saving import log_study, save_files
 
-        save_files(comparison_files(comparison), Path(out).expanduser())
+        files, folder = comparison_files(comparison), Path(out).expanduser().absolute()
+        save_files(files, folder)
+        mode = "disabled" if os.environ.get("WANDB_MODE") == "disabled" else wandb
+        tracking = Tracking(folder.name, mode, os.environ.get("WANDB_PROJECT", "tactic"), None)
+        log_study(folder.name, (folder / name for name in files), asdict(question), tracking, folder)
     return comparison

@@ -69,8 +69,12 @@ def main(argv: list[str]) -> int:
 
     from tactic.studies.measurements import StoredResults
     from tactic.studies.report import write_report
+    from tactic.studies.saving import log_study
 
     files = write_report(experiments, StoredResults(grid_jobs, list(Store(store).records())), out)
+    if jobs:
+        name, config = " ".join(experiment.name for experiment in experiments), {"arguments": options.words}
+        log_study(name, (out / file for file in files), config, jobs[0].tracking, store)
     unfinished = Counter((record.status, record.cause) for record in records if record.status != "finished")
     for (status, cause), count in unfinished.items():
         print(f"{count} {status.replace('_', ' ')}: {cause}")

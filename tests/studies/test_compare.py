@@ -1,4 +1,5 @@
 import itertools
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -165,3 +166,16 @@ def test_odd_labels_stay_text(tmp_path):
     tactic.compare(jobs, "method", against="_b", x="mechanism", out=tmp_path)
     assert pd.read_csv(tmp_path / "summary.csv").method[0] == f"'{odd}"
     assert r"| =1 $x^$ \_a\|b \<i> | $ |" in (tmp_path / "summary.md").read_text()
+
+
+def test_the_table_and_the_plot_are_one_wandb_run_unless_that_is_disabled(tmp_path, monkeypatch):
+    monkeypatch.setenv("WANDB_MODE", "disabled")
+    tactic.compare(sweep(), "method", out=tmp_path, wandb="offline")
+    assert not (tmp_path / "wandb").exists()
+    monkeypatch.setenv("WANDB_MODE", "offline")
+    summary = tactic.compare(sweep(), "method", against="a", out=tmp_path, wandb="offline")
+    [run] = tmp_path.glob("wandb/offline-run-*")
+    [table], [plot] = run.rglob("*.table.json"), run.rglob("*.png")
+    logged = json.loads(table.read_bytes())
+    pd.testing.assert_frame_equal(pd.DataFrame(logged["data"], columns=logged["columns"]), summary)
+    assert plot.read_bytes() == (tmp_path / "plot.png").read_bytes()
