@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+
 from tactic.parts import Discovery, Knowledge, Table
 
 
