@@ -11,8 +11,8 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.harness.job import Job
 from tactic.harness.record import Record, Status
 from tactic.harness.store import Store
-from tactic.methods.checks import checked_call
 from tactic.methods.discovery import Discovery, Oracle
+from tactic.methods.plain_table import run_method
 from tactic.methods.shared import sharing
 
 
@@ -37,7 +37,7 @@ def execute(job: Job) -> Outcome:
         start = time.perf_counter()
         with sharing(store.stage, store.workspace):
             knowledge, rng = Knowledge.none(instance.table.d), method_rng(job.split, job.seed)
-            found = checked_call(method, instance.table, knowledge, rng)
+            found = run_method(method, instance.table, knowledge, rng)
         return Outcome(
             job, Record.finished(job, instance, found, time.perf_counter() - start), discovery=found
         )
