@@ -36,15 +36,22 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
 
 def _rows(store: Path, matrices: bool) -> Iterator[dict[str, Any]]:
     name, is_outdated = store.absolute().name, Outdated(store)
+    known: dict[str, tuple[dict[str, Any], bool]] = {}
     for record in Store(store).records():
+        # Most jobs differ from another only in their seed.
+        alike = repr([record.settings | {"seed": None}, record.files])
+        if alike not in known:
+            known[alike] = _flattened(record.settings, ""), is_outdated(record)
+        settings, outdated = known[alike]
         yield {
             "key": record.key,
             "store": name,
             **record.choices,
-            **dict(_flattened(record.settings, "")),
+            **settings,
+            "seed": record.settings["seed"],
             "status": record.status,
             "cause": record.cause,
-            "outdated": is_outdated(record),
+            "outdated": outdated,
             **{key: value for key, value in record.environment.items() if key.endswith("commit")},
             **record.figures(),
             **(_matrices(record) if matrices and record.status == "finished" else {}),
@@ -67,9 +74,11 @@ def _matrices(record: Record) -> dict[str, Any]:
     return found
 
 
-def _flattened(settings: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
+def _flattened(settings: dict[str, Any], prefix: str) -> dict[str, Any]:
+    flat = {}
     for key, value in settings.items():
         if isinstance(value, dict):
-            yield from _flattened(value, f"{prefix}{key}.")
+            flat.update(_flattened(value, f"{prefix}{key}."))
         elif not key.startswith("_"):
-            yield f"{prefix}{key}", tuple(value) if isinstance(value, list) else value
+            flat[prefix + key] = tuple(value) if isinstance(value, list) else value
+    return flat

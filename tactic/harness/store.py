@@ -68,13 +68,13 @@ class Store:
             raise InputError(f"cannot write to the store {self.folder}: {error.strerror}") from error
 
     def records(self) -> Iterator[Record]:
-        yield from self._finished().values()
+        yield from self._finished()
         yield from self._loose(UNFINISHED)
 
     def pack(self) -> int:
         """Move the finished records into one file, a quarter of their size. Returns their number."""
         with self.lock(PACK):
-            records = self._finished()
+            records = {record.key: record for record in self._finished()}
             # Like settings side by side compress best.
             ordered = sorted(records.values(), key=lambda record: (repr(record.settings), record.key))
             lines = b"".join(record.encode().replace(b"\n", b"") + b"\n" for record in ordered)
@@ -130,10 +130,16 @@ class Store:
         if rerun is not None:
             write_atomically(self.scratch("reruns") / rerun / name, b"")
 
-    def _finished(self) -> dict[str, Record]:
-        # The loose ones are read first, so that none is missed if they are being packed meanwhile.
-        loose = {record.key: record for record in self._loose(FINISHED)}
-        return dict(sorted((self._packed() | loose).items()))
+    def _finished(self) -> Iterator[Record]:
+        """Read one record at a time, by key: holding thousands keeps the garbage collector busy."""
+        # The loose ones are listed first, so that none is missed if they are being packed meanwhile.
+        loose = {path.stem: path for path in (self.folder / FINISHED).glob("*.json")}
+        packed, seen = self._packed(), set()
+        for key in sorted(loose.keys() | packed.keys()):
+            record = (_read(loose[key]) or self._packed().get(key)) if key in loose else packed[key]
+            if record and record.key not in seen:
+                seen.add(record.key)
+                yield record
 
     def _loose(self, kind: str) -> Iterator[Record]:
         return filter(None, map(_read, sorted((self.folder / kind).glob("*.json"))))

@@ -37,7 +37,8 @@ def labels(jobs: pd.DataFrame, key: str) -> pd.Series:
     column = jobs[key]
     if key in ("d", "n") and f"data.{key}" in jobs:
         column = column.fillna(jobs[f"data.{key}"])
-    return column.astype(object).map(label)
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    return pd.Series(np.array([label(value) for value in values], dtype=object)[codes], jobs.index, object)
 
 
 def check_key(jobs: pd.DataFrame, key: str) -> None:
