@@ -8,6 +8,7 @@ from typing import Any, Literal
 from tactic.api.request import Request
 from tactic.api.result import Result
 from tactic.harness.config_cache import quoted
+from tactic.outputs.findings import checked_threshold
 from tactic.progress import showing_progress
 from tactic.reading.options import ReadOptions
 
@@ -21,6 +22,10 @@ def discover(
     truth: str | os.PathLike[str] | None = None,
     columns: Iterable[Hashable] = (),
     exclude: Iterable[Hashable] = (),
+    categorical: Iterable[Hashable] = (),
+    ordinal: Iterable[Hashable] | Mapping[Hashable, Iterable[Hashable]] = (),
+    environment: Hashable | None = None,
+    threshold: float | None = None,
     missing_values: Iterable[str | float] = (),
     header: int | Literal["none"] | None = None,
     delimiter: str | None = None,
@@ -34,10 +39,14 @@ def discover(
 
     Args:
         data: A DataFrame, an array of shape (rows, columns), or the path of a table.
-        knowledge: `required` and `forbidden` edges and `tiers`, as a dict or a YAML file.
+        knowledge: `required`, `forbidden`, `tiers`, `exogenous` and `interventions`, as a dict or a file.
         truth: A `source,target` file to score the result against.
         columns: The columns to use, even those that look like identifiers.
         exclude: The columns to leave out.
+        categorical: Columns whose values are labels without an order, even if they are numbers.
+        ordinal: Columns of grades. A dict gives each its levels from low to high.
+        environment: The column of conditions, batches or sites, which is no node.
+        threshold: Choose the edges with a probability above this, and not at the method's own threshold.
         missing_values: More marks for a missing cell, such as -999.
         header, delimiter, decimal, encoding, sheet: How to read a file, where it does not show that itself.
             `header` counts rows from 1.
@@ -47,9 +56,21 @@ def discover(
     Raises:
         InputError: The table, the knowledge or a setting cannot be used. The message names the cause.
     """
-    used, unused = _labels(columns, data), _labels(exclude, data)
-    marks = tuple(map(str, _labels(missing_values)))
-    options = ReadOptions(used, unused, header, delimiter, decimal, encoding, sheet, marks)
+    options = ReadOptions(
+        columns=_labels(columns, data),
+        exclude=_labels(exclude, data),
+        categorical=_labels(categorical, data),
+        ordinal=ordinal if isinstance(ordinal, Mapping) else _labels(ordinal, data),
+        environment=environment,
+        missing_values=tuple(map(str, _labels(missing_values))),
+        header=header,
+        delimiter=delimiter,
+        decimal=decimal,
+        encoding=encoding,
+        sheet=sheet,
+    )
+    if threshold is not None:
+        checked_threshold(threshold)
     assignments = [*map(str, _labels(overrides)), *map(_assignment, settings, settings.values())]
     request = Request.check(data, options, assignments, knowledge, truth)
     for note in request.notes:
@@ -60,7 +81,8 @@ def discover(
         findings = request.run()
     for warning in findings.discovery.warnings:
         _log.warning(warning)
-    return Result(findings, request.reading.labels)
+    result = Result(findings, request.reading.labels)
+    return result if threshold is None else result.with_threshold(threshold)
 
 
 def _labels(items: Any, data: Any = None) -> tuple[Hashable, ...]:

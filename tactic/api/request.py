@@ -8,25 +8,27 @@ from typing import Any, Self
 
 import numpy as np
 
-from tactic.api.redundancy import Redundancy, find_redundancy, run_on_kept
-from tactic.arrays import Bools, Floats
+from tactic.api.redundancy import Redundancy, find_redundancy, overruled, run_on_kept
+from tactic.arrays import Bools, Floats, Ints
 from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config_cache import method_settings
 from tactic.harness.plugins.code import build_part
-from tactic.methods.discovery import Method
+from tactic.methods.discovery import Discovery, Method
 from tactic.outputs.findings import ALWAYS, Findings, cutoffs
 from tactic.outputs.provenance import provenance
 from tactic.progress import Stopwatch, track
+from tactic.reading.cells import Remarks
 from tactic.reading.edge_list import read_edge_list
-from tactic.reading.knowledge_file import read_knowledge
 from tactic.reading.options import ReadOptions
 from tactic.reading.reader import Reading, read_table
-from tactic.tables.names import listed, name_of, quoted
+from tactic.tables.names import listed, quoted
 from tactic.tables.table import Table
 
 MAX_BOOTSTRAP = 1000
+SUBSAMPLE = 0.632
+"""The share of rows in a rerun: as many different ones as a bootstrap draws, but none of them twice."""
 _SETTINGS = ("method", "seed", "split", "missing", "bootstrap")
 _RUN_ONLY = ("store", "study", "out", "timeout", "jobs_per_task", "wandb", "rerun", "details")
 
@@ -54,24 +56,16 @@ class Request:
     ) -> Self:
         config, method, idle = _configure(overrides)
         options = replace(options, missing=config["missing"])
-        reading = read_table(data, options)
+        reading = read_table(data, options, getattr(method, "handles", ()))
+        reading, known = _with_knowledge(reading, knowledge)
         table = reading.table
-        known = (
-            Knowledge.none(table.d)
-            if knowledge is None
-            else read_knowledge(knowledge, table.names, reading.left_out, reading.labels)
-        )
         redundancy = find_redundancy(table, known)
         _check_redundancy(table, known, redundancy)
         if not isinstance(truth, str | os.PathLike | None):
             raise InputError(f"truth must be the path of a source,target file, not a {type(truth).__name__}")
         true_graph = None if truth is None else read_edge_list(Path(truth), table.names)
-        given = {
-            name: list(map(name_of, value)) if isinstance(value, list | tuple) else value
-            for name, value in vars(options).items()
-            if value and name != "missing"
-        }
-        return cls(reading, known, redundancy, true_graph, method, config | {"reading": given}, idle)
+        config |= {"reading": options.given()}
+        return cls(reading, known, redundancy, true_graph, method, config, idle)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -91,7 +85,7 @@ class Request:
     def run(self) -> Findings:
         table, rng = self.reading.table, method_rng(self.config["split"], self.config["seed"])
         resampling = rng.spawn(1)[0] if self.config["bootstrap"] else None
-        found = run_on_kept(self.method, table, self.knowledge, self.redundancy.kept, rng)
+        found = self._discover(table, self.redundancy.kept, rng)
         if not np.isfinite(found.scores).all():
             raise InputError(
                 "the method could not score this table; look for extreme values, or try another method"
@@ -109,19 +103,39 @@ class Request:
             truth=self.truth,
             replicates=replicates,
             source=self.reading.source,
-            levels=self.reading.levels,
             notes=self.notes,
             table_warnings=self.warnings,
         )
 
+    def _discover(self, table: Table, kept: Ints, rng: np.random.Generator) -> Discovery:
+        # Unlinked pairs are not forbidden to the method, which would explain their dependence by false paths.
+        found = run_on_kept(self.method, table, self.knowledge, kept, rng)
+        return overruled(found, self.redundancy.parts, self.reading.unlinked & ~self.knowledge.required)
+
     def _replicate(self, rng: np.random.Generator) -> Floats:
-        """The cutoffs from rows drawn with replacement, which may leave a rare column constant."""
+        """The cutoffs from some of the rows, in their order. That may leave a rare column constant."""
         whole = self.reading.table
-        table = Table(whole.values[rng.integers(whole.n, size=whole.n)], whole.names)
-        kept = np.intersect1d(find_redundancy(table, self.knowledge).kept, self.redundancy.kept)
+        # Some methods need two more rows than columns.
+        size = max(round(SUBSAMPLE * whole.n), whole.d + 2 if whole.n >= whole.d + 2 else 0)
+        table = whole.select_rows(np.sort(rng.choice(whole.n, size, replace=False)))
+        kept = self.redundancy.kept
+        kept = kept[find_redundancy(table.select(kept), self.knowledge.select(kept)).kept]
         if len(kept) < 2:
-            return np.where(self.knowledge.required, ALWAYS, 0.0)
-        return cutoffs(run_on_kept(self.method, table, self.knowledge, kept, rng), self.knowledge)
+            return np.where(self.knowledge.required, ALWAYS, 1.0 * self.redundancy.parts)
+        return cutoffs(self._discover(table, kept, rng), self.knowledge)
+
+
+def _with_knowledge(reading: Reading, source: Any) -> tuple[Reading, Knowledge]:
+    """The reading with the targets of its experiments, and the knowledge about edges."""
+    if source is None:
+        return reading, Knowledge.none(reading.table.d)
+    from tactic.reading.knowledge.rules import Rules
+
+    rules = Rules(source, reading.table.names, reading.left_out, reading.labels)
+    remarks = Remarks(list(reading.notes), list(reading.warnings))
+    table = rules.with_targets(reading.table, remarks)
+    reading = reading._replace(table=table, notes=tuple(remarks.notes), warnings=tuple(remarks.warnings))
+    return reading, rules.knowledge()
 
 
 def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method, str | None]:

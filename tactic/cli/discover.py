@@ -11,17 +11,18 @@ from tactic.errors import InputError
 if TYPE_CHECKING:
     from tactic.outputs.findings import Findings
 
-_READING = ("columns", "exclude", "missing_values", "header", "delimiter", "decimal", "encoding", "sheet")
+_COLUMNS = ("columns", "exclude", "categorical", "ordinal", "environment", "missing_values")
+_READING = (*_COLUMNS, "header", "delimiter", "decimal", "encoding", "sheet")
 _SETTINGS = """\
 settings:
   effort=fast|default|thorough     how long to search and train
-  missing=auto|drop|impute|error   what to do about missing cells; auto drops up to a tenth of the rows
-  bootstrap=N                      repeat on N resampled tables, and report each edge's stability
+  missing=auto|drop|impute|error   what to do about missing cells; auto keeps them for the method
+  bootstrap=N                      repeat on N subsamples of the rows, and report each edge's stability
   method=NAME                      another method, such as tactic, pc or ges
   seed=N                           the random seed
 
 example:
-  tactic discover patients.xlsx --out result --exclude ward missing=impute
+  tactic discover patients.xlsx --out result --exclude notes --categorical ward --environment site
 """
 
 
@@ -45,12 +46,32 @@ def _parser() -> argparse.ArgumentParser:
     )
     add("overrides", nargs="*", default=[], help=argparse.SUPPRESS)
     add("--out", metavar="DIR", type=Path, required=True, help="the folder to write")
-    add("--knowledge", metavar="YAML", type=Path, help="required and forbidden edges, and tiers")
+    add(
+        "--knowledge",
+        metavar="FILE",
+        type=Path,
+        help="known edges, tiers and interventions: YAML, or Tetrad's",
+    )
+    add("--environment", metavar="COLUMN", help="the column of conditions, batches or sites; it is no node")
     add("--truth", metavar="CSV", type=Path, help="the true edges as source,target, to score against")
     add("--threshold", metavar="P", type=float, help="choose the edges with a probability above P")
     add = parser.add_argument_group("reading the table (all are worked out if left unsaid)").add_argument
     add("--columns", metavar="A,B", action="append", default=[], help="use exactly these columns")
     add("--exclude", metavar="A,B", action="append", default=[], help="leave these columns out")
+    add(
+        "--categorical",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help="labels without an order, even numbers",
+    )
+    add(
+        "--ordinal",
+        metavar="A,B",
+        action="append",
+        default=[],
+        help='grades; "A=low<mid<high" gives an order',
+    )
     add("--missing-values", metavar="MARK", action="append", default=[], help="such as -999; may be repeated")
     add("--header", metavar="ROW", type=_header, help="the row of names, counted from 1, or none")
     add("--delimiter", metavar="CHAR", help="a character, or comma, semicolon, tab, pipe or space")

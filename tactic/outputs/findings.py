@@ -77,8 +77,7 @@ class Findings:
     def of(cls, table: Table, discovery: Discovery, knowledge: Knowledge | None = None, **more: Any) -> Self:
         """Sample the table's rows. `more` are the optional fields, by name."""
         sample = table.select_rows(_sampled_rows(table.values))
-        levels = {**more.pop("levels", {}), **table.levels}
-        sample = replace(sample, values=np.asfortranarray(sample.values), levels=levels)
+        sample = replace(sample, values=np.asfortranarray(sample.values))
         if discovery.generated is not None:
             discovery = replace(discovery, generated=discovery.generated[_sampled_rows(discovery.generated)])
         if discovery.confounded is not None:

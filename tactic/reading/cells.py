@@ -33,11 +33,32 @@ class Cells:
         """About fifty of the cells, evenly spread."""
         return self.take(np.arange(0, len(self.array), 1 + len(self.array) // 64)).array.to_pylist()
 
+    def filled(self) -> Bools:
+        return np.from_dlpack(pc.binary_length(self.array)) > 0
+
     def matches(self, pattern: str) -> Bools:
         return np.from_dlpack(pc.match_substring_regex(self.array, pattern).cast(pa.uint8())) > 0
 
     def replace(self, pattern: str, replacement: str) -> Self:
         return type(self)(pc.replace_substring_regex(self.array, pattern, replacement))
+
+
+class Labelled(NamedTuple):
+    """A column of labels."""
+
+    labels: list[str]
+    codes: Floats
+    """Each cell's place among the labels, or NaN."""
+    ordered: bool = False
+
+    def counts(self) -> Ints:
+        return np.bincount(self.codes[~np.isnan(self.codes)].astype(int), minlength=len(self.labels))
+
+    def keeping(self, labels: list[str], renamed: Mapping[str, str] | None = None) -> "Labelled":
+        """The same cells under `labels`. One whose label is not among them, once `renamed`, is missing."""
+        places, renamed = {label: place for place, label in enumerate(labels)}, renamed or {}
+        moves = np.array([places.get(renamed.get(label, label), np.nan) for label in self.labels] + [np.nan])
+        return Labelled(labels, moves[np.nan_to_num(self.codes, nan=-1).astype(int)], self.ordered)
 
 
 class Grid(NamedTuple):
@@ -53,14 +74,13 @@ class Grid(NamedTuple):
 
 
 class RawTable(NamedTuple):
-    columns: dict[str, Cells | Floats]
-    """Text yet to be understood, or numbers with NaN for a missing cell."""
+    columns: dict[str, Cells | Floats | Labelled]
+    """Text yet to be understood, numbers with NaN for a missing cell, or a pandas categorical."""
     rows: Ints
     """Each row's number in the user's file, from 1, for messages."""
     delimiter: str | None = None
     unnamed: Sequence[str] = ()
     """The columns with a blank in a header that names others."""
-    categorical: Sequence[str] = ()
     labels: Mapping[str, Hashable] = {}
     """A DataFrame's own label for each name."""
 

@@ -1,83 +1,77 @@
-"""Signs that a table of numbers is not what a method assumes, and what is done about missing cells."""
+"""Signs that a table of numbers is not what it seems, or not what a method assumes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
 from tactic.arrays import Floats, Ints
 from tactic.errors import InputError
-from tactic.reading import limits
-from tactic.reading.cells import Remarks
-from tactic.tables.imputation import impute
-from tactic.tables.names import counted, listed, quoted
+from tactic.tables.names import listed, quoted
 from tactic.tables.table import Table, standardise
 
+ROWS_PER_COLUMN = 10
+_SERIES_ROWS = 5000
 _CODES = [-99999, -9999, -999.9, -999, -888, -777, -200, -99.9, -99, -9, 99, 999, 999.9, 9999, 99999]
 
 
-def usable_rows(values: Floats, names: Sequence[str], rows: Ints, policy: str, remarks: Remarks) -> Floats:
-    """(n, d) with NaN -> (at most n, d) without. Sizes whose squares leave a float's range are refused."""
-    for row, place in np.argwhere(np.abs(values) > 1e100):
-        value = values[row, place]
+def check_magnitudes(table: Table, rows: Ints) -> None:
+    """Refuse infinities, and sizes whose squares leave the range of a float."""
+    low, high = np.fmin.reduce(table.values), np.fmax.reduce(table.values)
+    for place in np.flatnonzero(np.maximum(-low, high) > 1e100).tolist():
+        row = np.argmax(np.abs(table.values[:, place]) > 1e100)
+        value = table.values[row, place]
         raise InputError(
-            f"row {rows[row]}, column {quoted(names[place])}: {value} is "
+            f"row {rows[row]}, column {quoted(table.names[place])}: {value} is "
             f"{'infinite' if np.isinf(value) else 'too large'}; correct it, or give --missing-values={value}"
         )
-    spread = np.nanmax(values, axis=0) - np.nanmin(values, axis=0)
-    for place in np.flatnonzero((spread > 0) & (spread < 1e-100)).tolist():
-        raise InputError(f"the values of {quoted(names[place])} are too small to use; change their unit")
-    last, known = values[-1], np.isfinite(values[-1])
-    beyond = np.abs(last) > np.nanmax(np.abs(values[:-1]), axis=0, initial=0)
-    if beyond.sum() >= 2 and np.allclose(last[known], np.nansum(values[:-1], axis=0)[known], 1e-3, 0):
-        remarks.warnings.append(f"Left out row {rows[-1]}: it holds the totals of the rows above.")
-        values = values[:-1]
-    return _complete(values, names, policy, remarks) if np.isnan(values).any() else values
+    for place in np.flatnonzero((high > low) & (high - low < 1e-100)).tolist():
+        raise InputError(
+            f"the values of {quoted(table.names[place])} are too small to use; change their unit"
+        )
 
 
-def _complete(values: Floats, names: Sequence[str], policy: str, remarks: Remarks) -> Floats:
-    gaps = np.isnan(values)
-    whole, per_column = ~gaps.any(axis=1), gaps.sum(axis=0)
-    worst_first = [place for place in np.argsort(-per_column, kind="stable") if per_column[place]]
-    counts = listed((f"{quoted(names[place])} {per_column[place]:,}" for place in worst_first), 20)
-    share = f"{(~whole).sum():,} of {len(values):,} rows"
-    if policy == "error" or (policy == "auto" and whole.mean() < 0.9):
-        drop = "missing=drop, " if whole.sum() >= limits.MIN_ROWS else ""
-        raise InputError(f"{share} have missing cells ({counts}); choose {drop}missing=impute or --exclude")
-    if policy == "impute":
-        filled = f"Filled in {counted(int(gaps.sum()), 'missing cell')} from similar rows ({counts})."
-        remarks.warnings.append(f"{filled} The probabilities do not allow for that guesswork.")
-        return impute(values[~gaps.all(axis=1)])
-    limits.check_enough_rows(int(whole.sum()), "complete row")
-    remarks.warnings.append(f"Dropped {share} for missing cells ({counts}).")
-    return values[whole]
+def ends_in_totals(table: Table) -> bool:
+    """Whether the last row is the sum of the others, as under a sheet whose totals have no label."""
+    last, above = table.values[-1], table.values[:-1]
+    beyond = np.abs(last) > np.fmax(np.fmax.reduce(above), -np.fmin.reduce(above))
+    known = np.isfinite(last) & np.array([name not in table.levels for name in table.names])
+    return bool(beyond.sum() >= 2 and np.allclose(last[known], np.nansum(above, axis=0)[known], 1e-3, 0))
 
 
-def doubts(table: Table) -> Iterator[str]:
-    for code in np.intersect1d(_CODES, [table.values.min(axis=0), table.values.max(axis=0)]):
-        apart = [place for place, column in enumerate(table.values.T) if _stands_apart(code, column)]
-        if found := [quoted(table.names[place]) for place in apart]:
+def doubts(table: Table, serial: bool) -> Iterator[str]:
+    """Warnings that change nothing. `serial` asks for one about rows that follow each other."""
+    extremes = np.array([np.fmin.reduce(table.values), np.fmax.reduce(table.values)])
+    for code in np.intersect1d(_CODES, extremes):
+        suspects = np.flatnonzero(np.isin(extremes, _CODES).any(axis=0))
+        if found := [quoted(table.names[at]) for at in suspects if _stands_apart(code, table.values[:, at])]:
             yield (
                 f"{code:g} stands apart in {listed(found)}. If it marks a missing value, say so with "
                 f"--missing-values={code:g}; it was used as a number."
             )
-    if table.n < 10 * table.d:
+    if table.n < ROWS_PER_COLUMN * table.d:
         yield (
-            f"{table.n} rows are few for {table.d} columns (under 10 a column), so expect missed and false "
-            "edges. bootstrap=20 shows which edges hold."
+            f"{table.n:,} rows are few for {table.d:,} columns (under {ROWS_PER_COLUMN} a column), so expect "
+            "missed and false edges. bootstrap=20 shows which edges hold."
         )
-    values = table.values[:5000]
-    scaled = standardise(values.clip(*np.quantile(values, [0.02, 0.98], axis=0)))
-    drifting = np.abs((scaled[1:] * scaled[:-1]).mean(axis=0)) > max(0.3, 3.5 / np.sqrt(len(values)))
     # A table sorted by group has one such column, and that says nothing about time.
-    if len(found := [quoted(table.names[place]) for place in np.flatnonzero(drifting)]) >= 2:
+    if serial and len(found := [quoted(table.names[place]) for place in _drifting(table)]) >= 2:
         yield (
             f"The rows look like a time series: each resembles the one before in {listed(found)}. Rows are "
             "taken to be independent, so trends can show as false edges. Sorting alone does no harm."
         )
 
 
+def _drifting(table: Table) -> Ints:
+    values = table.values[:_SERIES_ROWS]
+    gaps = np.isnan(values)
+    values = np.where(gaps, (np.nansum(values, axis=0) / np.maximum((~gaps).sum(axis=0), 1))[None], values)
+    scaled = standardise(values.clip(*np.quantile(values, [0.02, 0.98], axis=0)))
+    carry_over = np.abs((scaled[1:] * scaled[:-1]).mean(axis=0))
+    return np.flatnonzero((carry_over > max(0.3, 3.5 / np.sqrt(len(values)))) & ~table.unordered)
+
+
 def _stands_apart(code: float, column: Floats) -> bool:
-    if code not in column or not len(others := column[~np.isin(column, _CODES)]):
+    if code not in column or not len(others := column[~np.isin(column, _CODES) & ~np.isnan(column)]):
         return False
     distance = max(others.min() - code, code - others.max())
     return bool(distance > max(3 * others.std(), 0.1 * abs(code)) or code < 0 <= others.min())

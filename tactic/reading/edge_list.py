@@ -7,7 +7,7 @@ import numpy as np
 
 from tactic.arrays import Bools
 from tactic.errors import InputError
-from tactic.reading.text import DELIMITERS, decode, read_bytes, split_rows
+from tactic.reading.sources.text import DELIMITERS, decode, read_bytes, split_rows
 from tactic.tables.names import NameIndex, counted, name_of, quoted
 
 _HEADERS = (("source", "target"), ("from", "to"), ("cause", "effect"), ("parent", "child"))

@@ -4,7 +4,8 @@ from tactic.errors import InputError
 from tactic.tables.names import counted
 
 MIN_ROWS = 10
-MOST = {"rows": 5_000_000, "columns": 300, "cells": 250_000_000, "bytes": 2_000_000_000}
+MOST = {"rows": 5_000_000, "cells": 250_000_000, "bytes": 2_000_000_000}
+MOST_COLUMNS, MOST_IF_WIDE = 300, 2000
 HEAD_ROWS = 300
 """The delimiter and the header are worked out from this many rows."""
 
@@ -12,10 +13,18 @@ HEAD_ROWS = 300
 def check_size(**counts: int) -> None:
     for what, count in counts.items():
         advice = "save a random sample of the rows (100,000 are plenty) and use that"
-        if what == "columns":
-            advice = "choose some with --columns or --exclude, or transpose it if its rows are the variables"
         if count > MOST[what]:
             raise InputError(f"the table has {count:,} {what} and the limit is {MOST[what]:,}; {advice}")
+
+
+def check_columns(columns: int, wide: bool) -> None:
+    """`wide` says whether the method handles wide tables."""
+    if columns > (limit := MOST_IF_WIDE if wide else MOST_COLUMNS):
+        other = "" if wide else f" for this method ({MOST_IF_WIDE:,} for the default)"
+        raise InputError(
+            f"the table has {columns:,} columns and the limit is {limit:,}{other}; choose some with "
+            "--columns or --exclude, or transpose the table if its rows are the variables"
+        )
 
 
 def check_enough_rows(rows: int, kind: str = "row", columns: int = 0) -> None:

@@ -31,6 +31,7 @@ _DIGITS = {
     for mark, group in _GROUP.items()
 }
 _FITS = {mark: re.compile(f"^[+-]?{pattern}$") for mark, pattern in _DIGITS.items()}
+_PLAIN = re.compile(r"-?[0-9]+\.?[0-9]*([eE][+-]?[0-9]+)?").fullmatch
 _CURRENCY, _SIGN = "[$\u20ac\u00a3\u00a5\u20b9]", "[+\u2212\u2013-]?"
 _NUMBER = re.compile(
     rf"\(?{_SIGN}(?P<before>{_CURRENCY})?\s?{_SIGN}(?P<digits>{'|'.join(_DIGITS.values())})-?"
@@ -89,12 +90,26 @@ def evident_marks(columns: Iterable[Cells]) -> set[str]:
     return {mark for mark, other in (".,", ",.") if not all(map(_FITS[other].match, digits))}
 
 
+def plain_numbers(cells: Cells, decimal: str | None) -> Floats | None:
+    """The values of the usual column, whose cells are blank or numbers as a program writes them."""
+    first = [cell for cell in cells.array[:12].to_pylist() if cell]
+    if not first or decimal == "," or not all(map(_PLAIN, first)):
+        return None
+    if decimal is None and all(map(_FITS[","].match, first)) and cells.matches(r"\.").any():
+        return None  # the points may part thousands
+    values, filled = np.full(len(cells.array), np.nan), cells.filled()
+    with suppress(ValueError):
+        values[filled] = _floats(cells if filled.all() else cells.take(np.flatnonzero(filled)))
+        return values
+    return None
+
+
 def readings(name: str, cells: Cells, rows: Ints, marks: str) -> tuple[dict[str, Floats], str]:
     """The values under each of the decimal `marks` that fits, if most `cells` are numbers; and their unit."""
     sample = cells.sample()
     fitting = [mark for mark in marks if all(map(_FITS[mark].match, sample))]
     if sample and fitting and not ("," in fitting and cells.matches(r"\.").any()):
-        with suppress(ValueError):  # the usual column, in one pass
+        with suppress(ValueError):  # no units, groups or doubts, so one pass will do
             return dict.fromkeys(fitting, _floats(cells.replace(",", ".") if fitting == [","] else cells)), ""
     if (unit := common_unit(sample)) is None:
         return {}, ""
@@ -108,7 +123,7 @@ def readings(name: str, cells: Cells, rows: Ints, marks: str) -> tuple[dict[str,
         problem = "is not a number" if unit_of(cell) is None else "is not written like the other numbers"
         raise NotANumberError(
             f"row {rows[row]}, column {quoted(name)}: {quoted(cell)} {problem}; correct it, count it as "
-            f"missing with --missing-values {quoted(cell)}, or leave the column out with --exclude"
+            f"missing with --missing-values {quoted(cell)}, or give the column to --exclude or --categorical"
         )
     bare = bare.replace("D", "e").replace("\u221e", "inf")
     plain = {mark: bare.replace(_GROUP[mark], "").replace(",", ".") for mark in fits if fits[mark].all()}

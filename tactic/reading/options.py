@@ -1,10 +1,11 @@
 """What a user may say about a table instead of leaving it to the reader."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from tactic.errors import InputError
+from tactic.tables.names import name_of
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,10 @@ class ReadOptions:
     sheet: str | int | None = None
     missing_values: Sequence[str] = ()
     missing: str = "auto"
+    categorical: Sequence[Hashable] = ()
+    ordinal: Sequence[Hashable] | Mapping[Hashable, Any] = ()
+    """Names, each perhaps with its levels: `size=S<M<L`, or as a mapping."""
+    environment: Hashable | None = None
 
     def __post_init__(self) -> None:
         if self.missing not in ("auto", "drop", "impute", "error"):
@@ -29,7 +34,23 @@ class ReadOptions:
         if self.decimal not in (None, ".", ","):
             raise InputError(f"--decimal takes . or , and not {self.decimal!r}")
 
+    def given(self) -> dict[str, Any]:
+        """The options that are set, as plain data."""
+        return {
+            name: _plain(value)
+            for name, value in vars(self).items()
+            if name != "missing" and _plain(value) not in (None, [], {})
+        }
+
     def refuse(self, source: str, *names: str) -> None:
         for name in names:
             if getattr(self, name) is not None:
                 raise InputError(f"--{name} does not apply to {source}")
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return {name_of(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(map(name_of, value))
+    return value if value is None or type(value) is int else name_of(value)

@@ -2,22 +2,25 @@
 
 import io
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from tactic.arrays import Floats
+from tactic.arrays import Bools
 from tactic.errors import InputError
 from tactic.reading import checks, limits
-from tactic.reading.cells import Cells, Grid, RawTable, Remarks, distinct_names
-from tactic.reading.columns import Variables
-from tactic.reading.layout import find_table
-from tactic.reading.numbers import spell
+from tactic.reading.cells import Grid, RawTable, Remarks
+from tactic.reading.gaps import treat_gaps
 from tactic.reading.options import ReadOptions
-from tactic.reading.text import read_bytes, read_delimited
-from tactic.tables.names import listed, name_of, printable, quoted
+from tactic.reading.sources.layout import find_table
+from tactic.reading.sources.text import read_bytes, read_delimited
+from tactic.reading.variables.categories import labelled
+from tactic.reading.variables.choice import Choice, choose_variables
+from tactic.reading.variables.environments import environments_of, suggest_environment
+from tactic.reading.variables.indicators import indicator_groups
+from tactic.tables.names import listed, printable, quoted
 from tactic.tables.table import Table
 
 
@@ -25,38 +28,75 @@ class Reading(NamedTuple):
     table: Table
     """Unlike the table that a method gets, this one may have constant and duplicate columns."""
     source: str
-    levels: Mapping[str, tuple[str, str]]
-    """The words behind 0 and 1 in each two-valued column of text."""
     left_out: tuple[str, ...]
     labels: Mapping[str, Hashable]
     """A DataFrame's own label for each name."""
+    unlinked: Bools
+    """(d, d): the pairs that get no edge, since they code one category or are never seen together."""
     notes: tuple[str, ...]
     warnings: tuple[str, ...]
 
 
-def read_table(data: Any, options: ReadOptions | None = None) -> Reading:
-    """`data` is a path, a DataFrame or an array. A file's format is told from its content, not its name."""
-    options, remarks, source = options or ReadOptions(), Remarks(), f"the {type(data).__name__}"
+def read_table(data: Any, options: ReadOptions | None = None, handles: Collection[str] = ()) -> Reading:
+    """Read a path, a DataFrame or an array for a method that `handles` these features."""
+    options, remarks = options or ReadOptions(), Remarks()
+    source, raw = _named_columns(data, options, remarks)
+    limits.check_enough_rows(len(raw.rows), columns=len(raw.columns))
+    table = _table_of(raw, options, "wide" in handles, remarks)
+    modelled = set(table.names)
+    left_out = tuple(name for name in raw.columns if name not in modelled)
+    raw.columns.clear()  # the cells' text is several times the size of their numbers
+    checks.check_magnitudes(table, raw.rows)
+    if checks.ends_in_totals(table):
+        remarks.warnings.append(f"Left out row {raw.rows[-1]}: it holds the totals of the rows above.")
+        table = table.select_rows(np.arange(table.n - 1))
+    groups = indicator_groups(table)
+    table, unlinked = treat_gaps(table, options.missing, remarks)
+    for group in groups:
+        unlinked[np.ix_(group, group)] = True
+        remarks.notes.append(
+            f"{listed(quoted(table.names[column]) for column in group)} code one category, so they get no "
+            "edges among themselves. As one column of labels, they would be one node."
+        )
+    names = listed(map(quoted, table.names), 20)
+    notes = (f"Read {table.n:,} rows and {table.d} columns from {source}: {names}.", *remarks.notes)
+    warnings = (*remarks.warnings, *checks.doubts(table, serial="rows" not in handles))
+    return Reading(table, source, left_out, raw.labels, unlinked, notes, warnings)
+
+
+def _table_of(raw: RawTable, options: ReadOptions, wide: bool, remarks: Remarks) -> Table:
+    choice, environments = Choice(raw, options), None
+    limits.check_columns(len(choice.selected), wide)
+    variables = choose_variables(raw, choice, options, remarks)
+    levels = {name: variable.levels for name, variable in variables.items() if variable.levels}
+    if choice.environment is None:
+        suggest_environment(
+            [name for name in choice.selected if name in levels or name not in variables], remarks
+        )
+    else:
+        column = labelled(raw.columns[choice.environment], options.missing_values)
+        environments = environments_of(choice.environment, column, remarks)
+    values = np.column_stack([variable.values for variable in variables.values()])
+    return Table(
+        values, tuple(variables), tuple(one.kind for one in variables.values()), levels, environments
+    )
+
+
+def _named_columns(data: Any, options: ReadOptions, remarks: Remarks) -> tuple[str, RawTable]:
+    """What to call the source, and its columns."""
+    source = f"the {type(data).__name__}"
     if isinstance(data, str | os.PathLike):
         source, data = printable(Path(data).name), _open(Path(data).expanduser(), options, remarks)
     if isinstance(data, Grid):
-        data = find_table(data, options, remarks)
-    else:
-        options.refuse(source, "header", "delimiter", "encoding", "sheet")
-        data = _from_object(data, remarks)
-    limits.check_enough_rows(len(data.rows), columns=len(data.columns))
-    variables = Variables(data, options, remarks)
-    names, left_out = tuple(variables.values), tuple(a for a in data.columns if a not in variables.values)
-    data.columns.clear()  # the cells' text is several times the size of their numbers
-    values = np.column_stack([variables.values.pop(name) for name in names])
-    table = Table(checks.usable_rows(values, names, data.rows, options.missing, remarks), names)
-    summary = f"Read {table.n:,} rows and {table.d} columns from {source}: {listed(map(quoted, names), 20)}."
-    notes, warnings = (summary, *remarks.notes), (*remarks.warnings, *checks.doubts(table))
-    return Reading(table, source, variables.levels, left_out, data.labels, notes, warnings)
+        return source, find_table(data, options, remarks)
+    from tactic.reading.sources.frames import from_object
+
+    options.refuse(source, "header", "delimiter", "encoding", "sheet")
+    return source, from_object(data, remarks)
 
 
 def _open(path: Path, options: ReadOptions, remarks: Remarks) -> Any:
-    """The file as a Grid, an array or an Arrow table."""
+    """The file as a Grid, an array or a DataFrame. Its format is told from its content, not its name."""
     content = read_bytes(path)
     if content.startswith((b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")):
         raise InputError(f"{path} is compressed; unpack it first")
@@ -70,7 +110,7 @@ def _open(path: Path, options: ReadOptions, remarks: Remarks) -> Any:
             limits.check_size(cells=file.metadata.num_rows * file.metadata.num_columns)
             return file.read().to_pandas()
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            from tactic.reading.workbook import read_workbook
+            from tactic.reading.sources.workbook import read_workbook
 
             options.refuse("a workbook", "delimiter", "encoding")
             return read_workbook(content, path, options.sheet, remarks)
@@ -80,34 +120,3 @@ def _open(path: Path, options: ReadOptions, remarks: Remarks) -> Any:
         raise InputError(f"{path} is damaged, locked or no table ({error}); save it again") from error
     options.refuse("a text file", "sheet")
     return read_delimited(content, path, options, remarks)
-
-
-def _from_object(data: Any, remarks: Remarks) -> RawTable:
-    """A DataFrame, or whatever pandas can make a table of. `data` is never written to."""
-    import pandas as pd
-
-    data = data.to_pandas() if hasattr(data, "to_pandas") else data
-    try:
-        data = data if isinstance(data, pd.DataFrame | dict) else np.asanyarray(data)
-        unnamed = isinstance(data, np.ndarray) and data.dtype.names is None
-        if unnamed and data.ndim != 2:
-            raise ValueError(f"it has shape {data.shape}; give a path, a DataFrame or (rows, columns)")
-        frame = pd.DataFrame(data, copy=False)
-    except ValueError as error:
-        raise InputError(f"the data is not a table: {error}") from error
-    limits.check_size(rows=len(frame), cells=frame.size)
-    if index := [quoted(str(name)) for name in frame.index.names if name is not None]:
-        remarks.notes.append(f"The index ({listed(index)}) is not a column; reset_index() would make it one.")
-    names = distinct_names([f"x{label}" if unnamed else name_of(label) for label in frame.columns], remarks)
-    columns = {name: _content(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
-    categorical = [name for name, kind in zip(names, frame.dtypes, strict=True) if kind.name == "category"]
-    labels = dict(zip(names, frame.columns, strict=True))
-    return RawTable(columns, np.arange(1, len(frame) + 1), categorical=categorical, labels=labels)
-
-
-def _content(name: str, series: Any) -> Cells | Floats:
-    if series.dtype.kind == "c":
-        raise InputError(f"the column {quoted(name)} holds complex numbers; pass real ones")
-    if series.dtype.kind in "biuf":
-        return series.to_numpy(dtype=np.float64, na_value=np.nan)
-    return Cells.of(["" if gap else spell(value) for value, gap in zip(series, series.isna(), strict=True)])

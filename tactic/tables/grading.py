@@ -15,16 +15,10 @@ def level_orders(table: Table) -> dict[int, Ints]:
 
     Levels are first listed as they appear in the rows, so neither their labels nor their numbers matter.
     """
-    levels = {
-        column: _by_appearance(table.values[:, column]) for column in np.flatnonzero(table.unordered).tolist()
-    }
+    levels = {at: _by_appearance(table.values[:, at]) for at in np.flatnonzero(table.unordered).tolist()}
     sample = table.values[:: 1 + table.n // ORDERING_ROWS]
-    blocks = [
-        1.0 * (values[:, None] == levels[column][None]) if column in levels else _ranks(values)[:, None]
-        for column, values in enumerate(sample.T)
-    ]
-    features = standardise(np.hstack(blocks))
-    owner = np.repeat(np.arange(table.d), [block.shape[1] for block in blocks])
+    blocks = _blocks(sample, levels)
+    features, owner = _joined(blocks)
     orders = {}
     for column, own in levels.items():
         roots = np.sqrt(np.maximum(blocks[column].sum(axis=0), 1))
@@ -32,6 +26,24 @@ def level_orders(table: Table) -> dict[int, Ints]:
         scores = np.linalg.eigh(sums @ sums.T)[1][:, -1] / roots
         orders[column] = own[np.argsort(scores * (-1 if scores[0] > 0 else 1), kind="stable")]
     return orders
+
+
+def column_features(table: Table) -> tuple[Floats, Ints]:
+    """(n, k) standardised ranks and indicators of levels, and the (k,) columns that they describe."""
+    levels = {at: _by_appearance(table.values[:, at]) for at in np.flatnonzero(table.unordered).tolist()}
+    return _joined(_blocks(table.values, levels))
+
+
+def _blocks(values: Floats, levels: dict[int, Ints]) -> list[Floats]:
+    return [
+        1.0 * (column[:, None] == levels[place][None]) if place in levels else _ranks(column)[:, None]
+        for place, column in enumerate(values.T)
+    ]
+
+
+def _joined(blocks: list[Floats]) -> tuple[Floats, Ints]:
+    owner = np.repeat(np.arange(len(blocks)), [block.shape[1] for block in blocks])
+    return standardise(np.hstack(blocks)), owner
 
 
 def _by_appearance(column: Floats) -> Ints:

@@ -77,10 +77,41 @@ def test_constant_duplicate_and_collinear_columns_are_named_and_isolated(method,
         "'fixed' is constant",
         "'copy' duplicates 'dose'",
         "'scaled' is collinear with 'pain'",
-        "'total' is collinear with 'dose', 'noise'",
+        "'total' is the sum of 'dose', 'noise'",
     ]
-    assert pairs(result) == pairs(tactic.discover(frame, method=method))
-    assert {"fixed", "copy", "scaled", "total"} <= set(nx.isolates(result.to_networkx()))
+    assert pairs(result) ^ pairs(tactic.discover(frame, method=method)) == {
+        ("dose", "total"),
+        ("noise", "total"),
+    }
+    assert {"fixed", "copy", "scaled"} <= set(nx.isolates(result.to_networkx()))
+
+
+def test_the_indicators_of_one_category_get_no_edges_among_themselves(frame):
+    frame["site"] = np.random.default_rng(1).choice(list("abc"), 200, p=[0.1, 0.45, 0.45])
+    frame["noise"] += 4 * (frame["site"] == "b")
+    result = tactic.discover(pd.get_dummies(frame, drop_first=True), method="spearman", threshold=0.3)
+    assert result.threshold == 0.3
+    assert ("site_b", "noise") in pairs(result)
+    assert result.link_probabilities.loc["site_b", "site_c"] == 0
+    assert any("'site_b', 'site_c' code one category" in note for note in result.notes)
+
+
+def test_reruns_see_no_row_twice_and_keep_the_order(frame, monkeypatch):
+    seen = []
+
+    def spy(method, table, knowledge, rng):
+        seen.append(table)
+        return Discovery(np.zeros((4, 4)), np.zeros((4, 4), dtype=bool))
+
+    monkeypatch.setattr("tactic.api.redundancy.run_method", spy)
+    frame = frame.sort_values("dose").assign(arm=["a", "b"] * 100)
+    tactic.discover(frame, method="empty", bootstrap=2, environment="arm")
+    assert [(table.n, len(table.environments.of_row)) for table in seen] == [
+        (200, 200),
+        (126, 126),
+        (126, 126),
+    ]
+    assert all((np.diff(table.values[:, 0]) > 0).all() for table in seen)
 
 
 def test_what_a_method_finds_is_put_back_in_the_right_columns(frame):
@@ -97,15 +128,6 @@ def test_what_a_method_finds_is_put_back_in_the_right_columns(frame):
     for matrix in (found.scores > 0, found.graph, found.stages["seed"] > 0):
         np.testing.assert_array_equal(matrix, forbidden)
     np.testing.assert_array_equal(found.generated, frame.assign(dose=np.nan))
-
-
-def test_near_collinearity_is_only_named_and_a_wide_table_is_not_collinear(frame):
-    rounded = Table.unnamed(frame.assign(total=(frame["dose"] + frame["noise"]).round(2)).to_numpy())
-    redundancy = find_redundancy(rounded, Knowledge.none(5))
-    assert len(redundancy.kept) == 5
-    assert "Nearly collinear: 'x4' (with 'x0', 'x3')" in redundancy.warnings[0]
-    wide = Table.unnamed(np.random.default_rng(0).normal(size=(12, 40)))
-    assert find_redundancy(wide, Knowledge.none(40)).warnings == ()
 
 
 def test_knowledge_is_obeyed_at_every_threshold(frame):

@@ -28,7 +28,7 @@ def test_the_design_s_files_are_written_and_the_reading_is_told(tmp_path, capsys
     options = ["--exclude", "ward", "--missing-values", "-999", "--truth", "truth.csv"]
     assert discover("my table (1).csv", "method=notears", "--out", "out", *options, "seed=3") == 0
     out, err = capsys.readouterr()
-    assert "Read 99 rows and 3 columns" in out
+    assert "Read 100 rows and 3 columns" in out
     assert "a -> =b" in out
     assert "warning: Left out 'id'" in err
     assert pd.read_csv("out/probabilities.csv", index_col=0).loc["a", "'=b"] > 0.5

@@ -36,3 +36,13 @@ def assert_same():
         np.testing.assert_array_equal(reading.table.values, frame.to_numpy(dtype=float))
 
     return assert_same
+
+
+@pytest.fixture(params=["frame", "file"])
+def load(request, read):
+    def load(frame, **options):
+        if request.param == "file":
+            return read(frame.to_csv(index=False), **options)
+        return read_table(frame, ReadOptions(**options))
+
+    return load

@@ -21,20 +21,9 @@ LABELS = {
     "date": (RNG.integers(45000, 45400, N), "dates"),
     "created_at": (RNG.integers(1_700_000_000, 1_710_000_000, N), "dates"),
     "comment": ([f'he said "no, {i}"\nand left' for i in range(N)], "free text"),
-    "site": (RNG.choice(["north", "south", "east"], N), "3 categories"),
-    "class": (RNG.choice(["1st", "2nd", "3rd"], N), "3 categories"),
+    "rare": (np.where(np.arange(N) < 4, RNG.normal(size=N), np.nan), "almost all gaps"),
     "unused": (np.full(N, np.nan), "empty"),
 }
-
-
-@pytest.fixture(params=["frame", "file"])
-def load(request, read):
-    def load(frame, **options):
-        if request.param == "file":
-            return read(frame.to_csv(index=False), **options)
-        return read_table(frame, ReadOptions(**options))
-
-    return load
 
 
 @pytest.mark.parametrize("name", LABELS)
@@ -67,19 +56,9 @@ def test_columns_and_exclude_override(frame, load):
         load(frame, exclude=("heartrate",))
 
 
-def test_categories_are_not_numbered_even_on_request(frame, load):
-    with pytest.raises(InputError, match=r"'site' \(3 categories.*cannot be modelled"):
-        load(frame.assign(site=LABELS["site"][0]), columns=("p44/42", "site"))
-
-
-def test_a_categorical_of_numbers_is_a_category_unless_chosen(frame):
-    frame["ward"] = pd.Categorical(np.arange(N) % 3)
-    assert read_table(frame).left_out == ("ward",)
-    assert read_table(frame, ReadOptions(columns=("ward", "p44/42"))).table.values[:3, 0].tolist() == [
-        0,
-        1,
-        2,
-    ]
+def test_free_text_is_refused_on_request(frame, load):
+    with pytest.raises(InputError, match=r"'note' \(free text.*cannot be modelled"):
+        load(frame.assign(note=LABELS["comment"][0]), columns=("p44/42", "note"))
 
 
 @pytest.mark.parametrize(
@@ -94,37 +73,49 @@ def test_two_values_become_binary(words, frame, load):
 
 def test_case_and_spaces_do_not_make_a_third_value(frame, load):
     reading = load(frame.assign(smoker=["Yes", "no", " yes", "NO"] * (N // 4)))
-    assert reading.levels == {"smoker": ("no", "Yes")}
+    assert reading.table.levels == {"smoker": ("no", "Yes")}
     assert reading.table.values[:4, -1].tolist() == [1, 0, 1, 0]
 
 
 @pytest.mark.parametrize("mark", [np.nan, "", "NA", "n/a", "#DIV/0!", "-", ".", "*"])
-def test_a_few_incomplete_rows_are_dropped_and_counted(mark, frame, load, assert_same):
+def test_missing_cells_are_kept_and_counted(mark, frame, load, assert_same):
     holed = frame.astype(object)
     holed.iloc[:3, 1] = mark
     reading = load(holed)
-    assert_same(reading, frame[3:])
-    assert reading.warnings == ("Dropped 3 of 400 rows for missing cells ('p44/42' 3).",)
-    with pytest.raises(InputError, match="3 of 400 rows"):
-        load(holed, missing="error")
+    assert_same(reading, frame.mask(holed.ne(frame)))
+    assert "The table has 3 missing cells ('p44/42' 3)." in reading.notes
+    assert reading.warnings == ()
 
 
-def test_many_incomplete_rows_need_a_choice(frame, load, assert_same):
+def test_the_other_policies_drop_fill_or_refuse(frame, load, assert_same):
     holed = frame.astype(float)
     holed.iloc[:100, 0] = holed.iloc[90:120, 2] = np.nan
     with pytest.raises(InputError, match=r"120 of 400 .*\(°C\)' 100, 'heart rate' 30\); choose missing=drop"):
-        load(holed)
+        load(holed, missing="error")
     assert_same(load(holed, missing="drop"), frame[120:])
     filled = load(holed, missing="impute").table.values
     assert np.isfinite(filled).all()
     np.testing.assert_array_equal(np.where(holed.isna(), np.nan, filled), holed)
 
 
-def test_dropping_is_not_advised_when_no_row_is_complete(frame, load):
+def test_columns_never_seen_together_are_named_and_dropping_is_not_advised(frame, load):
     holed = frame.astype(float)
     holed.iloc[::2, 0] = holed.iloc[1::2, 1] = np.nan
-    with pytest.raises(InputError, match="choose missing=impute"):
+    reading = load(holed)
+    assert np.argwhere(reading.unlinked).tolist() == [[0, 1], [1, 0]]
+    assert "never seen in the same row: 'Température (°C)' with 'p44/42'" in reading.warnings[0]
+    with pytest.raises(InputError, match="choose missing=auto"):
         load(holed, missing="error")
+
+
+def test_absence_is_called_predicted_only_if_it_is(frame):
+    frame["site"] = RNG.choice(["north", "south", "east"], N)
+    for seed in range(10):
+        assert read_table(frame.mask(np.random.default_rng(seed).random(frame.shape) < 0.25)).warnings == ()
+    for rule, cause in ((frame["heart rate"] > 100, "'heart rate'"), (frame["site"] == "east", "'site'")):
+        holed = frame.assign(**{"p44/42": frame["p44/42"].mask(rule)})
+        assert f"predicted by other columns: 'p44/42' (by {cause})" in read_table(holed).warnings[0]
+    assert "(by the environment)" in read_table(holed, ReadOptions(environment="site")).warnings[0]
 
 
 def test_imputing_keeps_dependence_and_two_valued_columns():
@@ -141,13 +132,13 @@ def test_likely_missing_codes_are_named_and_can_be_declared(code, frame, load, a
     frame.loc[:4, "heart rate"] = code
     (warning,) = load(frame).warnings
     assert warning.startswith(f"{code} stands apart in 'heart rate'")
-    assert_same(load(frame, missing_values=(str(code),)), frame[5:])
+    assert_same(load(frame, missing_values=(str(code),), missing="drop"), frame[5:])
 
 
 def test_words_and_infinities_can_be_declared_missing(frame, load, assert_same):
     holed = frame.astype(object)
     holed.iloc[0, 0], holed.iloc[1, 1] = "<LOD", np.inf
-    assert_same(load(holed, missing_values=("<LOD", "inf")), frame[2:])
+    assert_same(load(holed, missing_values=("<LOD", "inf"), missing="drop"), frame[2:])
 
 
 def test_doubts_are_raised_only_with_cause(frame, load):

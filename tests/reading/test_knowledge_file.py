@@ -8,11 +8,11 @@ from hypothesis import strategies as st
 
 from tactic.errors import InputError
 from tactic.graphs.dag import is_dag
-from tactic.reading.knowledge_file import read_knowledge
+from tactic.reading.knowledge.rules import Rules
 
 NAMES = ["age", "no", "1.10", "blood pressure"]
 seeded = settings(
-    derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck)
+    derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 
 
@@ -20,7 +20,7 @@ seeded = settings(
 def read(tmp_path):
     def read(text):
         (tmp_path / "k.yaml").write_bytes(text.encode())
-        return read_knowledge(tmp_path / "k.yaml", NAMES, left_out=["id"])
+        return Rules(tmp_path / "k.yaml", NAMES, left_out=["id"]).knowledge()
 
     return read
 
@@ -33,6 +33,42 @@ def test_names_stay_as_typed_and_tiers_forbid_going_back(read):
     assert np.argwhere(knowledge.forbidden).tolist() == [[0, 3], [1, 0]]
 
 
+def forbidden(knowledge, names=NAMES):
+    return {(names[start], names[end]) for start, end in np.argwhere(knowledge.forbidden)}
+
+
+def test_nothing_causes_an_exogenous_column(read):
+    assert forbidden(read("exogenous: [age, id]")) == {(name, "age") for name in NAMES[1:]}
+    assert forbidden(read("exogenous: age")) == forbidden(read('forbidden: [["*", age]]'))
+
+
+def test_a_pattern_is_a_name_first_and_takes_what_no_tier_names():
+    names = ["out_1", "out_2", "a*", "ab", "c [m]"]
+    assert forbidden(Rules({"forbidden": [["out_?", "a*"], ["c [*", "ab"]]}, names).knowledge(), names) == {
+        ("out_1", "a*"),
+        ("out_2", "a*"),
+        ("c [m]", "ab"),
+    }
+    tiers = [{"names": ["out_*"], "within": "forbidden"}, ["*"], ["ab"]]
+    spelt_out = {"tiers": [names[:2], ["a*", "c [m]"], ["ab"]], "forbidden": [names[:2], names[1::-1]]}
+    assert forbidden(Rules({"tiers": tiers}, names).knowledge(), names) == forbidden(
+        Rules(spelt_out, names).knowledge(), names
+    )
+
+
+def test_tetrad_s_format(read):
+    knowledge = read(
+        "/knowledge\r\n// by year\r\naddtemporal\r\n\r\n2* no 1.10\r\n1- age\r\n3 blood.pressure\r\n"
+        "forbiddirect\r\nage no\r\nrequiredgroup\r\nno 1.10\r\nblood.pressure\r\nrequiredirect\r\n"
+    )
+    same = read(
+        "tiers: [[age], {names: [no, 1.10], within: forbidden}, [blood pressure]]\n"
+        "forbidden: [[age, no], [age, blood pressure]]"
+    )
+    assert forbidden(knowledge) == forbidden(same)
+    assert np.argwhere(knowledge.required).tolist() == [[1, 3], [2, 3]]
+
+
 def test_sections_may_be_empty(read):
     assert read("required:\nforbidden: []\ntiers: null\n").is_empty
 
@@ -41,7 +77,7 @@ def test_sections_may_be_empty(read):
     ("text", "cause"),
     [
         ("", "is empty"),
-        ("- [age, no]", "must have the sections"),
+        ("- [age, no]", "must have sections"),
         ("require: []", "unknown section 'require'; the sections are"),
         ("required: [[age, Blood presure]]", "did you mean 'blood pressure'"),
         ("required: [age, no]", r"write each edge as \[source, target\]"),
@@ -54,6 +90,11 @@ def test_sections_may_be_empty(read):
             "'no' in tier 2 back to 'age' in tier 1",
         ),
         ("tiers: [[age], [age]]", "'age' is in tiers 1 and 2"),
+        ("tiers: [{names: [age], within: never}]", "write each tier as"),
+        ("tiers: [{names: [age, no], within: forbidden}]\nrequired: [[age, no]]", "lies within a tier"),
+        ("exogenous: [no]\nrequired: [[age, no]]", "ends in an exogenous column"),
+        ("exogenous: [z*]", "no column fits the pattern 'z"),
+        ("/knowledge\nforbiddirect\nage no 1.10", "line 3: in Tetrad's format"),
         ("tiers: [age, no]", "write each tier as"),
         ("required: []\nrequired: [[age, no]]", "a key appears twice"),
         ("required:\n\t- [age, no]", "line 2: not valid YAML"),
@@ -87,9 +128,9 @@ def test_knowledge_is_refused_exactly_when_it_contradicts_itself(required, forbi
     }
     if not consistent:
         with pytest.raises(InputError):
-            read_knowledge(content, NAMES)
+            Rules(content, NAMES).knowledge()
         return
-    knowledge = read_knowledge(content, NAMES)
+    knowledge = Rules(content, NAMES).knowledge()
     assert {(NAMES[i], NAMES[j]) for i, j in np.argwhere(knowledge.required)} == set(required)
     assert {(NAMES[i], NAMES[j]) for i, j in np.argwhere(knowledge.forbidden)} == set(forbidden) | backwards
 

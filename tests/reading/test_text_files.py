@@ -87,10 +87,10 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("rows", [25, 400])
 @pytest.mark.parametrize("form", FORMS)
-def test_an_ordinary_file_reads_like_the_clean_one(form, rows, frame, read, assert_same):
-    assert_same(read(FORMS[form](frame[:rows])), frame[:rows])
+def test_an_ordinary_file_reads_like_the_clean_one(form, frame, read, assert_same):
+    for rows in (25, 400):
+        assert_same(read(FORMS[form](frame[:rows])), frame[:rows])
 
 
 @pytest.mark.parametrize(
@@ -234,7 +234,7 @@ def test_numbers_above_the_names_are_not_skipped_quietly(frame, read, assert_sam
 
 
 def test_a_short_row_is_reported_and_never_shifted(frame, read, assert_same):
-    reading = read(with_line(frame, "1.5,2.5", 350))
+    reading = read(with_line(frame, "1.5,2.5", 350), missing="drop")
     assert_same(reading, frame)
     assert "Too few fields in row 351" in reading.warnings[0]
     with pytest.raises(InputError, match="row 402 has 2 fields"):
@@ -302,10 +302,13 @@ def test_an_unusual_delimiter_can_be_given(frame, read, assert_same):
 
 def test_limits_are_refused_with_a_way_forward(tmp_path, read):
     wide = io.StringIO()
-    np.savetxt(wide, np.random.default_rng(0).random((12, limits.MOST["columns"] + 1)), "%.4f", ",")
+    np.savetxt(wide, np.random.default_rng(0).random((12, limits.MOST_COLUMNS + 1)), "%.4f", ",")
     with pytest.raises(InputError, match=r"301 columns and the limit is 300.*--columns"):
         read(wide.getvalue())
     assert read(wide.getvalue(), columns=("x0,x300",)).table.names == ("x0", "x300")
+    assert read_table(tmp_path / "table.csv", handles=["wide"]).table.d == 301
+    with pytest.raises(InputError, match="2,001 columns and the limit is 2,000"):
+        read_table(np.zeros((12, 2001)), handles=["wide"])
     with pytest.raises(InputError, match=r"limit is 5,000,000; save a random sample"):
         read(b"1,2\n" * (limits.MOST["rows"] + 1000))
     with pytest.raises(InputError, match="limit is 5,000,000"):

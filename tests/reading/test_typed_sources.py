@@ -125,7 +125,7 @@ def test_pickled_arrays_are_not_loaded(read):
 
 def test_masked_cells_are_missing(frame):
     masked = np.ma.masked_array(frame.to_numpy(), np.eye(len(frame), 3, dtype=bool))
-    np.testing.assert_array_equal(read_table(masked).table.values, frame[3:])
+    np.testing.assert_array_equal(read_table(masked).table.missing, masked.mask)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from tactic.arrays import Ints
 from tactic.errors import InputError
 from tactic.reading.cells import Cells, Grid, Remarks
 from tactic.reading.limits import HEAD_ROWS, MOST, check_size
@@ -105,12 +106,24 @@ def _find_delimiter(sample: str) -> str:
 
 def split_rows(text: str, delimiter: str) -> list[tuple[str, ...]]:
     """The fields of each row of a short text."""
-    grid = _split(text, delimiter, 1)
-    return [row[:count] for row, count in zip(grid.rows(), np.asarray(grid.fields), strict=True)]
+    table, fields, order = _parse(text, delimiter, 1)
+    rows = list(zip(*(column.to_pylist() for column in table), strict=True))
+    return [tuple(map(str.strip, rows[at][:count])) for at, count in zip(order, fields, strict=True)]
 
 
 def _split(text: str, delimiter: str, width: int) -> Grid:
-    """Split with Arrow, which takes rows of one width: those of `width` first, then each other width."""
+    table, fields, order = _parse(text, delimiter, width)
+    columns, blank = [column.combine_chunks() for column in table], Cells.of([""]).array[0]
+    if np.ptp(fields):
+        columns = [Cells(pc.coalesce(column, blank)).take(order).array for column in columns]
+    return Grid([Cells(pc.utf8_trim_whitespace(column)) for column in columns], delimiter, fields)
+
+
+def _parse(text: str, delimiter: str, width: int) -> tuple[pa.Table, Ints, Ints]:
+    """The rows by their number of fields; and for each row of the text, that number and its place.
+
+    Arrow takes rows of one width, so those of `width` are split first, and then each other width.
+    """
     if delimiter == " ":
         text = re.sub(r"\t[ \t]*| [ \t]+", " ", text).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
     elif ' "' in text:
@@ -134,10 +147,9 @@ def _split(text: str, delimiter: str, width: int) -> Grid:
     check_size(cells=(len(fields) - HEAD_ROWS) * max([width, *others]))
     for count, lines in sorted(others.items()):
         parts[count], fields[list(lines)] = parse("\n".join(lines.values()), count), count
-    table = pa.concat_tables([parts[count] for count in sorted(parts)], promote_options="default")
-    order, blank = np.argsort(np.argsort(fields, kind="stable")), Cells.of([""]).array[0]
-    columns = (pc.utf8_trim_whitespace(pc.coalesce(column.combine_chunks(), blank)) for column in table)
-    return Grid([Cells(column).take(order) for column in columns], delimiter, fields)
+    tables = [parts[count] for count in sorted(parts) if len(parts[count])]
+    table = pa.concat_tables(tables, promote_options="default")
+    return table, fields, np.argsort(np.argsort(fields, kind="stable"))
 
 
 def _quote_names(line: str, width: int) -> str:

@@ -9,9 +9,9 @@ import numpy as np
 from tactic.arrays import Bools, Ints
 from tactic.errors import InputError
 from tactic.reading.cells import Grid, RawTable, Remarks, distinct_names
-from tactic.reading.header import Head, find_header
 from tactic.reading.numbers import as_shown, unit_of
 from tactic.reading.options import ReadOptions
+from tactic.reading.sources.header import Head, find_header
 from tactic.tables.names import counted, listed, tidy
 
 _SUMMARY = re.compile(
@@ -23,7 +23,7 @@ _SUMMARY = re.compile(
 def find_table(grid: Grid, options: ReadOptions, remarks: Remarks) -> RawTable:
     head = Head(grid)
     header, start = find_header(head, options.header)
-    filled = np.column_stack([~cells.matches("^$") for cells in grid.columns])
+    filled = np.column_stack([cells.filled() for cells in grid.columns])
     kept = np.asarray(filled.any(axis=1))
     nameless = "No row holds names, so the columns are called x0, x1, ... (--header ROW names one)."
     remarks.notes.append(nameless if header is None else f"The names are in row {header + 1}.")
@@ -78,9 +78,10 @@ def _other_rows(grid: Grid, head: Head, header: int | None, kept: Bools) -> Iter
     comments = np.flatnonzero(kept & grid.columns[0].matches("^#( |$)")).tolist()
     yield from (row for row in comments if not head.is_data(grid.rows(row, row + 1)[0]))
     if header is not None and all(unit_of(name) is None for name in head.rows[header]):
-        named = zip(grid.columns[:20], head.rows[header], strict=False)
-        again = np.all([cells.matches(f"^{re.escape(name)}$") for cells, name in named], axis=0)
-        yield from np.flatnonzero(kept & again).tolist()
+        names = head.rows[header]
+        place = names.index(max(names, key=len))
+        alike = np.flatnonzero(kept & grid.columns[place].matches(f"^{re.escape(names[place][:100])}"))
+        yield from (row for row in alike[:10_000].tolist() if grid.rows(row, row + 1)[0] == names)
 
 
 def _fit_fields(

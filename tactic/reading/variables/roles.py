@@ -36,7 +36,7 @@ def has_identifier_name(name: str) -> bool:
 
 
 def holds_dates(cells: Cells) -> bool:
-    sample = cells.take(np.flatnonzero(~cells.matches("^$"))).sample()
+    sample = cells.take(np.flatnonzero(cells.filled())).sample()
     return 2 * sum(map(bool, map(_DATE.match, sample))) > len(sample)
 
 
@@ -47,7 +47,9 @@ def label_role(name: str, values: Floats, unnamed: bool) -> str | None:
     ranges = _EPOCH_NUMBERS if {"time", "at", "ts", "epoch", *_DATE_WORDS} & set(words) else ()
     if any(a <= low and high <= b for a, b in ranges + (_DAY_NUMBERS if _DATE_WORDS & set(words) else ())):
         return "dates"
-    if (present != present.round()).any() or np.isin(present, [low, high]).all() or max(-low, high) > 1e19:
+    if max(-low, high) > 1e19 or low % 1 or (present != present.round()).any():
+        return None
+    if ((present == low) | (present == high)).all():
         return None
     if has_identifier_name(name):
         return "an identifier"

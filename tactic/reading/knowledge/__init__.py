@@ -1,0 +1,1 @@
+"""What the user says about the graph and the experiments, by name."""

@@ -1,0 +1,44 @@
+"""Sources whose columns already have types: DataFrames and arrays."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.reading import limits
+from tactic.reading.cells import Cells, Labelled, RawTable, Remarks, distinct_names
+from tactic.reading.numbers import as_shown, spell
+from tactic.tables.names import listed, name_of, quoted
+
+
+def from_object(data: Any, remarks: Remarks) -> RawTable:
+    """A DataFrame, or whatever pandas can make a table of. `data` is never written to."""
+    data = data.to_pandas() if hasattr(data, "to_pandas") else data
+    try:
+        data = data if isinstance(data, pd.DataFrame | dict) else np.asanyarray(data)
+        unnamed = isinstance(data, np.ndarray) and data.dtype.names is None
+        if unnamed and data.ndim != 2:
+            raise ValueError(f"it has shape {data.shape}; give a path, a DataFrame or (rows, columns)")
+        frame = pd.DataFrame(data, copy=False)
+    except ValueError as error:
+        raise InputError(f"the data is not a table: {error}") from error
+    limits.check_size(rows=len(frame), cells=frame.size)
+    if index := [quoted(str(name)) for name in frame.index.names if name is not None]:
+        remarks.notes.append(f"The index ({listed(index)}) is not a column; reset_index() would make it one.")
+    names = distinct_names([f"x{label}" if unnamed else name_of(label) for label in frame.columns], remarks)
+    columns = {name: _content(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
+    labels = dict(zip(names, frame.columns, strict=True))
+    return RawTable(columns, np.arange(1, len(frame) + 1), labels=labels)
+
+
+def _content(name: str, series: pd.Series) -> Cells | Floats | Labelled:
+    if series.dtype.kind == "c":
+        raise InputError(f"the column {quoted(name)} holds complex numbers; pass real ones")
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        labels = distinct_names([as_shown(spell(label)) for label in series.cat.categories], Remarks())
+        return Labelled(labels, np.where(series.isna(), np.nan, series.cat.codes), bool(series.cat.ordered))
+    if series.dtype.kind in "biuf":
+        return series.to_numpy(dtype=np.float64, na_value=np.nan)
+    return Cells.of(["" if gap else spell(value) for value, gap in zip(series, series.isna(), strict=True)])

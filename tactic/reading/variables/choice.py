@@ -1,0 +1,186 @@
+"""Choose the columns to model, and make a variable of each."""
+
+import re
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from tactic.arrays import Floats
+from tactic.errors import InputError
+from tactic.reading import limits, numbers
+from tactic.reading.cells import Cells, Labelled, RawTable, Remarks
+from tactic.reading.options import ReadOptions
+from tactic.reading.variables import roles
+from tactic.reading.variables.categories import MOST_LEVELS, Variable, category, grades, labelled
+from tactic.reading.variables.scales import scale_order
+from tactic.tables.names import NameIndex, counted, listed, name_of, quoted
+
+
+class Choice:
+    """Which columns the options name, and for what."""
+
+    def __init__(self, raw: RawTable, options: ReadOptions) -> None:
+        self._index = NameIndex(list(raw.columns), raw.labels)
+        self.environment = (
+            None if options.environment is None else self._name(options.environment, "--environment")
+        )
+        self.chosen = self._names(options.columns, "--columns")
+        self.excluded = set(self._names(options.exclude, "--exclude"))
+        self.categorical = set(self._names(options.categorical, "--categorical"))
+        self.ordinal = dict(self._orders(options.ordinal))
+        for name in self.categorical & self.ordinal.keys():
+            raise InputError(f"{quoted(name)} is named by both --categorical and --ordinal")
+        wanted = dict.fromkeys(self.chosen or raw.columns)
+        self.selected = [name for name in wanted if name not in self.excluded and name != self.environment]
+
+    def insists_on(self, name: str) -> bool:
+        return bool(self.chosen) or name in self.categorical or name in self.ordinal
+
+    def _name(self, label: Hashable, flag: str) -> str:
+        return self._index.names[self._index.place(label, flag)]
+
+    def _names(self, items: Iterable[Hashable], flag: str) -> list[str]:
+        lists = (a.split(",") if isinstance(a, str) and a not in self._index else [a] for a in items)
+        return [self._name(label, flag) for labels in lists for label in labels]
+
+    def _orders(self, items: Iterable[Hashable]) -> Iterator[tuple[str, list[str]]]:
+        """Each ordinal column, with its levels from low to high if they are given: `size=S<M<L`."""
+        for item in items:
+            if isinstance(items, Mapping):
+                levels = () if items[item] is None else items[item]
+                levels = levels.split("<") if isinstance(levels, str) else levels
+                yield self._name(item, "--ordinal"), list(map(name_of, levels))
+            elif isinstance(item, str) and item not in self._index and "=" in item and "<" in item:
+                name, _, order = item.partition("=")
+                yield self._name(name, "--ordinal"), re.split(" < " if " < " in order else "<", order)
+            else:
+                yield from ((name, []) for name in self._names([item], "--ordinal"))
+
+
+def choose_variables(
+    raw: RawTable, choice: Choice, options: ReadOptions, remarks: Remarks
+) -> dict[str, Variable]:
+    selected = set(choice.selected)
+    if asked := [quoted(name) for name in raw.columns if name not in selected and name != choice.environment]:
+        remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")
+    interpret, variables, left_out = _Interpreter(raw, choice, options, remarks), {}, []
+    for name in choice.selected:
+        if isinstance(found := interpret(name), Variable):
+            variables[name] = found
+        elif choice.insists_on(name):
+            raise InputError(f"{quoted(name)} ({found}) cannot be modelled; leave it out of the options")
+        else:
+            left_out.append(f"{quoted(name)} ({found})")
+    remarks.warnings[:0] = [f"Left out {column}." for column in left_out]
+    if len(variables) < 2:
+        usable = f"only {quoted(min(variables))}" if variables else "none"
+        hint = (
+            f"left out: {listed(left_out + asked) or 'none'}" if len(raw.columns) > 1 else "see --delimiter"
+        )
+        raise InputError(f"a graph needs two columns that it can use, and the table has {usable}; {hint}")
+    return variables
+
+
+class _Interpreter:
+    def __init__(self, raw: RawTable, choice: Choice, options: ReadOptions, remarks: Remarks) -> None:
+        self._raw, self._choice, self._options, self._remarks = raw, choice, options, remarks
+        contents = (raw.columns[name] for name in choice.selected[:50])
+        self._evident = numbers.evident_marks(cells for cells in contents if isinstance(cells, Cells))
+        if "," in self._evident:
+            remarks.notes.append("Numbers have a decimal comma.")
+
+    def __call__(self, name: str) -> Variable | str:
+        """The column's variable, or the reason to leave it out."""
+        content, choice = self._raw.columns[name], self._choice
+        if isinstance(content, Labelled) or name in choice.categorical or choice.ordinal.get(name):
+            return self._from_labels(name)
+        if isinstance(content, Cells):
+            if marks := "|".join(map(re.escape, self._options.missing_values)):
+                content = content.replace(f"^({marks})$", "")
+            if name in self._raw.unnamed and not choice.insists_on(name) and content.filled().mean() < 0.5:
+                return "no name, and mostly empty"
+            if (values := numbers.plain_numbers(content, self._options.decimal)) is None:
+                if (dated := roles.holds_dates(content)) and not choice.insists_on(name):
+                    return "dates or times"
+                values = self._days(name, content) if dated else self._numbers(name, content)
+            if values is None:
+                return self._from_labels(name)
+            content = values
+        if codes := [numbers.rough_value(mark) for mark in self._options.missing_values]:
+            content = np.where(np.isin(content, codes), np.nan, content)
+        reason = _too_few_cells(content)
+        if not (reason or choice.insists_on(name)):
+            reason = roles.label_role(name, content, name in self._raw.unnamed)
+        return reason or Variable(content, "ordered" if name in choice.ordinal else "continuous")
+
+    def _labels(self, name: str) -> Labelled:
+        return labelled(self._raw.columns[name], self._options.missing_values)
+
+    def _numbers(self, name: str, cells: Cells) -> Floats | None:
+        """None for a column of words."""
+        values, decimal = np.full(len(cells.array), np.nan), self._options.decimal
+        if not len(present := np.flatnonzero(~cells.matches(numbers.MISSING_NUMBER))):
+            return values if len(self._labels(name).labels) < 2 else None
+        written = cells if len(present) == len(values) else cells.take(present)
+        try:
+            found, unit = numbers.readings(name, written, self._raw.rows[present], decimal or ".,")
+        except numbers.NotANumberError:
+            labels = self._labels(name).labels
+            ranges = 2 < len(labels) <= min(MOST_LEVELS, len(present) / 4) and scale_order(labels)
+            if len(labels) <= 2 or ranges or roles.has_identifier_name(name):
+                return None
+            raise
+        if not found:
+            return None
+        mark = min(found)
+        if len(found) > 1 and not np.array_equal(found["."], found[","]):
+            mark = numbers.settle_mark(name, written, found, self._evident, self._raw.delimiter)
+            if mark == "," or written.matches(",").any():
+                self._remarks.notes.append(f"The decimal mark of {quoted(name)} is '{mark}'; see --decimal.")
+        if unit:
+            self._remarks.notes.append(f"{quoted(name)} is in {unit}.")
+        values[present] = found[mark]
+        return values
+
+    def _days(self, name: str, cells: Cells) -> Floats:
+        import pandas as pd
+
+        texts = cells.replace(numbers.MISSING_NUMBER, "").array.to_pylist()
+        with suppress(ValueError):
+            dates = pd.to_datetime(texts, format="ISO8601", utc=True)
+            self._remarks.notes.append(f"{quoted(name)} is in days since 1970.")
+            return np.asarray((dates - pd.Timestamp(0, tz="UTC")).total_seconds()) / 86_400
+        raise InputError(f"to be used, each date in {quoted(name)} must be written year first: 2024-01-31")
+
+    def _from_labels(self, name: str) -> Variable | str:
+        column, choice = self._labels(name), self._choice
+        if reason := _too_few_cells(column.codes) or (
+            not choice.insists_on(name) and _why_no_category(name, column)
+        ):
+            return reason
+        if name in choice.ordinal:
+            return grades(name, column, choice.ordinal[name], self._remarks)
+        if found := category(name, column, name in choice.categorical, self._remarks):
+            return found
+        values = np.array([*map(numbers.rough_value, column.labels), np.nan])
+        if choice.chosen and name not in choice.categorical and np.isfinite(values[:-1]).all():
+            return Variable(values[np.nan_to_num(column.codes, nan=-1).astype(int)])
+        return f"free text or labels: {len(column.labels):,} different values"
+
+
+def _too_few_cells(values: Floats) -> str | None:
+    present = int(np.count_nonzero(~np.isnan(values)))
+    if present < min(limits.MIN_ROWS, len(values) / 2):
+        return f"almost all gaps: {counted(present, 'cell')}" if present else "empty"
+    return None
+
+
+def _why_no_category(name: str, column: Labelled) -> str | None:
+    labels: Sequence[str] = column.labels
+    gaps = np.isnan(column.codes).mean()
+    if len(labels) > 2 and roles.has_identifier_name(name):
+        return "an identifier"
+    if len(labels) == 1 and gaps:
+        return f"only {quoted(labels[0])} and blanks; if a blank means no, write that"
+    return "text, and mostly empty" if gaps > 0.8 else None

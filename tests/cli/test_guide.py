@@ -1,0 +1,77 @@
+"""The guide's commands, on files like those that it describes."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import tactic
+from tactic.cli.main import main
+
+GUIDE = (Path(__file__).parents[2] / "docs/guide.md").read_text(encoding="utf-8")
+
+
+def follow(heading, knowledge_file):
+    """Run the commands under `heading`, and return the lines that the guide says they print."""
+    blocks = re.findall(r"```(\w*)\n(.*?)```", GUIDE.split(f"## {heading}\n")[1].split("\n## ")[0], re.S)
+    Path(knowledge_file).write_text(dict(blocks)["yaml"])
+    for command in (text for kind, text in blocks if not kind):
+        assert main(shlex.split(command)[1:]) == 0
+    return dict(blocks).get("text", "").splitlines()
+
+
+@pytest.fixture(autouse=True)
+def rng(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return np.random.default_rng(0)
+
+
+def edges(folder):
+    return set(tactic.Result.load(folder).to_networkx().edges)
+
+
+def test_the_survey(rng, capsys):
+    n = 400
+    age, job = rng.integers(20, 80, n), rng.integers(1, 4, n)
+    exercise = np.digitize(2.0 * (job == 2) + rng.normal(size=n), [0, 1.2])
+    bmi = 24 + 0.08 * age - 2.5 * exercise + rng.normal(0, 1.5, n)
+    health = np.digitize(-bmi + rng.normal(0, 1.5, n), [-28, -25, -23])
+    survey = pd.DataFrame(
+        {
+            "Respondent ID": rng.permutation(n) + 1000,
+            "Date": pd.date_range("2024-01-01", periods=n),
+            "Region": rng.choice(["North", "South", "East"], n),
+            "Job": job,
+            "Age": age,
+            "Smoker": rng.choice(["no", "yes", "Yes", None], n, p=[0.6, 0.3, 0.05, 0.05]),
+            "Exercise": np.array(["never", "sometimes", "often"])[exercise],
+            "BMI": np.where(rng.random(n) < 0.1, -99, bmi.round(1)),
+            "Health": np.array(["poor", "fair", "good", "excellent"])[health],
+            "Comment": [f"remark {row}" if row % 3 else None for row in range(n)],
+        }
+    )
+    with pd.ExcelWriter("survey.xlsx") as book:
+        survey.to_excel(book, index=False, startrow=2)
+        book.sheets["Sheet1"]["A1"] = "Health survey 2024"
+    promised = follow("A survey", "survey.yaml")
+    printed = "".join(capsys.readouterr())
+    assert promised
+    assert [line for line in promised if line not in printed] == []
+    assert edges("survey") >= {("Age", "BMI"), ("Exercise", "BMI")}
+    assert edges("survey") & {("Job", "Exercise"), ("Exercise", "Job")}
+    assert not {effect for _, effect in edges("survey")} & {"Age", "Region"}
+
+
+def test_the_experiment(rng, capsys):
+    condition = np.repeat(["control", "raf inhibitor", "mek inhibitor"], 80)
+    raf, mek, erk = rng.normal(size=(3, len(condition)))
+    raf -= 3 * (condition == "raf inhibitor")
+    mek += np.where(condition == "mek inhibitor", -3, raf)
+    assay = pd.DataFrame({"condition": condition, "raf": raf, "mek": mek, "erk": erk + mek})
+    assay.round(2).to_csv("assay.csv", index=False)
+    follow("An experiment", "assay.yaml")
+    assert "The experiments act on 'raf', 'mek'." in capsys.readouterr().out
+    assert edges("strict") == {("raf", "mek"), ("mek", "erk")}
