@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Callable
-from typing import Protocol, TypeAlias
+from typing import Protocol, TypeAlias, runtime_checkable
+
+import numpy as np
 
 from tactic.arrays import Floats
 
@@ -23,6 +25,14 @@ class FittedNode(Protocol):
         """The estimated standard deviation of the noise."""
 
     def predict(self, parent_values: Floats) -> Floats:
+        """(rows, parents) -> (rows,)."""
+
+
+@runtime_checkable
+class FittedCategory(Protocol):
+    """A fitted node that takes one of its levels, and has no noise to add."""
+
+    def draw(self, parent_values: Floats, rng: np.random.Generator) -> Floats:
         """(rows, parents) -> (rows,)."""
 
 

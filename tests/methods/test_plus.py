@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
@@ -6,6 +9,7 @@ from tactic.datasets.simulated.independent import Independent
 from tactic.errors import InputError
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
+from tactic.graphs.random import ErdosRenyi
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.adaptation import _families
 from tactic.methods.plus.canonical import canonical
@@ -25,19 +29,19 @@ def method(*overrides):
     return run
 
 
-@pytest.fixture(scope="module")
-def default():
-    return method()
-
-
 def chain(n=300, d=D, draw="uniform"):
     noise = getattr(np.random.default_rng(0), draw)(size=(n, d))
     return noise @ np.linalg.inv(np.eye(d) - 0.8 * np.eye(d, k=1))
 
 
-def test_every_stage_finds_a_chain(default):
+@pytest.fixture(scope="module")
+def adapting():
+    return method("effort.until=adaptation", "effort.graphs=8", "method.adaptation.training.steps=10")
+
+
+def test_every_stage_finds_a_chain(adapting):
     values = chain()
-    found = default(values)
+    found = adapting(values)
     assert (found.graph == CHAIN).all()
     assert set(found.stages) == {"prior", "search", "combined", "adapted"}
     assert all(((scores > 0.5) == CHAIN).all() for scores in found.stages.values())
@@ -57,7 +61,7 @@ def test_the_answer_ignores_units_offsets_and_the_order_of_rows_and_columns(seed
 
 
 def test_a_linear_gaussian_pair_is_joined_but_not_oriented():
-    run, rng = method("effort.until=search"), np.random.default_rng(0)
+    run, rng = method(), np.random.default_rng(0)
     scores = np.mean([run(rng.normal(size=(200, 2)) @ [[1, 1.5], [0, 1]]).scores for _ in range(20)], axis=0)
     assert 0.35 < scores[0, 1] < 0.65
     assert 0.35 < scores[1, 0] < 0.65
@@ -65,7 +69,7 @@ def test_a_linear_gaussian_pair_is_joined_but_not_oriented():
 
 @pytest.mark.parametrize("family", ["gaussian", "skewed", "heavy_tailed", "counts"])
 def test_independent_columns_give_almost_no_edges(family):
-    run, rng = method("effort.until=search"), np.random.default_rng(0)
+    run, rng = method(), np.random.default_rng(0)
     assert sum(run(Independent(family, D)(rng).table.values).graph.sum() for _ in range(10)) < 2
 
 
@@ -88,32 +92,45 @@ def test_tiers_orient_a_chain_that_the_data_cannot(effort):
 
 
 def test_a_wide_table_is_sampled_with_diagnostics():
-    found = method("effort.until=search")(chain(d=24))
+    found = method()(chain(d=24))
     assert (found.graph == np.eye(24, k=1)).all()
-    assert found.traces["score"].shape == (8, 160)
+    assert found.traces["score"].shape == (4, 24)
     assert not found.diagnostics["search_is_exact"]
     assert found.diagnostics["chain_disagreement"] < 0.15
 
 
-def test_the_misfit_rises_where_the_fitted_models_miss_the_data(default):
+def test_the_misfit_rises_where_the_fitted_models_miss_the_data(adapting):
     values = chain()
     shared_spread = np.random.default_rng(1).lognormal(0, 1, (len(values), 1))
-    missed = default((values - values.mean(axis=0)) * shared_spread)
-    assert missed.diagnostics["misfit"] > default(values).diagnostics["misfit"] + 0.4
+    missed = adapting((values - values.mean(axis=0)) * shared_spread)
+    assert missed.diagnostics["misfit"] > adapting(values).diagnostics["misfit"] + 0.4
 
 
 def test_a_long_table_is_sampled_openly_and_keeps_a_rare_value():
     values = np.column_stack([chain(2000, D - 1), np.arange(2000) == 7])
-    assert np.ptp(canonical(values, 50, np.random.default_rng(0)).values, axis=0).all()
-    assert "of the 2000 rows" in method("effort=fast", "method.max_rows=50")(values).warnings[0]
+    assert np.ptp(
+        canonical(Table.unnamed(values), 50, False, np.random.default_rng(0)).originals, axis=0
+    ).all()
+    assert "of the 2,000 rows" in method("effort=fast", "method.max_rows=50")(values).warnings[0]
 
 
-def test_training_subsets_have_one_size_and_hold_whole_families():
-    graph = np.kron(np.eye(10), [[0, 1], [0, 0]]).astype(bool)
-    for seed in range(10):
-        part = _families(graph, 7, np.random.default_rng(seed))
-        assert len(set(part)) == 7
-        assert sum(node % 2 and node - 1 not in part for node in part) <= 1
+@pytest.mark.parametrize("seed", range(10))
+def test_training_subsets_have_one_size_and_hold_every_ancestor(seed):
+    rng = np.random.default_rng(seed)
+    graph = ErdosRenyi(2)(20, rng)
+    part = _families(graph, 7, rng)
+    assert len(set(part)) == 7
+    assert set(graph[:, part].nonzero()[0]) <= set(part)
+
+
+def test_a_default_discovery_never_imports_jax(tmp_path):
+    np.savetxt(tmp_path / "table.csv", chain(50, 3), delimiter=",", header="a,b,c", comments="")
+    program = "import sys; from tactic.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, "discover", tmp_path / "table.csv", "--out", tmp_path / "out"]
+    modules = set(subprocess.run(command, capture_output=True, text=True, check=True).stdout.split())
+    assert "tactic.methods.plus.search" in modules
+    assert (tmp_path / "out" / "report.html").exists()
+    assert not modules & {"jax", "scipy.stats", "sklearn"}
 
 
 def test_missing_weights_are_named(tmp_path):

@@ -6,11 +6,16 @@ from scipy.special import expit
 
 from tactic.datasets.simulated.broad.simulator import Broad
 from tactic.errors import InputError
-from tactic.networks.pair.backbone import Pair
-from tactic.networks.pair.statistics import N_STATISTICS, pair_statistics
+from tactic.networks.checkpoint import load_checkpoint
+from tactic.networks.checkpoint_header import SHIPPED
+from tactic.networks.pair.backbone import Pair, Prior
+from tactic.networks.pair.inference import StoredNetwork
+from tactic.networks.pair.network import grown_from
+from tactic.networks.pair.statistics.plain import N_STATISTICS, pair_statistics
 from tactic.progress import Stopwatch
 from tactic.tables.ranks import quantiles
-from tactic.training.loop import Training, predict, train
+from tactic.training.loop import predict, train
+from tactic.training.settings import Training
 
 SMALL = Pair(width=8, depth=1)
 
@@ -85,3 +90,24 @@ def test_the_seed_decides_the_run(task):
 def test_divergence_is_an_error_and_not_a_nan_score(task):
     with pytest.raises(InputError, match="diverged"):
         task[0](0, rate=1e30)
+
+
+@pytest.mark.parametrize("part", ["prior", "combiner", "blend"])
+def test_numpy_runs_each_shipped_network_as_jax_does(part, unoptimised):
+    path = SHIPPED / f"{part}.safetensors"
+    network = load_checkpoint(path)[1]
+    width = len(getattr(network, "correction", network).embed.weight) // 2
+    inputs = np.random.default_rng(0).normal(0, 0.7, (7, 7, width)).astype(np.float32)
+    expected = jax.jit(type(network).log_odds)(network, inputs)
+    assert expected.std() > 0.1
+    np.testing.assert_allclose(StoredNetwork(path)(inputs), expected, atol=0.01)
+
+
+def test_a_grown_network_starts_with_the_answers_of_the_smaller_one(unoptimised):
+    small, data = (
+        jax.jit(SMALL.build)(jax.random.key(0)),
+        np.random.default_rng(0).exponential(size=(1, 50, 4)),
+    )
+    grown = jax.jit(lambda: grown_from(small, Prior(8, 2).build(jax.random.key(1))))()
+    expected = predict(SMALL, small, data[0], Stopwatch())
+    np.testing.assert_allclose(predict(Prior(8, 2), grown, data[0], Stopwatch()), expected, atol=1e-4)

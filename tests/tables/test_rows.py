@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+
+from tactic.datasets.simulated.broad.simulator import Broad
+from tactic.tables.completions import complete
+from tactic.tables.repeats import distinct_rows
+from tactic.tables.row_order import is_serial
+from tactic.tables.table import Table
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_independent_rows_are_neither_serial_nor_repeated_however_they_are_sorted(seed):
+    rng = np.random.default_rng(seed)
+    values = Broad(6, 300)(rng).table.values
+    coarse = np.column_stack(
+        [np.digitize(values[:, 0], np.quantile(values[:, 0], [0.3, 0.6])), values[:, 1:]]
+    )
+    for table in (
+        values,
+        values[values[:, 2].argsort()[::-1]],
+        coarse[np.lexsort([coarse[:, 1], coarse[:, 0]])],
+    ):
+        assert not is_serial(Table.unnamed(table))
+        assert len(distinct_rows(Table.unnamed(table))) == 300
+
+
+@pytest.mark.parametrize("memory", [0.5, 0.9, 1.0])
+def test_a_series_is_serial_until_it_is_shuffled(memory):
+    rng = np.random.default_rng(0)
+    values = lfilter([1], [1, -memory], rng.normal(size=(300, 4)), axis=0)
+    assert is_serial(Table.unnamed(values))
+    assert not is_serial(Table.unnamed(rng.permutation(values)))
+
+
+def test_running_totals_are_a_series_and_no_sorted_table():
+    assert is_serial(Table.unnamed(np.random.default_rng(0).poisson(0.5, (200, 3)).cumsum(axis=0)))
+
+
+@pytest.mark.parametrize("jitter", [0, 0.01])
+def test_pasted_rows_count_once(jitter):
+    rng = np.random.default_rng(0)
+    origin = rng.permutation(np.concatenate([np.arange(100), np.arange(70), np.arange(30)]))
+    values = rng.normal(size=(100, 5))[origin] + jitter * rng.normal(size=(200, 5))
+    assert sorted(origin[distinct_rows(Table.unnamed(values))]) == list(range(100))
+
+
+def test_categories_keep_their_natural_ties_and_lose_a_pasted_copy():
+    values = 1.0 * np.random.default_rng(0).integers(3, size=(400, 4))
+    assert len(distinct_rows(Table.unnamed(values))) == 400
+    assert len(distinct_rows(Table.unnamed(np.tile(values, (2, 1))))) == 400
+
+
+def test_completions_keep_a_curve_and_invent_no_dependence():
+    rng = np.random.default_rng(0)
+    x, noise, stranger = rng.normal(size=(3, 1000))
+    values = np.column_stack([x, (x**2 - 1) / 1.5 + 0.3 * noise, stranger])
+    gaps = rng.random(values.shape) < 0.25
+    for filled in complete(np.where(gaps, np.nan, values), np.zeros(3, dtype=bool), None, rng):
+        assert (filled[~gaps] == values[~gaps]).all()
+        assert np.corrcoef(filled[:, 0] ** 2, filled[:, 1])[0, 1] > 0.8
+        assert np.abs(np.corrcoef(filled.T)[2, :2]).max() < 0.15
