@@ -40,7 +40,7 @@ from tactic.tables.table import Table
 ROOT = Path(__file__).resolve().parents[1]
 FORMAT_VERSION = 1
 PYGAM_STEPS = 10
-PACKAGES = ("tactic-scl", "numpy", "scipy", "numba", "jax", "pygam")
+PACKAGES = ("tactic-scl", "numpy", "scipy", "jax", "pygam")
 
 
 @dataclass(frozen=True)
@@ -132,7 +132,8 @@ def avici(bench: Bench) -> dict[str, Any]:
     from tactic.harness.config import build_method
     from tactic.networks.avici.network import Avici
     from tactic.progress import Stopwatch
-    from tactic.training.loop import Training, train
+    from tactic.training.loop import train
+    from tactic.training.settings import Training
 
     method: Any = build_method(compose(["method=tactic", "backbone=avici", "scale=cpu"]))
     rng, key, batch = np.random.default_rng(0), jax.random.key(0), method.train.batch

@@ -20,7 +20,7 @@ from tactic.networks.backbone import Backbone
 from tactic.search.refinement import Refined
 from tactic.search.score import Alignment, JointScore, NodeAlignment
 from tactic.tables.table import Table
-from tactic.training.loop import Training
+from tactic.training.settings import Training
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import functools
 import os
+import warnings
 from collections.abc import Callable
 from typing import Any
 
@@ -30,4 +31,12 @@ def compiled(function: Any, stopwatch: Stopwatch, *arguments: Any) -> Callable[.
     """An `eqx.filter_jit` function, ready for arguments like these."""
     keep_compiled_programs()
     with stopwatch.stage("compile"):
-        return function.lower(*arguments).compile()
+        try:
+            with warnings.catch_warnings():
+                warnings.filterwarnings("error", "Error reading persistent compilation cache")
+                return function.lower(*arguments).compile()
+        except UserWarning:
+            # JAX never replaces a damaged entry, and does not say which file it is.
+            for entry in (cache_folder() / "jax").glob("*-cache"):
+                entry.unlink(missing_ok=True)
+            return function.lower(*arguments).compile()

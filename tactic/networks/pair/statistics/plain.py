@@ -1,30 +1,35 @@
-"""What the pair backbone sees of a data set: statistics of each ordered pair of columns.
+"""The statistics of a table of numbers: dependence, residuals and shapes."""
 
-All are free of units, signs and row order, and follow the columns when those are permuted. Shipped weights
-depend on every one of them, so a change here needs new weights and a new backbone name.
-"""
+from collections.abc import Mapping
 
 import numpy as np
 
 from tactic.arrays import Floats
+from tactic.tables.contrasts import with_contrasts
 from tactic.tables.ranks import legendre, normal_scores, quantiles
-from tactic.tables.table import skew_signs, standardise
+from tactic.tables.table import column_means, skew_signs, standardise
 
 N_STATISTICS = 117
-CHUNK_CELLS = 2_000_000
+CHUNK_CELLS = 100_000
+"""Small enough for a processor's cache."""
 
 
-def pair_statistics(values: Floats) -> Floats:
-    """(n, d) -> (d, d, N_STATISTICS) float32. Cell (i, j) treats i as the cause; the diagonal is 0."""
+def pair_statistics(values: Floats, contrasts: Mapping[int, Floats] | None = None) -> Floats:
+    """(n, d) -> (d, d, N_STATISTICS) float32. Cell (i, j) treats i as the cause; the diagonal is 0.
+
+    An unordered column's `contrasts` stand in for its curves.
+    """
     n, d = values.shape
     z = standardise(values)
     z *= skew_signs(z)
     places = quantiles(z)
     gaussian, polynomials = normal_scores(places), legendre(places, 4)
     basis = smooth_basis(z, polynomials)
+    if contrasts:
+        polynomials, basis = with_contrasts(polynomials, contrasts), with_contrasts(basis, contrasts)
 
-    linear, linear_residuals = _linear(z)
-    ranked, ranked_residuals = _linear(gaussian)
+    linear, linear_residuals = linear_dependence(z)
+    ranked, ranked_residuals = linear_dependence(gaussian)
     additive, additive_residuals = _additive(basis[..., :4], z)
     pairs = [
         squash(cross_moments(polynomials, polynomials)),
@@ -57,6 +62,10 @@ def squash(correlations: Floats) -> Floats:
     return np.arcsinh(8 * correlations) * 0.7
 
 
+def significance(correlations: Floats, rows: Floats | float) -> Floats:
+    return np.log1p(rows * np.arctanh(np.clip(correlations, -0.9999, 0.9999)) ** 2) / 2 - 1
+
+
 def cross_moments(left: Floats, right: Floats) -> Floats:
     """(n, d, a) and (n, d, b) -> (d, d, a * b) means of products."""
     n, d, a = left.shape
@@ -77,10 +86,10 @@ def shape(z: Floats) -> Floats:
     """(n, d) standardised -> (d, 4) skewness and tail weight, each by a moment and robustly."""
     square = z * z
     measures = [
-        np.arcsinh((square * z).mean(axis=0)),
-        np.log((square * square).mean(axis=0) / 3 + 0.01),
-        8 * (z * np.exp(-square / 2)).mean(axis=0),
-        8 * (np.abs(z).mean(axis=0) - 0.8),
+        np.arcsinh(column_means(square * z)),
+        np.log(column_means(square * square) / 3 + 0.01),
+        8 * column_means(z * np.exp(-square / 2)),
+        8 * (column_means(np.abs(z)) - 0.8),
     ]
     return np.stack(measures, axis=-1)
 
@@ -97,12 +106,12 @@ def _odd_and_even(e: Floats) -> Floats:
     """Four functions of a residual, each less the part that is linear in it."""
     bounded = np.clip(e, -3, 3)
     functions = np.stack([np.abs(e), np.tanh(2 * e), bounded * bounded * bounded, bounded * bounded])
-    functions -= (functions * e).mean(axis=1, keepdims=True) * e
-    functions -= functions.mean(axis=1, keepdims=True)
-    return np.moveaxis(functions / np.sqrt((functions**2).mean(axis=1, keepdims=True) + 1e-4), 0, -1)
+    functions -= column_means(functions * e[None])[:, None] * e[None]
+    functions -= column_means(functions)[:, None]
+    return np.moveaxis(functions / np.sqrt(column_means(functions**2) + 1e-4)[:, None], 0, -1)
 
 
-def _linear(z: Floats) -> tuple[Floats, Floats]:
+def linear_dependence(z: Floats) -> tuple[Floats, Floats]:
     """Correlations given nothing, the best single column and all columns; and the last one's residuals."""
     n, d = z.shape
     correlation = z.T @ z / n * (1 - 1e-6)
@@ -120,9 +129,10 @@ def _linear(z: Floats) -> tuple[Floats, Floats]:
 
     strengths = np.stack([correlation, partial, weakest], axis=-1)
     fisher = np.arctanh(np.clip(strengths, -0.9999, 0.9999))
-    significance = np.log1p(n * fisher**2) / 2 - 1
     explained = np.broadcast_to(np.log(root)[None, :, None], (d, d, 1))
-    return np.concatenate([1.5 * fisher, significance, explained], axis=-1), standardise(z @ precision)
+    return np.concatenate([1.5 * fisher, significance(strengths, n), explained], axis=-1), standardise(
+        z @ precision
+    )
 
 
 def _additive(basis: Floats, z: Floats) -> tuple[Floats, Floats]:
@@ -159,18 +169,26 @@ def _bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
     """(d, d, 10): the fit of j on `basis` of i alone; its residual's shape, and its dependence on i."""
     n, d = z.shape
     effects = np.ascontiguousarray(z.T, dtype=np.float32)
-    parts = []
+    mean, parts = np.full((n, 1), 1 / n, dtype=np.float32), []
     for causes in np.array_split(np.arange(d), min(d, -(-n * d * d // CHUNK_CELLS))):
         functions = basis[:, causes].transpose(1, 2, 0).astype(np.float32, order="C")
         probes = polynomials[:, causes, :3].transpose(1, 0, 2).astype(np.float32, order="C") / n
-        e = effects[None] - (effects[None] @ functions.mT / n) @ functions
-        variance = np.einsum("ijn,ijn->ij", e, e)[..., None] / n + np.float32(1e-6)
-        e /= np.sqrt(variance)
-        size, bell = np.abs(e), np.exp(-0.5 * e * e)
-        width = size.mean(axis=-1, keepdims=True) - 0.8
-        skew = np.einsum("ijn,ijn->ij", e, bell)[..., None] / n
-        peak = bell.mean(axis=-1, keepdims=True) - 0.707
-        dependence = [squash(1.6 * size @ probes), squash(3 * np.tanh(2 * e) @ probes - 2.2 * e @ probes)]
+        slopes = effects[None] @ functions.mT / n
+        e = slopes * functions if functions.shape[1] == 1 else slopes @ functions
+        np.subtract(effects[None], e, out=e)
+        variance = np.vecdot(e, e)[..., None] / n + np.float32(1e-6)
+        e *= 1 / np.sqrt(variance)
+        size, bell = np.abs(e), e * e
+        bell *= -0.5
+        np.exp(bell, out=bell)
+        width, peak = size @ mean - 0.8, bell @ mean - 0.707
+        skew = np.vecdot(e, bell)[..., None] / n
+        straight = e @ probes
+        e *= 2
+        dependence = [
+            squash(1.6 * (size @ probes)),
+            squash(3 * (np.tanh(e, out=e) @ probes) - 2.2 * straight),
+        ]
         parts.append(
             np.concatenate([-np.log(variance), 8 * width, 8 * skew, 12 * peak, *dependence], axis=-1)
         )
