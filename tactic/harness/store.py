@@ -72,13 +72,13 @@ class Store:
     def records(self, brief: bool = False) -> Iterator[Record]:
         """With `brief`, they may lack their graphs, scores and traces."""
         parse = Record.parse_brief if brief else Record.parse
-        yield from self._finished(parse).values()
+        yield from self._finished(parse)
         yield from self._loose(UNFINISHED, parse)
 
     def pack(self) -> int:
         """Move the finished records into one file, a quarter of their size. Returns their number."""
         with self.lock(PACK):
-            records = self._finished()
+            records = {record.key: record for record in self._finished()}
             # Like settings side by side compress best.
             ordered = sorted(records.values(), key=lambda record: (repr(record.settings), record.key))
             lines = b"".join(record.encode().replace(b"\n", b"") + b"\n" for record in ordered)
@@ -134,10 +134,18 @@ class Store:
         if rerun is not None:
             write_atomically(self.scratch("reruns") / rerun / name, b"")
 
-    def _finished(self, parse: Parser = Record.parse) -> dict[str, Record]:
-        # The loose ones are read first, so that none is missed if they are being packed meanwhile.
-        loose = {record.key: record for record in self._loose(FINISHED, parse)}
-        return dict(sorted((self._packed(parse) | loose).items()))
+    def _finished(self, parse: Parser = Record.parse) -> Iterator[Record]:
+        """Read one record at a time, by key: holding thousands keeps the garbage collector busy."""
+        # The loose ones are listed first, so that none is missed if they are being packed meanwhile.
+        loose = {path.stem: path for path in (self.folder / FINISHED).glob("*.json")}
+        packed, seen = self._packed(parse), set()
+        for key in sorted(loose.keys() | packed.keys()):
+            record = packed.get(key)
+            if key in loose:
+                record = _read(loose[key], parse) or self._packed(parse).get(key)
+            if record and record.key not in seen:
+                seen.add(record.key)
+                yield record
 
     def _loose(self, kind: str, parse: Parser) -> Iterator[Record]:
         paths = sorted((self.folder / kind).glob("*.json"), key=str)
