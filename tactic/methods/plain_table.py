@@ -55,7 +55,7 @@ def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.rando
 def _completed(table: Table) -> tuple[Table, str]:
     gaps = table.missing
     incomplete = gaps.any(axis=1)
-    rest = table.select_rows(~incomplete)
+    rest = table.select_rows(np.flatnonzero(~incomplete))
     if incomplete.mean() <= SMALL_LOSS and np.ptp(rest.values, axis=0).all():
         return rest, f"{incomplete.sum():,} of {table.n:,} rows were dropped"
     cells = counted(int(gaps.sum()), "gap")

@@ -37,7 +37,7 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
     if policy == "drop":
         limits.check_enough_rows(int(whole.sum()), "complete row")
         remarks.warnings.append(f"Dropped {share} for missing cells ({counts}).")
-        return table.select_rows(whole), apart
+        return table.select_rows(np.flatnonzero(whole)), apart
     seen = (~gaps).astype(np.float32)
     apart = (seen.T @ seen < FEWEST_TOGETHER) & ~np.eye(table.d, dtype=bool)
     if pairs := [
@@ -47,7 +47,7 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
             f"Hardly or never seen in the same row: {listed(pairs, 5)}. The table cannot show whether such "
             "columns are linked, and they get no edge."
         )
-    table = table.select_rows(~gaps.all(axis=1))
+    table = table.select_rows(np.flatnonzero(~gaps.all(axis=1)))
     limits.check_enough_rows(table.n)
     if policy == "auto":
         remarks.notes.append(f"The table has {cells} ({counts}).")

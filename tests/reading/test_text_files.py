@@ -227,6 +227,12 @@ def test_words_in_the_first_records_are_not_taken_for_names(row, line, frame, re
         read(with_line(frame, line, row))
 
 
+def test_a_first_record_of_labels_and_a_stray_word_is_not_taken_for_names(read):
+    rows = "".join(f"{'North' if i % 3 else 'South'},{'yes' if i % 2 else 'no'},{i / 7}\n" for i in range(30))
+    with pytest.raises(InputError, match="row 2, column 'weight': 'heavy' is not a number"):
+        read("region,smoker,weight\nNorth,no,heavy\n" + rows)
+
+
 def test_numbers_above_the_names_are_not_skipped_quietly(frame, read, assert_same):
     reading = read("a,b,c\n1,2,3\n\n" + text(frame))
     assert_same(reading, frame)

@@ -80,12 +80,19 @@ def _row_of_words(head: Head, stop: int) -> int | None:
         title = row[0].startswith("sep=") or (len(cells) > head.width and not any(rows[place + 1]))
         codes = "".join(rows[place - 1]).islower() and all(re.fullmatch("[A-Z]{,4}", cell) for cell in row)
         record = codes or any(_READOUT.fullmatch(row[at]) for at in head.units) or head.is_units(row)
-        second = full and found == place - 1 and not record
+        second = full and found == place - 1 and not record and not _has_answers(head, place)
         if not cells:
             settled = False
         elif head.is_wide(row) and words >= max(1, numbers) and not (title or (settled and not second)):
             found, settled = place, full and not row[0].endswith(":")
     return found
+
+
+def _has_answers(head: Head, place: int) -> bool:
+    """Whether a cell of that row comes again below it, other than in a repeat of the whole row."""
+    row = head.rows[place]
+    others = (other for other in head.rows[place + 1 :] if other != row)
+    return any(a == b != "" for other in others for a, b in zip(row, other, strict=True))
 
 
 def _words_are_names(head: Head, top: int) -> bool:
