@@ -8,6 +8,7 @@ from contextlib import closing
 from tactic.cli.summary import follow
 from tactic.errors import InputError
 from tactic.harness.config import resolved
+from tactic.harness.outdated import note_current
 from tactic.harness.planning import folder_setting
 from tactic.harness.running.launchers import choose_launcher, launch
 from tactic.harness.store import Store
@@ -63,14 +64,19 @@ def main(argv: list[str]) -> int:
         print(plan)
         return 0
     print(plan, file=sys.stderr)
+    note_current(Store(store), jobs)
     waiting = [step.job for step in steps]
     with showing_progress(), closing(launch(waiting, launcher)) as arriving:
         records = [outcome.record for outcome in follow(arriving, waiting)]
 
     from tactic.studies.measurements import StoredResults
     from tactic.studies.report import write_report
+    from tactic.studies.saving import log_study
 
     files = write_report(experiments, StoredResults(grid_jobs, list(Store(store).records())), out)
+    if jobs:
+        name, config = " ".join(experiment.name for experiment in experiments), {"arguments": options.words}
+        log_study(name, (out / file for file in files), config, jobs[0].tracking, store)
     unfinished = Counter((record.status, record.cause) for record in records if record.status != "finished")
     for (status, cause), count in unfinished.items():
         print(f"{count} {status.replace('_', ' ')}: {cause}")
