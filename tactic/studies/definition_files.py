@@ -172,7 +172,7 @@ def _checked(given: Any, what: str, fields: Mapping[str, type], *required: str) 
             raise InputError(f"{what} has no key {key!r}; choose from {', '.join(fields)}")
         if not isinstance(value, fields[key]):
             raise InputError(f"`{key}` must be {'a list' if fields[key] is list else 'one line of text'}")
-        if key in ("notes", "variants", "paper") and not all(isinstance(item, str) for item in value):
+        if key in ("notes", "variants", "paper") and not all(isinstance(item, str) for item in given[key]):
             raise InputError(f"each item of `{key}` must be text: put one that holds a colon in quotes")
     return given
 

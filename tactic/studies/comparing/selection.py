@@ -52,7 +52,7 @@ def check_key(jobs: pd.DataFrame, key: str) -> None:
 def level(value: Any, levels: Sequence[str], key: str) -> str:
     """Find `value` among the `levels` of `key`, however its number or truth value is spelled."""
     text = label(value)
-    spellings = [text, {"null": NONE, "True": "true", "False": "false"}.get(text)]
+    spellings = [text, {"null": NONE, "True": "true", "False": "false"}.get(text, text)]
     with suppress(ValueError):
         spellings.append(label(float(text)))
     for spelling in spellings:

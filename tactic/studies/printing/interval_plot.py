@@ -67,7 +67,9 @@ def _points(axes: Axes, panel: IntervalPanel, labels: Sequence[str], styles: Map
     places, step = np.arange(len(labels)), 0.6 / len(panel.series)
     for index, (name, cells) in enumerate(panel.series.items()):
         at = places + (index - (len(panel.series) - 1) / 2) * step
-        axes.vlines(at, *np.transpose([cell.interval for cell in cells]), styles[name]["color"], linewidth=1)
+        axes.vlines(
+            at, *np.transpose([cell.interval for cell in cells]), color=styles[name]["color"], linewidth=1
+        )
         axes.plot(at, [cell.mean for cell in cells], linewidth=0, **styles[name])
     axes.set_xticks(places, labels)
     axes.set_xlim(-0.5, len(labels) - 0.5)
@@ -84,7 +86,7 @@ def _curves(
         low, high = np.transpose([cell.interval for cell in cells])
         axes.fill_between(numbers, low, high, color=styles[name]["color"], alpha=0.15, linewidth=0)
         # A place between two gaps has no band.
-        axes.vlines(numbers, low, high, styles[name]["color"], alpha=0.3, linewidth=0.6)
+        axes.vlines(numbers, low, high, color=styles[name]["color"], alpha=0.3, linewidth=0.6)
         axes.plot(numbers, [cell.mean for cell in cells], linewidth=1, **styles[name])
     gaps = np.diff(numbers)
     if 0 < LOGARITHMIC_SPAN * numbers[0] <= numbers[-1] and gaps[-1] > 2 * gaps[0]:
