@@ -64,7 +64,7 @@ def answer(name: str, source: DataSource, seed: int, weights: Path) -> Answered:
 def pairs_of(answered: Answered, part: str) -> Floats:
     """A row for each ordered pair: two log-odds, the signs of doubt, whether linked, and two weights.
 
-    Links count where the graph is complete. A direction counts where it is known, as far as the link is found.
+    Links count where the graph is complete. A known direction counts as far as its link is found.
     """
     log_odds, truth = answered.log_odds[part], answered.instance.truth
     offdiag = ~np.eye(len(truth), dtype=bool)

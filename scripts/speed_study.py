@@ -1,9 +1,7 @@
-"""Draw docs/images/scaling.png from the stored benchmark, and accuracy against time for every method.
+"""Draw docs/images/speed.png: accuracy against time, for every method.
 
 Jobs that are already in the store are not run again.
 """
-
-import json
 
 import numpy as np
 import pandas as pd
@@ -18,19 +16,19 @@ TIMEOUT = 120
 OURS = {
     "TACTIC+": "method=tactic_plus",
     "TACTIC+, fast": "method=tactic_plus effort=fast",
-    "TACTIC, pair": "method=tactic backbone=pair",
-    "TACTIC, small AVICI": "method=tactic backbone=avici backbone.heads=2",
 }
+PAPERS = {"TACTIC, pair": "method=tactic backbone=pair", "TACTIC, small AVICI": "method=tactic"}
+"""Run at ten columns only."""
 BLUE, GREY = "#1f63a8", "#555555"
 
 
 def measure(d: int) -> pd.DataFrame:
-    """One validation instance of each family. Compiling is left out: it is paid once."""
-    parts = []
+    """Four validation instances of each family. Compiling is left out: it is paid once."""
+    parts, methods = [], OURS | (PAPERS if d == 10 else {})
     for family in FAMILIES.values():
-        instance = f"{family} data.d={d} split=validation timeout={TIMEOUT}"
-        parts += [sweep(STORE, f"{method} {instance}").assign(label=label) for label, method in OURS.items()]
-        parts.append(sweep(STORE, f"method={BASELINES} {instance}").assign(label=lambda jobs: jobs["method"]))
+        instances = f"{family} data.d={d} split=validation seed=range(4) timeout={TIMEOUT}"
+        parts += [sweep(STORE, f"{method} {instances}").assign(label=label) for label, method in methods.items()]
+        parts.append(sweep(STORE, f"method={BASELINES},flop {instances}").assign(label=lambda jobs: jobs["method"]))
     jobs = pd.concat(parts)
     jobs["time"] = jobs["seconds.total"] - jobs["seconds.compile"].fillna(0)
     return jobs.groupby("label")[["time", "auroc"]].agg(lambda values: values.mean(skipna=False))
@@ -43,7 +41,7 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
     for i, label in enumerate(done.index):
         near = np.abs(np.log10(times[:i] / times[i])) < 0.9
         heights[i] = max(scores[i], heights[:i][near].max(initial=0) + 1.9)
-        colour = BLUE if label in OURS else GREY
+        colour = BLUE if label in OURS | PAPERS else GREY
         axes.plot(times[i], scores[i], "o", color=colour, markersize=5)
         line = {"arrowstyle": "-", "color": colour, "linewidth": 0.4}
         crowded = (
@@ -67,40 +65,18 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
     late = "; ".join(means.index.difference(done.index))
     title = f"d={d}, n=200" + (f"\nover {TIMEOUT} s: {late}" if late else "")
     axes.set(
-        xscale="log", xlim=(0.007, 2000), ylim=(42, 104), xlabel="Seconds on one core (0.01 or less at 0.01)"
+        xscale="log", xlim=(0.007, 300), ylim=(42, 104), xlabel="Seconds on one core (0.01 or less at 0.01)"
     )
     axes.set_title(title, fontsize=10)
 
 
-def scaling(left: Axes, right: Axes) -> None:
-    runs = json.loads((RESULTS / "benchmark" / "benchmark.json").read_text())["discover"]
-    lines = {"first": "default, first run at that width", "default": "default", "fast": "effort=fast"}
-    for kind, label in lines.items():
-        points = [(row[kind]["d"], row[kind]["seconds"]) for row in runs["by_width"]]
-        left.plot(*zip(*points, strict=True), "o-", label=label)
-    left.set(xlabel="Columns (200 rows)", ylabel="Seconds, whole process")
-    left.legend(frameon=False, loc="lower center", ncols=3, fontsize=8)
-    right.plot(
-        *zip(*[(run["n"], run["seconds"]) for run in runs["by_length"]], strict=True), "o-", color="C1"
-    )
-    right.set(xlabel="Rows (20 columns)", xscale="log", ylim=0)
-
-
 def main() -> None:
-    IMAGES.mkdir(exist_ok=True)
-    figures = {
-        name: Figure((10, height), layout="constrained")
-        for name, height in (("speed", 4.6), ("scaling", 3.4))
-    }
-    speed, sizes = (figure.subplots(1, 2, sharey=True) for figure in figures.values())
-    for axes, d in zip(speed, (10, 30), strict=True):
+    figure = Figure((10, 4.6), layout="constrained")
+    for axes, d in zip(figure.subplots(1, 2, sharey=True), (10, 20), strict=True):
         scatter(axes, measure(d), d)
-    speed[0].set_ylabel("AUROC")
-    scaling(*sizes)
-    for name, figure in figures.items():
-        for axes in figure.axes:
-            axes.spines[["top", "right"]].set_visible(False)
-        figure.savefig(IMAGES / f"{name}.png", dpi=130)
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.axes[0].set_ylabel("AUROC")
+    figure.savefig(IMAGES / "speed.png", dpi=130)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,155 @@
+"""TACTIC+ on tables as scientists have them."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.signal import lfilter
+
+from tactic.errors import InputError
+from tactic.graphs.dag import is_dag
+from tactic.graphs.knowledge import Knowledge
+from tactic.harness.config import build_method, compose
+from tactic.methods.plus.calibration import FILE, Calibration, save_calibrations
+from tactic.methods.plus.large.neighbourhoods import SIZE, cover
+from tactic.tables.table import Environments, Table
+
+
+@pytest.fixture(scope="module")
+def run():
+    default = build_method(compose(["method=tactic_plus"]))
+
+    def run(values, knowledge=None, settings=None, **fields):
+        table, method = replace(Table.unnamed(values), **fields), replace(default, **settings or {})
+        return method(table, knowledge or Knowledge.none(table.d), np.random.default_rng(0))
+
+    return run
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def links(found):
+    return found.scores + found.scores.T
+
+
+def test_a_middle_level_links_its_cause_to_both_effects_under_any_labels(run, rng):
+    codes = rng.integers(3, size=500)
+    effects = 1.5 * (codes == 1)[:, None] + rng.normal(size=(500, 2))
+    kinds = ("unordered", "continuous", "continuous")
+    first, *others = (
+        run(np.column_stack([np.array(labels)[codes], effects]), kinds=kinds)
+        for labels in ([0, 1, 2], [1, 0, 2], [2, 0, 1])
+    )
+    assert links(first)[0, 1:].min() > 0.8
+    assert links(first)[1, 2] < 0.3
+    assert set(first.generated[:, 0]) == {0, 1, 2}
+    for other in others:
+        np.testing.assert_allclose(other.scores, first.scores, atol=0.05)
+
+
+def test_gaps_neither_make_edges_nor_hide_a_chain(run, rng):
+    noise, gaps = rng.uniform(size=(400, 5)), rng.random((400, 5)) < 0.25
+    assert not run(np.where(gaps, np.nan, noise)).graph.any()
+    graph = run(np.where(gaps, np.nan, noise @ np.linalg.inv(np.eye(5) - 0.8 * np.eye(5, k=1)))).graph
+    assert (np.triu(graph | graph.T) == np.eye(5, k=1)).all()
+
+
+def test_named_batches_make_no_edges(run, rng):
+    batch = np.arange(400) % 2
+    values = rng.normal(size=(400, 5)) + 3 * batch[:, None]
+    pooled, named = run(values), run(values, environments=Environments(batch, ("a", "b")))
+    assert not named.graph.any()
+    assert pooled.confounded[0, 1:].min() > 0.5 > named.confounded.max()
+    assert any("populations" in warning for warning in pooled.warnings)
+
+
+@pytest.mark.parametrize("order", [[0, 1, 2], [2, 1, 0], [1, 0, 2]])
+def test_experiments_orient_a_linear_gaussian_chain(run, rng, order):
+    arm, values = np.arange(400) % 4, rng.normal(size=(400, 3))
+    for node in range(3):
+        signal = values[:, node - 1] if node else 0
+        values[:, node] += np.where(arm == node + 1, 2, signal)
+    environments = Environments(arm, tuple("0abc"), np.eye(4, 3, k=-1, dtype=bool)[:, order])
+    chain = np.eye(3, k=1, dtype=bool)[np.ix_(order, order)]
+    found = run(values[:, order], environments=environments)
+    assert (found.graph == chain).all()
+    assert found.scores[chain].min() > 0.7
+
+
+def test_knowledge_about_direction_keeps_the_link_and_says_that_the_data_disagree(run, rng):
+    cause, noise = rng.uniform(size=(2, 2000))
+    values = np.column_stack([cause, cause + 0.5 * noise])
+    backwards = Knowledge(np.zeros((2, 2), dtype=bool), np.eye(2, k=1, dtype=bool))
+    found = run(values, backwards)
+    assert found.graph.tolist() == [[False, False], [True, False]]
+    assert found.scores[1, 0] > 0.85
+    assert "favoured the other" in found.warnings[0]
+    assert not run(values, Knowledge(backwards.required, backwards.forbidden.T)).warnings
+
+
+def test_a_table_pasted_twice_gives_the_answer_of_one_copy(run, rng):
+    values = rng.normal(size=(60, 6))
+    once, twice = run(values), run(np.tile(values, (2, 1)))
+    np.testing.assert_allclose(twice.scores, once.scores, atol=0.01)
+    assert "60 of the 120 rows repeat" in twice.warnings[0]
+    kept = run(np.tile(values, (2, 1)), settings={"repeats": "keep"})
+    assert kept.scores.sum() > 1.5 * once.scores.sum()
+
+
+def test_independent_random_walks_give_no_sure_link_unless_their_order_is_overruled(run, rng):
+    values = lfilter([1], [1, -0.99], rng.normal(size=(400, 6)), axis=0)
+    found, overruled = run(values), run(values, settings={"serial": False})
+    assert links(found).max() < 0.5 < links(overruled).max()
+    assert "method.serial=false" in found.warnings[0]
+
+
+def test_a_sorted_table_gives_the_answer_of_a_shuffled_one(run, rng):
+    values = rng.exponential(size=(300, 4)).cumsum(axis=1)
+    np.testing.assert_allclose(run(values[values[:, 2].argsort()]).scores, run(values).scores, atol=0.01)
+
+
+def test_one_hidden_factor_gives_a_warning_and_no_sure_edge(run, rng):
+    found = run(rng.normal(size=(500, 1)) + rng.normal(size=(500, 7)))
+    assert found.scores.max() < 0.5 < found.confounded[np.triu_indices(7, 1)].min()
+    assert "unmeasured factor" in found.warnings[0]
+
+
+def test_all_rows_show_a_weak_link_that_the_sample_misses_and_no_other(run, rng):
+    a, b, c, d = rng.uniform(-1.7, 1.7, (4, 60_000))
+    values = np.column_stack([a, a**2 + b, 0.03 * a + c, a**2 + b + d])
+    sample, whole = (run(part, settings={"max_rows": 500}).graph for part in (values[:500], values))
+    assert np.argwhere(np.triu(sample | sample.T)).tolist() == [[0, 1], [1, 3]]
+    assert np.argwhere(np.triu(whole | whole.T)).tolist() == [[0, 1], [0, 2], [1, 3]]
+
+
+def test_a_wide_table_is_read_in_neighbourhoods(run, rng):
+    d = 150
+    truth = np.kron(np.eye(d // 5), np.eye(5, k=1)).astype(bool)
+    truth[75:] = False
+    values = rng.uniform(size=(140, d)) @ np.linalg.inv(np.eye(d) - 0.9 * truth)
+    graph = run(values).graph
+    assert is_dag(graph)
+    assert (graph | graph.T)[truth].mean() > 0.95
+    assert (graph & ~truth & ~truth.T).sum() < 5
+
+
+def test_every_column_is_once_a_centre_among_its_neighbours(rng):
+    neighbours = [rng.choice(200, rng.integers(1, 12), replace=False) for _ in range(200)]
+    groups = cover(neighbours)
+    assert sorted(np.concatenate([centres for _, centres in groups])) == list(range(200))
+    for members, centres in groups:
+        assert len(members) <= SIZE
+        assert all(set(neighbours[centre]) <= set(members) for centre in centres)
+
+
+def test_a_calibration_scales_link_and_direction_apart_and_is_stored_with_a_version(tmp_path):
+    save_calibrations(tmp_path, {"prior": Calibration(direction=(np.log(0.5), 0, 0))})
+    log_odds = np.log([[1, 8], [0.5, 1]])[..., None]
+    scores = Calibration.load(tmp_path, "prior").probabilities(log_odds, serial=False)
+    np.testing.assert_allclose(scores, np.array([[0, 0.8], [0.2, 0]]) * 8.5 / 9.5)
+    (tmp_path / FILE).write_text('{"format_version": 2}')
+    with pytest.raises(InputError, match="upgrade"):
+        Calibration.load(tmp_path, "prior")
