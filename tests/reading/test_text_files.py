@@ -87,10 +87,10 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("rows", [25, 400])
 @pytest.mark.parametrize("form", FORMS)
-def test_an_ordinary_file_reads_like_the_clean_one(form, rows, frame, read, assert_same):
-    assert_same(read(FORMS[form](frame[:rows])), frame[:rows])
+def test_an_ordinary_file_reads_like_the_clean_one(form, frame, read, assert_same):
+    for rows in (25, 400):
+        assert_same(read(FORMS[form](frame[:rows])), frame[:rows])
 
 
 @pytest.mark.parametrize(
@@ -227,6 +227,12 @@ def test_words_in_the_first_records_are_not_taken_for_names(row, line, frame, re
         read(with_line(frame, line, row))
 
 
+def test_a_first_record_of_labels_and_a_stray_word_is_not_taken_for_names(read):
+    rows = "".join(f"{'North' if i % 3 else 'South'},{'yes' if i % 2 else 'no'},{i / 7}\n" for i in range(30))
+    with pytest.raises(InputError, match="row 2, column 'weight': 'heavy' is not a number"):
+        read("region,smoker,weight\nNorth,no,heavy\n" + rows)
+
+
 def test_numbers_above_the_names_are_not_skipped_quietly(frame, read, assert_same):
     reading = read("a,b,c\n1,2,3\n\n" + text(frame))
     assert_same(reading, frame)
@@ -234,7 +240,7 @@ def test_numbers_above_the_names_are_not_skipped_quietly(frame, read, assert_sam
 
 
 def test_a_short_row_is_reported_and_never_shifted(frame, read, assert_same):
-    reading = read(with_line(frame, "1.5,2.5", 350))
+    reading = read(with_line(frame, "1.5,2.5", 350), missing="drop")
     assert_same(reading, frame)
     assert "Too few fields in row 351" in reading.warnings[0]
     with pytest.raises(InputError, match="row 402 has 2 fields"):
@@ -302,10 +308,13 @@ def test_an_unusual_delimiter_can_be_given(frame, read, assert_same):
 
 def test_limits_are_refused_with_a_way_forward(tmp_path, read):
     wide = io.StringIO()
-    np.savetxt(wide, np.random.default_rng(0).random((12, limits.MOST["columns"] + 1)), "%.4f", ",")
+    np.savetxt(wide, np.random.default_rng(0).random((12, limits.MOST_COLUMNS + 1)), "%.4f", ",")
     with pytest.raises(InputError, match=r"301 columns and the limit is 300.*--columns"):
         read(wide.getvalue())
     assert read(wide.getvalue(), columns=("x0,x300",)).table.names == ("x0", "x300")
+    assert read_table(tmp_path / "table.csv", handles=["wide"]).table.d == 301
+    with pytest.raises(InputError, match="2,001 columns and the limit is 2,000"):
+        read_table(np.zeros((12, 2001)), handles=["wide"])
     with pytest.raises(InputError, match=r"limit is 5,000,000; save a random sample"):
         read(b"1,2\n" * (limits.MOST["rows"] + 1000))
     with pytest.raises(InputError, match="limit is 5,000,000"):
