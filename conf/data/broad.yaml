@@ -1,4 +1,4 @@
-# The distribution that the shipped networks were pretrained on. n: null draws the number of rows.
+# The tidy part of the pretraining distribution. n: null draws the number of rows.
 _target_: Broad
 d: 10
 n: null
