@@ -127,10 +127,14 @@ def discoveries() -> dict[str, Any]:
         figures["hundred"] = discover(folder, simulated(100, 1000))
         figures["S"] = median(before + starting())
         wide = simulated(1000, 1000)
-        figures["thousand"], figures["thousand_flop"] = discover(folder, wide), discover(folder, wide, "method=flop")
+        figures["thousand"], figures["thousand_flop"] = (
+            discover(folder, wide),
+            discover(folder, wide, "method=flop"),
+        )
         figures["independent"] = discover(folder, simulated(1000, 200, "data=independent"))
         figures["by_length"] = [
-            discover(folder, instance, weak=weak) for instance, weak in map(with_weak_edges, (10_000, 100_000))
+            discover(folder, instance, weak=weak)
+            for instance, weak in map(with_weak_edges, (10_000, 100_000))
         ]
     return figures
 
@@ -147,9 +151,9 @@ def sweeps() -> dict[str, Any]:
                 f"hydra.launcher.n_jobs={workers}",
                 f"store={folder / str(workers)}",
             ]
-            seconds[workers] = command([TACTIC, "run", "-m", *SWEEP.split(), *launcher], folder / "cache", workers)[
-                "seconds"
-            ]
+            seconds[workers] = command(
+                [TACTIC, "run", "-m", *SWEEP.split(), *launcher], folder / "cache", workers
+            )["seconds"]
     return {
         "sweep": SWEEP,
         "one_worker": seconds[1],

@@ -27,8 +27,12 @@ def measure(d: int) -> pd.DataFrame:
     parts, methods = [], OURS | (PAPERS if d == 10 else {})
     for family in FAMILIES.values():
         instances = f"{family} data.d={d} split=validation seed=range(4) timeout={TIMEOUT}"
-        parts += [sweep(STORE, f"{method} {instances}").assign(label=label) for label, method in methods.items()]
-        parts.append(sweep(STORE, f"method={BASELINES},flop {instances}").assign(label=lambda jobs: jobs["method"]))
+        parts += [
+            sweep(STORE, f"{method} {instances}").assign(label=label) for label, method in methods.items()
+        ]
+        parts.append(
+            sweep(STORE, f"method={BASELINES},flop {instances}").assign(label=lambda jobs: jobs["method"])
+        )
     jobs = pd.concat(parts)
     jobs["time"] = jobs["seconds.total"] - jobs["seconds.compile"].fillna(0)
     return jobs.groupby("label")[["time", "auroc"]].agg(lambda values: values.mean(skipna=False))

@@ -1,6 +1,7 @@
 """The length and the rates of a training."""
 
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -13,6 +14,7 @@ class Training:
     steps: int
     batch: int
     learning_rate: float
+    revision: ClassVar[int] = 0
 
     def __post_init__(self) -> None:
         if not (isinstance(self.steps, int) and isinstance(self.batch, int)):

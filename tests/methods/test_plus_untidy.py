@@ -138,7 +138,7 @@ def test_a_wide_table_is_read_in_neighbourhoods(run, rng):
 
 def test_every_column_is_once_a_centre_among_its_neighbours(rng):
     neighbours = [rng.choice(200, rng.integers(1, 12), replace=False) for _ in range(200)]
-    groups = cover(neighbours)
+    groups = cover(dict(enumerate(neighbours)))
     assert sorted(np.concatenate([centres for _, centres in groups])) == list(range(200))
     for members, centres in groups:
         assert len(members) <= SIZE

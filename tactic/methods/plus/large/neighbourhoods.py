@@ -1,15 +1,17 @@
 """A wide table, read as many overlapping tables of neighbouring columns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 from scipy.special import expit, logit
 from threadpoolctl import threadpool_limits
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Bools, Floats, Ints
 from tactic.cores import usable_cores
-from tactic.methods.plus.large.screening import screen
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.plus.beliefs import edge_probabilities
+from tactic.methods.plus.large.screening import Screening
 from tactic.progress import track
 from tactic.tables.prepared import Prepared
 
@@ -19,10 +21,10 @@ UNREAD = 0.05
 NO_HIDDEN_CAUSE = -5.0
 
 
-def cover(neighbours: list[Ints]) -> list[tuple[Ints, Ints]]:
+def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
     """Groups of at most `SIZE` columns, and their centres. Each column is a centre among its neighbours."""
-    families = [{node, *others[:MOST_NEIGHBOURS].tolist()} for node, others in enumerate(neighbours)]
-    waiting, groups = dict.fromkeys(sorted(range(len(families)), key=lambda node: -len(families[node]))), []
+    families = {node: {node, *others[:MOST_NEIGHBOURS].tolist()} for node, others in neighbours.items()}
+    waiting, groups = dict.fromkeys(sorted(families, key=lambda node: -len(families[node]))), []
     while waiting:
         members: set[int] = set()
         centres = []
@@ -46,24 +48,33 @@ def read_in_neighbourhoods(
     A pair counts only in the groups where one of the two is a centre, since there the columns that could
     explain their dependence are at hand.
     """
-    screened, d = screen(table), table.missing.shape[1]
-    groups = cover(screened.neighbours)
+    screening, d = Screening(table), table.missing.shape[1]
     totals, counts = np.zeros((d, d, 2)), np.zeros((d, d))
-    with threadpool_limits(1), ThreadPoolExecutor(len(usable_cores())) as pool:
-        answers = pool.map(answer, [members for members, _ in groups], rng.spawn(len(groups)))
-        for (members, centres), log_odds in zip(
-            track(groups, "Reading neighbourhoods"), answers, strict=True
-        ):
-            central, block = 1.0 * np.isin(members, centres), np.ix_(members, members)
-            weights = central[:, None] + central[None]
-            hidden = log_odds[..., 1] if log_odds.shape[-1] > 1 else np.full(weights.shape, NO_HIDDEN_CAUSE)
-            totals[block] += weights[..., None] * np.stack([log_odds[..., 0], hidden], axis=-1)
-            counts[block] += weights
 
-    edge, hidden = np.moveaxis(totals / np.maximum(counts, 1)[..., None], -1, 0)
-    link, direction = np.logaddexp(edge, edge.T), edge - edge.T
-    # The networks do not know from how many pairs these were picked. The screening does.
-    link = np.where(counts > 0, expit(link) * screened.dependent, UNREAD * screened.hints)
-    edge = logit(link.clip(1e-12, 1 - 1e-6)) - np.logaddexp(0, -direction)
-    hidden = np.where(counts > 0, expit(hidden), expit(NO_HIDDEN_CAUSE)) * screened.dependent
+    def read(neighbours: Mapping[int, Ints]) -> Floats:
+        groups = cover(neighbours)
+        with threadpool_limits(1), ThreadPoolExecutor(len(usable_cores())) as pool:
+            answers = pool.map(answer, [members for members, _ in groups], rng.spawn(len(groups)))
+            for (members, centres), log_odds in zip(
+                track(groups, "Reading neighbourhoods"), answers, strict=True
+            ):
+                central, block = 1.0 * np.isin(members, centres), np.ix_(members, members)
+                weights = central[:, None] + central[None]
+                hidden = (
+                    log_odds[..., 1] if log_odds.shape[-1] > 1 else np.full(weights.shape, NO_HIDDEN_CAUSE)
+                )
+                totals[block] += weights[..., None] * np.stack([log_odds[..., 0], hidden], axis=-1)
+                counts[block] += weights
+        return _discounted(totals / np.maximum(counts, 1)[..., None], counts > 0, screening)
+
+    first = Knowledge.none(d).choose_links(edge_probabilities(read(screening.neighbours())), 0.5)
+    return read(screening.overlooked(first, counts > 0))
+
+
+def _discounted(log_odds: Floats, read: Bools, screening: Screening) -> Floats:
+    """The networks do not know from how many pairs theirs were picked. The screening does."""
+    (edge, hidden), dependent = np.moveaxis(log_odds, -1, 0), screening.dependent()
+    link = np.where(read, expit(np.logaddexp(edge, edge.T)) * dependent, UNREAD * screening.hints())
+    edge = logit(link.clip(1e-12, 1 - 1e-6)) - np.logaddexp(0, edge.T - edge)
+    hidden = expit(np.where(read, hidden, NO_HIDDEN_CAUSE)) * dependent
     return np.stack([edge, logit(hidden.clip(1e-12, 1 - 1e-6))], axis=-1)
