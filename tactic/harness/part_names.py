@@ -70,9 +70,10 @@ PARTS = {
     "Synthetic": "tactic.datasets.simulated.synthetic.Synthetic",
     "Tactic": "tactic.methods.tactic.Tactic",
     "TacticPlus": "tactic.methods.plus.method.TacticPlus",
-    "Training": "tactic.training.loop.Training",
+    "Training": "tactic.training.settings.Training",
     "Tuebingen": "tactic.datasets.real.tuebingen.Tuebingen",
     "Uniform": "tactic.datasets.simulated.noise.Uniform",
+    "Untidy": "tactic.datasets.simulated.untidy.simulator.Untidy",
     "WarmStart": "tactic.methods.warm_start.WarmStart",
     "Wasserstein": "tactic.search.wasserstein.Wasserstein",
 }

@@ -37,7 +37,8 @@ def labels(jobs: pd.DataFrame, key: str) -> pd.Series:
     column = jobs[key]
     if key in ("d", "n") and f"data.{key}" in jobs:
         column = column.fillna(jobs[f"data.{key}"])
-    return column.astype(object).map(label)
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    return pd.Series(np.array([label(value) for value in values], dtype=object)[codes], jobs.index, object)
 
 
 def check_key(jobs: pd.DataFrame, key: str) -> None:
@@ -51,7 +52,7 @@ def check_key(jobs: pd.DataFrame, key: str) -> None:
 def level(value: Any, levels: Sequence[str], key: str) -> str:
     """Find `value` among the `levels` of `key`, however its number or truth value is spelled."""
     text = label(value)
-    spellings = [text, {"null": NONE, "True": "true", "False": "false"}.get(text)]
+    spellings = [text, {"null": NONE, "True": "true", "False": "false"}.get(text, text)]
     with suppress(ValueError):
         spellings.append(label(float(text)))
     for spelling in spellings:
