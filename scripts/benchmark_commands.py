@@ -112,7 +112,7 @@ def further_calls(folder: Path, widths: tuple[int, ...] = (10, 5, 12, 16, 20)) -
 
 
 def discoveries() -> dict[str, Any]:
-    """`S` is the time that Python takes to start with pandas and Matplotlib, before and after the small runs."""
+    """`S` is the time that Python takes to start with pandas and Matplotlib, around the small runs."""
     with tempfile.TemporaryDirectory() as name:
         folder, small = Path(name), simulated(10, 200)
 

@@ -1,14 +1,17 @@
-"""Score TACTIC+ on the paper's sets, the stress suite and validation simulations, and print the tables.
+"""Score TACTIC+ on everything that docs/results.md reports, and print that page.
 
-    python scripts/plus_study.py > docs/results.md
+    python scripts/plus_study.py CASES > docs/results.md
 
 Jobs that are already in the store are not run again.
 """
 
+import sys
 from collections.abc import Iterator
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from real_study import PARTS, Study
 from study import RESULTS, SIMULATED, paired, print_table, sweep
 
 from tactic.datasets.simulated.stress import DEVELOPMENT, SEALED
@@ -21,7 +24,6 @@ SETS = SIMULATED | {
 }
 PAPER = {
     "Paper's TACTIC": ("91.8", "86.3", "83.0", "80.1 (one set)", "78.9"),
-    "Best in the paper's Table 2": ("97.8", "86.3", "83.0", "80.1 (one set)", "78.9"),
 }
 HALVES = {
     name: f"data=stress data.family={','.join(family.__name__ for family in half)} seed=range(8)"
@@ -31,34 +33,15 @@ BASELINES = "cam,score,nogam,resit,direct_lingam,boss,ges,pc,notears,r2_sort,var
 STAGES = {
     "Prior alone (`effort=fast`)": "stage.prior.auroc",
     "Search alone": "stage.search.auroc",
-    "Adapted network alone": "stage.adapted.auroc",
-    "Prior and search": "stage.combined.auroc",
-    "The whole": "auroc",
-}
-GAINS = {
-    "Search alone, over the prior": ("stage.search.auroc", "stage.prior.auroc"),
-    "Adapted alone, over the prior": ("stage.adapted.auroc", "stage.prior.auroc"),
-    "Adding the search": ("stage.combined.auroc", "stage.prior.auroc"),
-    "Then adding the fine-tuning": ("auroc", "stage.combined.auroc"),
-    "The whole, over the prior": ("auroc", "stage.prior.auroc"),
+    "Both (the default)": "auroc",
 }
 INTRODUCTION = """# Results of TACTIC+
 
-`python scripts/plus_study.py > docs/results.md` writes this page from the records in
-`results/`, made at the default effort on an Intel Xeon at 2.0 GHz. AUROC and AUPRC are in
-percent, over all d x d cells, as in the paper. Simulated tables have 10 columns and 200 rows, and come from
-test seeds: 20 for each of the paper's families, and 8 for each family of the
-[stress suite](tactic-plus.md#test-data).
-
-- **The prior was trained on the paper's three families**, among others, so those columns are in distribution.
-  The generators are [our reconstruction](datasets.md#calibration) of the paper's.
-- One version of the method has been scored on the test seeds, the sealed half, Sachs and SynTReN, once
-  frozen. Its design drew on a prototype's results on Sachs and SynTReN, so those two are not untouched.
-- **On Sachs, the only real measurements here, TACTIC+ is far below the paper's figure**, and no better than
-  the [classical baselines](baselines.md#beside-the-paper). On SynTReN, the search lowers the prior's AUROC.
-- **Fine-tuning adds nothing measurable** to the prior and the search. The gain at test time is the search's.
-- The five Sachs runs share one table, so their spread and intervals show only the method's own randomness.
-- Most baselines give only 0 or 1, which lowers their AUROC and AUPRC. F1 and SHD compare like with like.
+`python scripts/plus_study.py CASES > docs/results.md` writes this page from the records in `results/`, made
+at the default effort on an Intel Xeon at 2.0 GHz. Rates are in percent; [metrics.md](metrics.md) defines them.
+Settings were chosen on validation seeds and the development cases. Test seeds, the sealed stress families,
+Sachs, SynTReN and the Tübingen pairs were scored once these weights were frozen. Sachs and SynTReN are not
+untouched: earlier versions were scored on them, and the simulators owe something to how those failed.
 """
 METRICS = {"auroc": 100, "auprc": 100, "graph_f1": 100, "shd": 1}
 
@@ -68,7 +51,13 @@ def accuracy(sets: dict[str, pd.DataFrame]) -> None:
         columns = [METRICS[metric] * jobs[metric] for jobs in sets.values()]
         return [name, *(f"{values.mean():.1f} ({values.std():.1f})" for values in columns)]
 
-    print("## The paper's data sets\n\nMean (standard deviation). The paper's rows are AUROC.\n")
+    print(
+        "## The paper's data sets\n\n"
+        "Mean (standard deviation), over all d x d cells as in the paper, whose rows are AUROC. The three "
+        "families have 20 test instances of 10 columns and 200 rows. **The prior was trained on them**, "
+        "among others, in [our reconstruction](datasets.md#calibration). "
+        "The five Sachs runs share one table.\n"
+    )
     published = [[name, *values] for name, values in PAPER.items()]
     others = [row("AUPRC", "auprc"), row("F1 of the DAG", "graph_f1"), row("SHD of the DAG", "shd")]
     print_table(["", *sets], [*published, row("**TACTIC+, AUROC**", "auroc"), *others])
@@ -79,24 +68,27 @@ def ablation(sets: dict[str, pd.DataFrame]) -> None:
     rows = [
         [name, *(f"{100 * jobs[key].mean():.1f}" for jobs in sets.values())] for name, key in STAGES.items()
     ]
-    for name, (more, less) in GAINS.items():
-        rows.append([name, *(paired(100 * (jobs[more] - jobs[less])) for jobs in sets.values())])
-    print_table(["", *sets], rows)
+    gains = (paired(100 * (jobs["auroc"] - jobs["stage.prior.auroc"])) for jobs in sets.values())
+    print_table(["", *sets], [*rows, ["Adding the search", *gains]])
+    half = HALVES["development"].replace("range(8)", "range(4)")
+    tuned = sweep(RESULTS, f"{PLUS} effort.until=adaptation {half}")
+    gain = paired(100 * (tuned["auroc"] - tuned["stage.combined.auroc"]))
+    print(f"Adding the fine-tuning gives {gain} on {len(tuned)} stress tables (development half).\n")
 
 
 def stress(halves: dict[str, pd.DataFrame]) -> None:
-    print("## The stress suite\n\nMeans. F1 and SHD are of the chosen graph.\n")
+    print(
+        "## The stress suite\n\n"
+        "Means over 8 test instances of each [family](tactic-plus.md#test-data); some have cousins in "
+        "pretraining. Most baselines give only 0 or 1, which lowers their AUROC; F1 is fairer to them.\n"
+    )
     jobs = [
         pd.concat([ours, sweep(RESULTS, f"method={BASELINES} {HALVES[half]}")])
         for half, ours in halves.items()
     ]
-    means = pd.concat(
-        [half.groupby("method", sort=False)[list(METRICS)].mean() * METRICS for half in jobs], axis=1
-    )
-    header = [f"{metric}, {half}" for half in halves for metric in ("AUROC", "AUPRC", "F1", "SHD")]
-    print_table(["", *header], _rows(means))
-    by_family = pd.concat(jobs).pivot_table("auroc", "method", "data.family", sort=False)
-    print_table(["AUROC", *by_family.columns], _rows(100 * by_family))
+    rates = ["auroc", "graph_f1"]
+    means = pd.concat([100 * half.groupby("method", sort=False)[rates].mean() for half in jobs], axis=1)
+    print_table(["", *(f"{metric}, {half}" for half in halves for metric in ("AUROC", "F1"))], _rows(means))
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[list[str]]:
@@ -124,6 +116,9 @@ def trust() -> None:
 
 def main() -> None:
     print(INTRODUCTION)
+    plot = RESULTS.parent / "docs" / "images" / "reliability.png"
+    for part in PARTS.values():
+        part(Study(RESULTS, Path(sys.argv[1]), None, plot, details=False))
     sets = {name: sweep(RESULTS, f"{PLUS} {overrides}") for name, overrides in SETS.items()}
     halves = {name: sweep(RESULTS, f"{PLUS} {overrides}") for name, overrides in HALVES.items()}
     accuracy(sets)

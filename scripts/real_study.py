@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import pandas as pd
-from study import RESULTS, paired, print_table, sweep
+from study import LEFT_OUT, RESULTS, paired, print_table, sweep
 
 from tactic.datasets.real.tuebingen import PAIRS
 from tactic.datasets.simulated.stress import DEVELOPMENT
@@ -52,11 +52,18 @@ class Study:
 
 def cases(study: Study) -> None:
     jobs = study.on_cases("spearman,boss,flop,direct_lingam,cam,pc", "*")
+    shipped = jobs[jobs["method"] == PLUS]
+    if len(shipped):
+        left_out = pd.read_csv(LEFT_OUT).query("method == 'combiner'").assign(method=PLUS)
+        jobs = pd.concat([left_out, jobs.replace({"method": {PLUS: f"{PLUS}, as shipped"}})])
     scores = score_by_source(jobs)
     answered = jobs.groupby("data.name").filter(lambda case: (case["status"] == "finished").all())
     common = score_by_source(answered).xs("mean", level=1)
     print(
-        f"## Development cases\n\nMeans over {len(scores.index.unique(1)) - 1} sources. A table that a "
+        f"## Development cases\n\nMeans over {len(scores.index.unique(1)) - 1} sources of real, semi-real "
+        "and third-party simulated tables. The first row leaves each source out of the calibration in turn; "
+        "as shipped, it is fitted on all. The simulator was designed with these cases in view. "
+        "A table that a "
         "method refuses is unanswered, and scores as no edges. So is one on which a baseline was stopped, "
         f"after {TIMEOUT} s or more on a shared core. The last column keeps the "
         f"{answered['data.name'].nunique()} of {jobs['data.name'].nunique()} cases that all answered.\n"
@@ -66,14 +73,15 @@ def cases(study: Study) -> None:
         for name, row in scores.xs("mean", level=1).iterrows()
     ]
     print_table(["", *SCORES, "AUROC / F1, all answered"], rows)
-    _print_grid("AUROC / F1", scores.drop("mean", level=1).apply(_rates, axis=1))
+    if study.plot and len(shipped):
+        _plot_reliability(shipped, study.plot)
+        print(
+            f"![How often edges and links are true, by probability, as shipped](images/{study.plot.name})\n"
+        )
     for name in scores.index.unique(0):
         if name == PLUS or study.details:
-            print_table(
-                [f"`{name}`", *SCORES], ([key, *_scores(row)] for key, row in scores.loc[name].iterrows())
-            )
-    if study.plot and study.only != "baselines":
-        _plot_reliability(jobs[jobs["method"] == PLUS], study.plot)
+            rows = [[key, *_scores(row)] for key, row in scores.loc[name].drop("mean").iterrows()]
+            print_table([f"`{name}`", *SCORES], rows)
 
 
 def categories(study: Study) -> None:

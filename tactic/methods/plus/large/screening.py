@@ -19,7 +19,7 @@ CONTEXT = 3
 
 
 class Screening:
-    """Matrices hold log Bayes factors. The number of pairs looked at enters through the share that is linked."""
+    """Matrices hold log Bayes factors. The number of pairs enters through the share that is linked."""
 
     def __init__(self, table: Prepared) -> None:
         first, (n, d) = table.completions[0], table.missing.shape
