@@ -9,19 +9,21 @@ prior:
   depth: 5
   training: {_target_: Training, steps: 15000, batch: 20, learning_rate: 0.003}
   start: pair
+  further_members: [1400]
 combiner:
   _target_: PretrainingStage
-  tables: 3600
+  tables: 3000
   columns: [2, 4, 7, 10, 16, 32]
   shares: [70, 130, 200, 440, 135, 25]
   width: 32
   depth: 3
-  training: {_target_: Training, steps: 900, batch: 20, learning_rate: 0.003}
+  training: {_target_: Training, steps: 700, batch: 20, learning_rate: 0.002}
+  start: plain_combiner
 blend:
   _target_: PretrainingStage
-  tables: 50
+  tables: 30
   columns: [10]
   shares: [1]
   width: 8
   depth: 1
-  training: {_target_: Training, steps: 50, batch: 20, learning_rate: 0.003}
+  training: {_target_: Training, steps: 30, batch: 20, learning_rate: 0.003}

@@ -8,5 +8,7 @@ prior:
   width: 4
   depth: 1
   training: {_target_: Training, steps: 10, batch: 1, learning_rate: 0.003}
+  start: null
+  further_members: []
 combiner: ${.prior}
 blend: ${.prior}

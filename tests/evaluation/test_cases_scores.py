@@ -96,7 +96,8 @@ def test_reliability_equals_scikit_learns_and_lets_no_large_source_dominate():
     jobs = pd.DataFrame(rows, columns=["data.name", "scores", "truth", "sure_edges"])
     curve = reliability(jobs[:2])
     np.testing.assert_allclose(
-        [curve["true"], curve["probability"]], calibration_curve(truth[used], scores[used], n_bins=10)
+        [curve["true"], curve["probability"]],
+        calibration_curve(truth[used], scores[used], n_bins=10, strategy="uniform"),
     )
     assert curve["count"].sum() == 870
     assert reliability(jobs).at[9, "true"] == pytest.approx((curve.at[9, "true"] + 1) / 2)

@@ -108,7 +108,7 @@ def test_a_record_holds_the_commit_where_there_is_one(run, monkeypatch):
     assert commits.isna()[0] and commits[1] == git("rev-parse HEAD")
 
 
-def test_running_a_baseline_and_reading_networks_records_load_neither_jax_nor_numba():
+def test_running_a_baseline_and_reading_networks_records_load_no_jax():
     main(["run", "method=empty", "wandb.mode=disabled"])
     [path] = Path("store/jobs").iterdir()
     record = json.loads(path.read_bytes())

@@ -146,7 +146,7 @@ def test_a_sweep_runs_over_the_groups_of_the_data(run):
 
 def test_a_sweep_runs_over_the_groups_of_the_papers_method(unoptimised):
     small = "method=tactic scale=smoke data.d=3 data.n=30 refine.steps=10 refine.graphs=4 wandb.mode=disabled"
-    groups = "backbone=avici,pair seed_method=random,notears ad=likelihood,r2"
+    groups = "backbone=avici,pair seed_method=random,pc ad=likelihood,r2"
     assert main(["run", "-m", *small.split(), *groups.split()]) == 0
     frame = tactic.load_results("store")
     assert len(frame.drop_duplicates(["backbone", "seed_method", "ad"])) == len(frame) == 8

@@ -43,12 +43,12 @@ def test_statistics_stay_finite_on_copies_constants_and_wide_tables(n, d):
     assert np.isfinite(statistics).all()
 
 
-def test_permuting_columns_permutes_the_logits_and_directions_exclude_each_other():
+def test_permuting_columns_permutes_the_logits_and_directions_exclude_each_other(unoptimised):
     rng, backbone = np.random.default_rng(0), Pair(width=16, depth=2)
     values, order, network = (
         rng.exponential(size=(80, 5)),
         rng.permutation(5),
-        backbone.build(jax.random.key(0)),
+        jax.jit(backbone.build)(jax.random.key(0)),
     )
     logits = predict(backbone, network, values, Stopwatch())
     permuted = predict(backbone, network, rng.permutation(values)[:, order], Stopwatch())
@@ -66,7 +66,7 @@ def task():
     graphs[:, 0, 1] = True
 
     def fit(seed, rate=0.02):
-        inputs, network = SMALL.encode(data[:40]), SMALL.build(jax.random.key(0))
+        inputs, network = SMALL.encode(data[:40]), jax.jit(SMALL.build)(jax.random.key(0))
         return train(
             SMALL, network, inputs, graphs, Training(55, 4, rate), np.random.default_rng(seed), Stopwatch()
         )

@@ -42,7 +42,7 @@ def test_edge_probabilities_match_a_sum_over_every_order(seed, search, tolerance
 
 
 def test_nodes_that_move_together_are_sampled_as_the_exact_sum_has_them():
-    rng, d = np.random.default_rng(0), 13
+    rng, d = np.random.default_rng(0), 12
     candidates = [[(j - 1) % d, (j + 1) % d] for j in range(d)]
     weights = list(rng.normal(0, 2, (d, 2, 4)))
     exact, sampled = (

@@ -180,7 +180,8 @@ class TacticPlus:
     def input_files(self) -> list[Path]:
         networks = self._networks()
         used = PARTS[: ("prior", "search", "adaptation").index(self.until) + 1]
-        files = [*map(networks.path, used), *networks.folder.glob(calibration.FILE)]
+        files = [path for part in used for path in networks.members(part)]
+        files += networks.folder.glob(calibration.FILE)
         if self.until != "adaptation" or self._tunes_the_prior():
             return files
         from tactic.methods.tactic_network import init_files

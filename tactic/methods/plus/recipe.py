@@ -1,7 +1,7 @@
 """How the networks of TACTIC+ are made: each is trained on what the ones before it say about simulations."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -36,6 +36,8 @@ class PretrainingStage:
     training: Training
     start: str | None = None
     """A checkpoint to go on from, as a path or a shipped one's name. One of another width is ignored."""
+    further_members: tuple[int, ...] = field(default=(), repr=False)
+    """The steps of each further network that is trained on the same tables. Their log-odds are averaged."""
 
     def __post_init__(self) -> None:
         if len(self.shares) != len(self.columns) or min(self.shares, default=0) < 1:
@@ -66,10 +68,15 @@ class Recipe:
             inputs = next(iter(examples.values()))[0].shape[-1]
             size = settings.width, settings.depth
             backbone = Prior(*size) if part == "prior" else Combiner(*size, inputs, part == "combiner")
-            progress, start = folder / work_name(history), settings.start and _checkpoint(settings.start)
-            network, losses = pretrain(backbone, examples, settings.training, seed, progress, start or None)
-            save_checkpoint(networks.path(part), backbone, network)
-            yield networks.path(part), losses
+            start = _checkpoint(settings.start) if settings.start else None
+            for path in networks.members(part)[1 + len(settings.further_members) :]:
+                path.unlink()
+            for member, steps in enumerate([settings.training.steps, *settings.further_members]):
+                history += repr(steps) if member else ""
+                training, progress = replace(settings.training, steps=steps), folder / work_name(history)
+                network, losses = pretrain(backbone, examples, training, seed + member, progress, start)
+                save_checkpoint(networks.path(part, member), backbone, network)
+                yield networks.path(part, member), losses
 
     def examples(
         self, part: str, method: TacticPlus, seed: int, networks: Networks, folder: Path

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count, takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -33,15 +34,20 @@ class Networks:
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self._loaded: dict[str, StoredNetwork] = {}
+        self._loaded: dict[str, list[StoredNetwork]] = {}
 
-    def path(self, part: str) -> Path:
-        return self.folder / f"{part}.safetensors"
+    def path(self, part: str, member: int = 0) -> Path:
+        return self.folder / (f"{part}-{member + 1}.safetensors" if member else f"{part}.safetensors")
 
-    def __getitem__(self, part: str) -> StoredNetwork:
+    def members(self, part: str) -> list[Path]:
+        further = (self.path(part, member) for member in count(1))
+        return [self.path(part), *takewhile(Path.exists, further)]
+
+    def log_odds(self, part: str, inputs: Floats) -> Floats:
+        """The mean over the part's members."""
         if part not in self._loaded:
-            self._loaded[part] = StoredNetwork(self.path(part))
-        return self._loaded[part]
+            self._loaded[part] = list(map(StoredNetwork, self.members(part)))
+        return np.mean([network(inputs) for network in self._loaded[part]], axis=0)
 
 
 @dataclass(eq=False)
@@ -71,7 +77,7 @@ class Stages:
     def prior(self) -> Floats:
         """The pretrained network's answer to the table's pair statistics."""
         with self.clock.stage("seed"):
-            return self.networks["prior"](self.prior_inputs)
+            return self.networks.log_odds("prior", self.prior_inputs)
 
     @cached_property
     def searched(self) -> Searched:
@@ -93,7 +99,7 @@ class Stages:
         """The prior, corrected by the search."""
         inputs = self.combiner_inputs
         with self.clock.stage("predict"):
-            return self.networks["combiner"](inputs)
+            return self.networks.log_odds("combiner", inputs)
 
     @cached_property
     def adapted(self) -> Adapted:
@@ -116,7 +122,7 @@ class Stages:
         """The combination, corrected by the adapted network as far as the generated data can be trusted."""
         with self.clock.stage("predict"):
             return np.concatenate(
-                [self.networks["blend"](self.blend_inputs), self.combined[..., 1:]], axis=-1
+                [self.networks.log_odds("blend", self.blend_inputs), self.combined[..., 1:]], axis=-1
             )
 
 
