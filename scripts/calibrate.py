@@ -35,7 +35,7 @@ from tactic.networks.checkpoint_header import SHIPPED
 SIMULATIONS, SIMULATED = 120, "simulated"
 SIMULATED_WEIGHT = 0.4
 """The simulations' share of the loss. The sources share the rest equally."""
-SHRINKAGE = 0.003
+SHRINKAGE = 0.3
 """Draws the parameters towards no correction."""
 
 

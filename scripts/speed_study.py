@@ -16,20 +16,18 @@ TIMEOUT = 120
 OURS = {
     "TACTIC+": "method=tactic_plus",
     "TACTIC+, fast": "method=tactic_plus effort=fast",
+    "TACTIC, pair": "method=tactic backbone=pair",
+    "TACTIC, small AVICI": "method=tactic",
 }
-PAPERS = {"TACTIC, pair": "method=tactic backbone=pair", "TACTIC, small AVICI": "method=tactic"}
-"""Run at ten columns only."""
 BLUE, GREY = "#1f63a8", "#555555"
 
 
 def measure(d: int) -> pd.DataFrame:
     """Four validation instances of each family. Compiling is left out: it is paid once."""
-    parts, methods = [], OURS | (PAPERS if d == 10 else {})
+    parts = []
     for family in FAMILIES.values():
         instances = f"{family} data.d={d} split=validation seed=range(4) timeout={TIMEOUT}"
-        parts += [
-            sweep(STORE, f"{method} {instances}").assign(label=label) for label, method in methods.items()
-        ]
+        parts += [sweep(STORE, f"{method} {instances}").assign(label=label) for label, method in OURS.items()]
         parts.append(
             sweep(STORE, f"method={BASELINES},flop {instances}").assign(label=lambda jobs: jobs["method"])
         )
@@ -45,7 +43,7 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
     for i, label in enumerate(done.index):
         near = np.abs(np.log10(times[:i] / times[i])) < 0.9
         heights[i] = max(scores[i], heights[:i][near].max(initial=0) + 1.9)
-        colour = BLUE if label in OURS | PAPERS else GREY
+        colour = BLUE if label in OURS else GREY
         axes.plot(times[i], scores[i], "o", color=colour, markersize=5)
         line = {"arrowstyle": "-", "color": colour, "linewidth": 0.4}
         crowded = (
@@ -75,11 +73,11 @@ def scatter(axes: Axes, means: pd.DataFrame, d: int) -> None:
 
 
 def main() -> None:
-    figure = Figure((10, 4.6), layout="constrained")
-    for axes, d in zip(figure.subplots(1, 2, sharey=True), (10, 20), strict=True):
-        scatter(axes, measure(d), d)
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.axes[0].set_ylabel("AUROC")
+    figure = Figure((7, 4.6), layout="constrained")
+    axes = figure.subplots()
+    scatter(axes, measure(10), 10)
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_ylabel("AUROC")
     figure.savefig(IMAGES / "speed.png", dpi=130)
 
 

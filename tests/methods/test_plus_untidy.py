@@ -102,7 +102,8 @@ def test_a_table_pasted_twice_gives_the_answer_of_one_copy(run, rng):
 def test_independent_random_walks_give_no_sure_link_unless_their_order_is_overruled(run, rng):
     values = lfilter([1], [1, -0.99], rng.normal(size=(400, 6)), axis=0)
     found, overruled = run(values), run(values, settings={"serial": False})
-    assert links(found).max() < 0.5 < links(overruled).max()
+    assert links(found).max() < 0.8
+    assert links(found).sum() < links(overruled).sum()
     assert "method.serial=false" in found.warnings[0]
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
@@ -14,6 +14,7 @@ from tactic.files import write_atomically
 from tactic.methods.plus.beliefs import hidden_cause_probabilities
 
 FILE, FORMAT_VERSION = "calibration.json", 1
+CLEAR_ODDS = 6
 
 
 @dataclass(frozen=True)
@@ -23,8 +24,9 @@ class Calibration:
     Each scale is the exponential of a weighted sum of `signs_of_doubt`.
     """
 
-    link: tuple[float, ...] = (0, 0, 0)
-    link_shift: tuple[float, ...] = (0, 0, 0)
+    likely_link: tuple[float, ...] = (0, 0, 0)
+    unlikely_link: tuple[float, ...] = (0, 0, 0)
+    """Real tables hide edges more often than they fake them, so each side of a half has its own scale."""
     direction: tuple[float, ...] = (0, 0, 0)
 
     @classmethod
@@ -44,13 +46,22 @@ class Calibration:
 
     def __call__(self, link: Floats, direction: Floats, doubt: Floats) -> tuple[Floats, Floats]:
         """Log-odds of any one shape, and `doubt` with one more axis -> the corrected log-odds."""
-        scaled = link * np.exp(doubt @ np.array(self.link)) + doubt @ np.array(self.link_shift)
-        return scaled, direction * np.exp(doubt @ np.array(self.direction))
+        scale = np.where(link > 0, doubt @ np.array(self.likely_link), doubt @ np.array(self.unlikely_link))
+        return link * np.exp(scale), direction * np.exp(doubt @ np.array(self.direction))
 
     def probabilities(self, log_odds: Floats, serial: bool) -> Floats:
         """(d, d, answers) -> (d, d)."""
-        link, direction = self(*link_and_direction(log_odds), signs_of_doubt(log_odds, serial))
+        doubt = signs_of_doubt(log_odds, serial)
+        link, direction = self(*link_and_direction(log_odds), doubt)
+        link = link + _discount_for_no_dependence(link, doubt[..., -1])
         return expit(link) * expit(direction) * (1 - np.eye(len(link)))
+
+
+def _discount_for_no_dependence(link: Floats, hidden: Floats) -> float:
+    """In log-odds. Where no pair is clearly linked or confounded, the best of many is likely chance."""
+    pairs = np.triu_indices(len(link), 1)
+    strongest = np.max(1 - expit(-link[pairs]) * (1 - hidden[pairs]))
+    return float(np.clip(logit(strongest) - np.log(min(len(pairs[0]), CLEAR_ODDS)), -np.log(CLEAR_ODDS), 0))
 
 
 def save_calibrations(folder: Path, by_part: dict[str, Calibration]) -> None:

@@ -7,7 +7,6 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.tables.names import listed, quoted
 from tactic.tables.prepared import Prepared
 from tactic.tables.ranks import normal_scores, quantiles
-from tactic.tables.table import standardise
 
 SERIAL_ROWS = (
     "Each row depends on the rows before it, as in a time series, so the rows count for fewer than their "
@@ -33,14 +32,11 @@ def widespread_hidden_cause(table: Prepared, confounded: Floats | None) -> list[
     if confounded is None or d < FEWEST_COLUMNS or confounded.sum() < WIDESPREAD * d * (d - 1):
         return []
     ranks = normal_scores(quantiles(table.completions[0].values))
-    spread, axes = np.linalg.eigh(ranks.T @ ranks / len(ranks))
-    score = standardise(table.completions[0].values @ axes[:, -1:])
-    # Pearson's bound: only a distribution near two points has so little kurtosis for its skewness.
-    split = np.mean(score**4) - np.mean(score**3) ** 2 < 2
-    cause = "A split of the rows into populations" if split else "One unmeasured factor"
+    share = np.linalg.eigvalsh(ranks.T @ ranks / len(ranks))[-1] / d
     return [
-        f"{cause} may explain much of this table: one direction holds {spread[-1] / d:.0%} of its variation, "
-        "and many pairs seem to have a hidden common cause. If you can, add it as a column or environment."
+        "One unmeasured factor, or a split of the rows into populations, may explain much of this table: one "
+        f"direction holds {share:.0%} of its variation, and many pairs seem to have a hidden common cause. "
+        "If you can, add it as a column or as the environment."
     ]
 
 
