@@ -3,6 +3,8 @@
 Jobs that are already in the store are not run again.
 """
 
+import shutil
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -28,6 +30,8 @@ def measure(d: int) -> pd.DataFrame:
     for family in FAMILIES.values():
         instances = f"{family} data.d={d} split=validation seed=range(4) timeout={TIMEOUT}"
         parts += [sweep(STORE, f"{method} {instances}").assign(label=label) for label, method in OURS.items()]
+        # Or NOTEARS would find its answer among TACTIC's seeds, and take no time.
+        shutil.rmtree(STORE / "stages", ignore_errors=True)
         parts.append(
             sweep(STORE, f"method={BASELINES},flop {instances}").assign(label=lambda jobs: jobs["method"])
         )
