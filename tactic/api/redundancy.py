@@ -87,7 +87,7 @@ class _Search:
         if len(columns) < 2:
             return
         z, correlation = self._z[:, columns], self._correlation[np.ix_(columns, columns)]
-        complete = ~np.isnan(z).any(axis=1)
+        complete = np.isnan(z).sum(axis=1) == 0
         if complete.sum() < len(columns) + SPARE_ROWS:
             space = relations.sparse_null_space(z, correlation)
             for first, second in columns[np.argwhere(np.triu(1 - correlation**2 < _NEARLY, 1))].tolist():

@@ -57,7 +57,7 @@ def checked_alignment(ad: Alignment, fits: Fits) -> NodeAlignment:
 
 def check_backbone(method: Any, d: int) -> None:
     """Try the method's backbone on noise, since a fault would otherwise surface in a compiled training."""
-    backbone = getattr(method, "backbone", None)
+    backbone: Any = getattr(method, "backbone", None)
     if not hasattr(backbone, "encode") or not is_plugin(backbone):
         return
     import jax
