@@ -53,7 +53,7 @@ def find_redundancy(table: Table, knowledge: Knowledge) -> Redundancy:
 class _Search:
     def __init__(self, table: Table, knowledge: Knowledge) -> None:
         self._table, self._forbidden, self.names = table, knowledge.forbidden, list(map(quoted, table.names))
-        self._needed = (knowledge.required | knowledge.required.T).any(axis=0)
+        self._needed = (knowledge.required | knowledge.required.T).sum(axis=0) > 0
         low, high = np.fmin.reduce(table.values), np.fmax.reduce(table.values)
         varies = high - low > 1e-14 * np.maximum(np.abs(low), np.abs(high))
         self.set_aside = dict.fromkeys(np.flatnonzero(~varies).tolist(), "is constant")
