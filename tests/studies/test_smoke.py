@@ -26,6 +26,15 @@ def empty_cells(folder):
     return [cell for cell in cells if cell.get("mean") == "" and cell["column"] != "Pooled"]
 
 
+def test_a_table_and_a_figure_are_run_and_built(tmp_path, monkeypatch):
+    monkeypatch.setattr("tactic.cli.reproduce.choose_launcher", lambda cfg, multirun: in_this_process)
+    assert main(["reproduce", "table9", "figure3", "scale=smoke", f"store={tmp_path}"]) == 0
+    cells = list(csv.DictReader((tmp_path / "report/table9.csv").read_text().splitlines()))
+    assert cells and all(cell["mean"] for cell in cells)
+    assert (tmp_path / "report/figure3.png").read_bytes().startswith(b"\x89PNG")
+
+
+@pytest.mark.skipif("TACTIC_SLOW_TESTS" not in os.environ, reason="takes minutes: set TACTIC_SLOW_TESTS=1")
 def test_everything_runs_and_is_reported_again_with_the_downloads_or_without(tmp_path, monkeypatch):
     store, has_archives = tmp_path / "store", "TACTIC_DATA_DIR" in os.environ
     settings, report = ["scale=smoke", f"store={store}"], store / "report"
