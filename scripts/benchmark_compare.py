@@ -12,7 +12,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from benchmark_commands import command
+from benchmark_commands import TACTIC, command
 from study import RESULTS
 
 from tactic.files import cache_folder
@@ -45,7 +45,7 @@ def main() -> None:
         fill(store)
         arguments = ["compare", str(store), "--by", "method", "--against", "pc", "--x", "data.n"]
         before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        measured = command([*arguments, "--out", f"{folder}/out"], cache_folder())
+        measured = command([TACTIC, *arguments, "--out", f"{folder}/out"], cache_folder())
         after = resource.getrusage(resource.RUSAGE_CHILDREN)
         measured["cpu_seconds"] = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
         print(json.dumps({"records": len(list(store.glob(f"{FINISHED}/*.json"))), **measured}))
