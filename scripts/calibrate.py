@@ -23,11 +23,13 @@ from tactic.datasets.instance import DataSource, Instance
 from tactic.datasets.real.cases import Case, case_names
 from tactic.datasets.streams import instance_rng
 from tactic.evaluation.by_source import score_by_source, source_of
+from tactic.evaluation.directions import known_directions
 from tactic.evaluation.metrics import evaluate_instance
 from tactic.files import write_atomically
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
-from tactic.methods.plus.calibration import Calibration, link_and_direction, save_calibrations, signs_of_doubt
+from tactic.methods.plus.beliefs import link_and_direction
+from tactic.methods.plus.calibration import Calibration, save_calibrations, signs_of_doubt
 from tactic.methods.plus.curriculum import sources
 from tactic.methods.plus.stages import Networks, Stages
 from tactic.networks.checkpoint_header import SHIPPED
@@ -69,8 +71,7 @@ def pairs_of(answered: Answered, part: str) -> Floats:
     log_odds, truth = answered.log_odds[part], answered.instance.truth
     offdiag = ~np.eye(len(truth), dtype=bool)
     known = offdiag if answered.instance.known is None else answered.instance.known
-    absent, (link, direction) = known & ~truth, link_and_direction(log_odds)
-    right_way = (truth & ~truth.T) | (absent.T & ~absent)
+    (link, direction), right_way = link_and_direction(log_odds), known_directions(truth, known)
     weights = [np.full(truth.shape, known[offdiag].all() / 2), right_way * expit(link)]
     doubt = np.moveaxis(signs_of_doubt(log_odds, answered.serial), -1, 0)
     return np.stack([link, direction, *doubt, truth | truth.T, *weights], axis=-1)[offdiag]

@@ -9,10 +9,15 @@ LEAST_SHARE = 0.001
 """Caps the cost of one wrong direction at about ten bits."""
 
 
-def direction_metrics(scores: Floats, truth: Bools, known: Bools) -> dict[str, float]:
-    """Score the pairs whose direction is known: a one-way edge, or only one way known to be absent."""
+def known_directions(truth: Bools, known: Bools) -> Bools:
+    """The right way of each pair whose direction is known: a one-way edge, or only one way known absent."""
     absent = known & ~truth
-    right_way = (truth & ~truth.T) | (absent.T & ~absent)
+    return (truth & ~truth.T) | (absent.T & ~absent)
+
+
+def direction_metrics(scores: Floats, truth: Bools, known: Bools) -> dict[str, float]:
+    """Score the pairs whose direction is known."""
+    right_way = known_directions(truth, known)
     right, wrong = scores[right_way], scores.T[right_way]
     linked = right + wrong > 0.5
     shares = right[linked] / (right + wrong)[linked]

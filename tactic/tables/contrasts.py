@@ -66,6 +66,15 @@ def with_contrasts(functions: Floats, contrasts: Mapping[int, Floats]) -> Floats
     return functions
 
 
+def places_within(groups: Ints) -> Ints:
+    """(n,): how many earlier rows are in each row's group."""
+    sizes, places = np.bincount(groups), np.empty(len(groups), dtype=int)
+    places[np.argsort(groups, kind="stable")] = np.arange(len(groups)) - np.repeat(
+        np.cumsum(sizes) - sizes, sizes
+    )
+    return places
+
+
 def centred_within(values: Floats, groups: Ints) -> Floats:
     """(n, k), less the mean of each row's group."""
     members = np.eye(groups.max() + 1)[groups]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.tables.contrasts import level_codes
+from tactic.tables.contrasts import level_codes, places_within
 from tactic.tables.ranks import normal_scores, quantiles
 from tactic.tables.table import Table
 
@@ -50,9 +50,7 @@ def _exact_repeats(values: Floats, table: Table) -> Bools:
     copies = np.gcd.reduce(counts) if len(first) >= FEWEST_ROWS and np.ptp(counts) else 1
     if np.ptp(counts) == 0 and (codes.max(axis=0) >= FINE_VALUES).any():
         copies = counts[0]
-    order, occurrence = np.argsort(pattern, kind="stable"), np.empty(len(values), dtype=int)
-    occurrence[order] = np.arange(len(values)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return occurrence >= np.where(unnatural, 1, counts // copies)[pattern]
+    return places_within(pattern) >= np.where(unnatural, 1, counts // copies)[pattern]
 
 
 def _near_repeats(values: Floats, fine: list[int]) -> Bools:

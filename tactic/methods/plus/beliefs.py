@@ -13,6 +13,12 @@ def edge_probabilities(log_odds: Floats) -> Floats:
     return expit(exclusive_logits(log_odds[..., 0])) * (1 - np.eye(len(log_odds)))
 
 
+def link_and_direction(log_odds: Floats) -> tuple[Floats, Floats]:
+    """(d, d) each: the log-odds of an edge either way against none, and of i -> j against j -> i."""
+    edge = log_odds[..., 0]
+    return np.logaddexp(edge, edge.T), edge - edge.T
+
+
 def hidden_cause_probabilities(log_odds: Floats) -> Floats | None:
     return expit(log_odds[..., 1]) * (1 - np.eye(len(log_odds))) if log_odds.shape[-1] > 1 else None
 

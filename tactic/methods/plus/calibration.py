@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from tactic.arrays import Floats
 from tactic.errors import InputError
 from tactic.files import write_atomically
-from tactic.methods.plus.beliefs import hidden_cause_probabilities
+from tactic.methods.plus.beliefs import hidden_cause_probabilities, link_and_direction
 
 FILE, FORMAT_VERSION = "calibration.json", 1
 CLEAR_ODDS = 6
@@ -67,12 +67,6 @@ def _discount_for_no_dependence(link: Floats, hidden: Floats) -> float:
 def save_calibrations(folder: Path, by_part: dict[str, Calibration]) -> None:
     stored = {"format_version": FORMAT_VERSION} | {part: asdict(fitted) for part, fitted in by_part.items()}
     write_atomically(folder / FILE, (json.dumps(stored, indent=2) + "\n").encode())
-
-
-def link_and_direction(log_odds: Floats) -> tuple[Floats, Floats]:
-    """(d, d) each: the log-odds of an edge either way against none, and of i -> j against j -> i."""
-    edge = log_odds[..., 0]
-    return np.logaddexp(edge, edge.T), edge - edge.T
 
 
 def signs_of_doubt(log_odds: Floats, serial: bool) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.completions import complete
-from tactic.tables.contrasts import level_codes, level_contrasts
+from tactic.tables.contrasts import level_codes, level_contrasts, places_within
 from tactic.tables.prepared import Prepared
 from tactic.tables.table import Table, skew_signs
 
@@ -91,10 +91,7 @@ def _sorted_rows(z: Floats) -> Ints:
 def _sample_rows(z: Floats, groups: Ints, count: int, serial: bool, rng: np.random.Generator) -> Ints:
     """As many from each environment as it has, up to an equal share. Of a series, its first rows."""
     order = np.arange(len(z)) if serial else rng.permutation(len(z))
-    by_group, place = np.argsort(groups[order], kind="stable"), np.empty(len(z), dtype=int)
-    sizes = np.bincount(groups)
-    place[by_group] = np.arange(len(z)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
-    rows = order[np.argsort(place, kind="stable")[:count]]
+    rows = order[np.argsort(places_within(groups[order]), kind="stable")[:count]]
     # A column that is nearly constant, or nearly all gaps, keeps its extremes.
     flat = ~(np.fmax.reduce(z[rows], axis=0) > np.fmin.reduce(z[rows], axis=0))
     return np.union1d(rows, [np.nanargmin(z[:, flat], axis=0), np.nanargmax(z[:, flat], axis=0)])

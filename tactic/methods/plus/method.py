@@ -197,9 +197,10 @@ class TacticPlus:
 
 def _with_all_rows(table: Table, form: Canonical, probabilities: Floats) -> tuple[Floats, list[str]]:
     """Add the weak links that the rows beyond the networks' sample show, and say which rows were read."""
-    read, usable = len(form.originals), usable_rows(table)
+    read = len(form.originals)
     if read == table.n:
         return probabilities, []
+    usable = usable_rows(table)
     which = "the first" if form.prepared.serial else "a random"
     sample = f"The networks read {which} {read:,} of the {table.n:,} rows (see method.max_rows)"
     if form.prepared.serial or table.d > WIDEST or usable.sum() < 1.5 * read:

@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_limits
 from tactic.arrays import Bools, Floats, Ints
 from tactic.cores import usable_cores
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.plus.beliefs import edge_probabilities
+from tactic.methods.plus.beliefs import edge_probabilities, link_and_direction
 from tactic.methods.plus.large.screening import Screening
 from tactic.progress import track
 from tactic.tables.prepared import Prepared
@@ -73,8 +73,8 @@ def read_in_neighbourhoods(
 
 def _discounted(log_odds: Floats, read: Bools, screening: Screening) -> Floats:
     """The networks do not know from how many pairs theirs were picked. The screening does."""
-    (edge, hidden), dependent = np.moveaxis(log_odds, -1, 0), screening.dependent()
-    link = np.where(read, expit(np.logaddexp(edge, edge.T)) * dependent, UNREAD * screening.hints())
-    edge = logit(link.clip(1e-12, 1 - 1e-6)) - np.logaddexp(0, edge.T - edge)
-    hidden = expit(np.where(read, hidden, NO_HIDDEN_CAUSE)) * dependent
+    (link, direction), dependent = link_and_direction(log_odds), screening.dependent()
+    link = np.where(read, expit(link) * dependent, UNREAD * screening.hints())
+    edge = logit(link.clip(1e-12, 1 - 1e-6)) - np.logaddexp(0, -direction)
+    hidden = expit(np.where(read, log_odds[..., 1], NO_HIDDEN_CAUSE)) * dependent
     return np.stack([edge, logit(hidden.clip(1e-12, 1 - 1e-6))], axis=-1)
