@@ -2,23 +2,23 @@
 _target_: Recipe
 prior:
   _target_: PretrainingStage
-  tables: 21000
+  tables: 64000
   columns: [2, 3, 5, 7, 10, 14, 20, 32, 56, 96]
   shares: [40, 30, 90, 130, 330, 190, 120, 50, 16, 4]
   width: 64
   depth: 5
-  training: {_target_: Training, steps: 15000, batch: 20, learning_rate: 0.003}
-  start: pair
-  further_members: [1400]
+  training: {_target_: Training, steps: 14000, batch: 20, learning_rate: 0.002}
+  start: prior
+  further_members: [14000, 14000]
 combiner:
   _target_: PretrainingStage
-  tables: 3000
+  tables: 9000
   columns: [2, 4, 7, 10, 16, 32]
   shares: [70, 130, 200, 440, 135, 25]
   width: 32
   depth: 3
-  training: {_target_: Training, steps: 700, batch: 20, learning_rate: 0.002}
-  start: plain_combiner
+  training: {_target_: Training, steps: 2500, batch: 20, learning_rate: 0.002}
+  start: combiner
 blend:
   _target_: PretrainingStage
   tables: 30

@@ -1,9 +1,15 @@
+from dataclasses import replace
+from itertools import islice
+
 import numpy as np
 
 import tactic
 from tactic.cli.main import main
-from tactic.harness.config import build_method, compose
+from tactic.harness.config import build_method, compose, resolved
+from tactic.harness.parts import build
+from tactic.methods.plus.stages import Networks
 from tactic.networks.checkpoint import load_checkpoint
+from tactic.networks.checkpoint_header import SHIPPED
 from tactic.networks.pair.backbone import Pair
 
 
@@ -38,3 +44,19 @@ def test_pretraining_writes_a_warm_start_for_tactic(tmp_path, unoptimised):
 def test_the_cpu_scales_avici_has_a_shipped_checkpoint():
     [path] = build_method(compose(["method=tactic"])).input_files()
     assert path.name == "avici.safetensors"
+
+
+def test_each_member_goes_on_from_its_own_shipped_network(tmp_path, monkeypatch):
+    starts = []
+
+    def record(backbone, examples, training, seed, progress, start):
+        starts.append(start.name)
+        return load_checkpoint(start)[1], np.zeros(1)
+
+    monkeypatch.setattr("tactic.methods.plus.recipe.pretrain", record)
+    shipped = [path.name for path in Networks(SHIPPED).members("prior")]
+    cfg = compose(["+pretrain=smoke", "pretrain.prior.start=prior"])
+    recipe = build(resolved(cfg, "pretrain"), "pretrain")
+    recipe = replace(recipe, prior=replace(recipe.prior, further_members=(1,) * len(shipped)))
+    list(islice(recipe.follow(build_method(cfg), 0, tmp_path), len(shipped) + 1))
+    assert len(shipped) > 1 and starts == [*shipped, shipped[-1]]

@@ -4,6 +4,7 @@ import math
 
 from tactic.datasets.instance import DataSource
 from tactic.datasets.simulated.broad.simulator import Broad
+from tactic.datasets.simulated.domains.simulator import Domains
 from tactic.datasets.simulated.untidy.simulator import Untidy
 from tactic.training.shards import Shard
 
@@ -14,8 +15,13 @@ SHARDS_PER_PART = 1_000_000
 
 
 def sources(d: int) -> dict[DataSource, float]:
-    """The simulators and their shares: untidy tables, tidy ones of any kind, and the paper's."""
-    return {Untidy(d): 0.66, Broad(d, paper_share=0.0): 0.2, Broad(d, paper_share=1.0): 0.14}
+    """The simulators and their shares: untidy tables, those of fields of work, tidy ones, and the paper's."""
+    return {
+        Untidy(d): 0.43,
+        Domains(d): 0.29,
+        Broad(d, paper_share=0.0): 0.17,
+        Broad(d, paper_share=1.0): 0.11,
+    }
 
 
 def curriculum(part: str, tables: int, sizes: dict[int, int], seed: int) -> list[Shard]:

@@ -35,7 +35,10 @@ class PretrainingStage:
     depth: int
     training: Training
     start: str | None = None
-    """A checkpoint to go on from, as a path or a shipped one's name. One of another width is ignored."""
+    """A checkpoint to go on from, as a path or a shipped one's name. One of another width is ignored.
+
+    Each member goes on from its own shipped checkpoint, or else from the last.
+    """
     further_members: tuple[int, ...] = field(default=(), repr=False)
     """The steps of each further network that is trained on the same tables. Their log-odds are averaged."""
 
@@ -68,12 +71,13 @@ class Recipe:
             inputs = next(iter(examples.values()))[0].shape[-1]
             size = settings.width, settings.depth
             backbone = Prior(*size) if part == "prior" else Combiner(*size, inputs, part == "combiner")
-            start = _checkpoint(settings.start) if settings.start else None
+            starts = _checkpoints(settings.start) if settings.start else [None]
             for path in networks.members(part)[1 + len(settings.further_members) :]:
                 path.unlink()
             for member, steps in enumerate([settings.training.steps, *settings.further_members]):
                 history += repr(steps) if member else ""
                 training, progress = replace(settings.training, steps=steps), folder / work_name(history)
+                start = starts[min(member, len(starts) - 1)]
                 network, losses = pretrain(backbone, examples, training, seed + member, progress, start)
                 save_checkpoint(networks.path(part, member), backbone, network)
                 yield networks.path(part, member), losses
@@ -94,6 +98,7 @@ class Recipe:
         return make_examples(folder, curriculum(part, settings.tables, sizes, seed), encode, True)
 
 
-def _checkpoint(name: str) -> Path:
-    shipped = SHIPPED / f"{name}.safetensors"
-    return shipped if shipped.is_file() else Path(name).expanduser()
+def _checkpoints(name: str) -> list[Path]:
+    """A file, or the members of a shipped part."""
+    shipped = Networks(SHIPPED)
+    return shipped.members(name) if shipped.path(name).is_file() else [Path(name).expanduser()]

@@ -42,7 +42,7 @@ class Untidy:
             table = instance.table
             if family == "broad" or rng.random() < 0.1:
                 table = replace(table, values=recording.with_gaps(table.values, rng))
-            if _is_usable(table):
+            if is_usable(table):
                 return replace(instance, table=table)
 
 
@@ -87,7 +87,7 @@ def _draw_graph(family: str, nodes: int, rng: Rng) -> Bools:
     return graphs.with_feedback(graph, rng) if cyclic else graph
 
 
-def _is_usable(table: Table) -> bool:
+def is_usable(table: Table) -> bool:
     """As the reader would pass it on: finite, with every column seen often enough and not constant."""
     values = table.values
     varies = np.fmax.reduce(values, axis=0) - np.fmin.reduce(values, axis=0) > 1e-9

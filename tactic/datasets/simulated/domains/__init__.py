@@ -1,0 +1,1 @@
+"""Simulators shaped like the tables of particular fields of work."""
