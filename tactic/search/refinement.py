@@ -46,7 +46,8 @@ class _Chain(NamedTuple):
 class Refinement:
     steps: int = 2000
     graphs: int = 200
-    chains: int = 1
+    chains: int | Literal["auto"] = 1
+    """`auto` is one chain for every ten graphs."""
     sparsity: float = 1.0
     acceptance: Literal["metropolis", "ratio"] = "metropolis"
     temperature: float = 1.0
@@ -54,20 +55,24 @@ class Refinement:
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
-        check_at_least(1, "refine", steps=self.steps, graphs=self.graphs, chains=self.chains)
-        if self.chains > self.graphs:
+        check_at_least(1, "refine", steps=self.steps, graphs=self.graphs, chains=self.chain_count)
+        if self.chain_count > self.graphs:
             raise InputError(f"refine.chains ({self.chains}) must not exceed refine.graphs ({self.graphs})")
         if not 0 <= self.sparsity < math.inf:
             raise InputError(f"refine.sparsity must be 0 or a positive number, not {self.sparsity}")
         if not 0 < self.temperature < math.inf:
             raise InputError(f"refine.temperature must be a positive number, not {self.temperature}")
 
+    @property
+    def chain_count(self) -> int:
+        return math.ceil(self.graphs / 10) if self.chains == "auto" else self.chains
+
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
     ) -> Refined:
         """Walk from the DAG `seed`, which must obey `knowledge`. The chains share their node scores."""
         score = JointScore(alignment, len(seed), self.sparsity)
-        chains = [self._walk(seed, score, knowledge, stream) for stream in rng.spawn(self.chains)]
+        chains = [self._walk(seed, score, knowledge, stream) for stream in rng.spawn(self.chain_count)]
         met = {parent_sets(seed): score(seed)}
         for chain in chains:
             met.update(zip(chain.states, chain.scores, strict=True))
@@ -85,7 +90,7 @@ class Refinement:
                 "ad": float(mean_score + self.sparsity * mean_edges),
                 "sparsity": float(mean_edges),
                 "score": float(mean_score),
-                "acceptance_rate": sum(chain.accepted for chain in chains) / (self.chains * self.steps),
+                "acceptance_rate": sum(chain.accepted for chain in chains) / (len(chains) * self.steps),
                 "distinct_graphs": float(len(matrices)),
             },
         )
@@ -121,7 +126,7 @@ class Refinement:
             return [ranked[k % len(ranked)] for k in range(self.graphs)]
         chosen = []
         for index, chain in enumerate(chains):
-            count = len(range(index, self.graphs, self.chains))
+            count = len(range(index, self.graphs, len(chains)))
             stride = 1 if self.selection == "last" else max(1, self.steps // 2 // count)
             chosen += [chain.states[-1 - k * stride % self.steps] for k in reversed(range(count))]
         return chosen

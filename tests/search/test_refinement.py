@@ -104,6 +104,12 @@ def test_selections(data):
     assert best.diagnostics["distinct_graphs"] == 9
 
 
+@pytest.mark.parametrize(("graphs", "chains"), [(1, 1), (25, 3), (200, 20)])
+def test_auto_is_one_chain_for_every_ten_graphs(graphs, chains):
+    auto, counted = (refine(flat, 4, steps=20, graphs=graphs, chains=given) for given in ("auto", chains))
+    assert len(auto.scores) == chains and (auto.graphs == counted.graphs).all()
+
+
 @pytest.mark.parametrize("selection", ["last", "thinned", "best"])
 def test_there_are_always_k_graphs(selection):
     assert refine(flat, 2, steps=3, selection=selection).graphs.shape == (200, 2, 2)
