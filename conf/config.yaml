@@ -20,7 +20,7 @@ defaults:
 
 seed: 0
 split: test  # or validation: the stream of instances that `seed` indexes
-init: shipped  # the shipped checkpoint of the backbone where there is one; or scratch, or a file
+init: shipped  # the shipped checkpoint of the backbone where there is one; or scratch, stand_in, or a file
 plugins: null  # a folder of your own parts: conf/<group>/*.yaml, and Python modules
 
 # tactic discover

@@ -23,6 +23,7 @@ EXAMPLES = """examples:
   tactic discover table.csv --out DIR method.weights=weights
 
   tactic pretrain out=weights method=tactic             rebuild the AVICI checkpoint that TACTIC starts from
+  tactic pretrain out=weights method=tactic backbone=pair +pretrain=stand_in
   tactic pretrain out=weights method=static shift=mixed backbone=sicl
   tactic discover table.csv --out DIR method=tactic init=weights/avici.safetensors
 

@@ -41,7 +41,7 @@ class Tactic:
     backbone: Backbone
     train: Training
     init: str = "shipped"
-    """`shipped`, `scratch`, `scm-v0`, a checkpoint of ours, or a folder with one of AVICI's."""
+    """`shipped`, `scratch`, `scm-v0`, a name or file of our checkpoints, or a folder with one of AVICI's."""
     exhibit: bool = False
     """Whether to keep the table, and a few training graphs with their data, to draw the workflow from."""
     revision: ClassVar[int] = 1

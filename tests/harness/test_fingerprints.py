@@ -35,6 +35,7 @@ SMALL = "scale=smoke refine.steps=40 refine.graphs=4 train.steps=4 seed_method=r
 CHANGES = {
     "method/tactic": "init=scratch",
     "method/supergraph": "init=scratch",
+    "method/posterior_tactic": "init=scratch",
     "method/tactic_plus": "method.until=adaptation effort.graphs=2 effort.batch=1 "
     "method.adaptation.training.steps=2",
 }
@@ -84,7 +85,7 @@ def fixed_table():
 
 
 def run_method(method, table, rng):
-    if type(method).__name__ in ("Tactic", "Static", "SupergraphStudy"):
+    if type(method).__name__ in ("Tactic", "Static", "SupergraphStudy", "PosteriorTactic"):
         method = replace(method, backbone=QuickBackbone())
     if isinstance(method, Oracle):
         method = method.with_truth(CHAIN)

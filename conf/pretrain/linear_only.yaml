@@ -1,0 +1,8 @@
+# As the stand-in, on Linear_U alone.
+defaults: [stand_in, _self_]
+
+mechanisms:
+  - {_target_: LinearMechanism}
+noises:
+  - {_target_: Uniform}
+tables: [200, 1200, 30]
