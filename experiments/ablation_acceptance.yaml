@@ -1,8 +1,9 @@
-title: The acceptance rule, in TACTIC with the pair backbone. AUROC
+title: The acceptance rule, in TACTIC from the stand-in. AUROC
 kind: ablation
 row_heading: Rule
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
-  - rows:
-      - {method: tactic_pair, label: "Metropolis (default)"}
-      - {method: tactic_pair, label: "Ratio of scores", overrides: refine.acceptance=ratio}
+  - defaults: split=validation
+    rows:
+      - {method: tactic_stand_in, label: "Metropolis (default)"}
+      - {method: tactic_stand_in, label: "Ratio of scores", overrides: refine.acceptance=ratio}

@@ -1,9 +1,10 @@
-title: The AD variant, in TACTIC with the pair backbone. AUROC
+title: The AD variant, in TACTIC from the stand-in. AUROC
 kind: ablation
 row_heading: AD
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
-  - rows:
-      - {method: tactic_pair, label: "Likelihood (default)"}
-      - {method: tactic_pair, label: "R²", overrides: ad=r2}
-      - {method: tactic_pair, label: "Wasserstein", overrides: ad=nwd}
+  - defaults: split=validation
+    rows:
+      - {method: tactic_stand_in, label: "Likelihood (default)"}
+      - {method: tactic_stand_in, label: "R²", overrides: ad=r2}
+      - {method: tactic_stand_in, label: "Wasserstein", overrides: ad=nwd}

@@ -1,9 +1,10 @@
-title: The price of an edge, in TACTIC with the pair backbone. AUROC
+title: The price of an edge, in TACTIC from the stand-in. AUROC
 kind: ablation
 row_heading: Lambda
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
-  - rows:
-      - {method: tactic_pair, label: "1 (default)"}
-      - {method: tactic_pair, label: "0", overrides: refine.sparsity=0}
-      - {method: tactic_pair, label: "4", overrides: refine.sparsity=4}
+  - defaults: split=validation
+    rows:
+      - {method: tactic_stand_in, label: "1 (default)"}
+      - {method: tactic_stand_in, label: "0", overrides: refine.sparsity=0}
+      - {method: tactic_stand_in, label: "4", overrides: refine.sparsity=4}

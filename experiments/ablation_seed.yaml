@@ -1,9 +1,10 @@
-title: The seed method, in TACTIC with the pair backbone. AUROC
+title: The seed method, in TACTIC from the stand-in. AUROC
 kind: ablation
 row_heading: Seed
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
-  - rows:
-      - {method: tactic_pair, label: "NOTEARS (default)"}
-      - {method: tactic_pair, label: "Random", overrides: seed_method=random}
-      - {method: tactic_pair, label: "PC", overrides: seed_method=pc}
+  - defaults: split=validation
+    rows:
+      - {method: tactic_stand_in, label: "NOTEARS (default)"}
+      - {method: tactic_stand_in, label: "Random", overrides: seed_method=random}
+      - {method: tactic_stand_in, label: "PC", overrides: seed_method=pc}

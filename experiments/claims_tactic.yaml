@@ -1,6 +1,7 @@
 title: The paper's claims for TACTIC. Differences in AUROC
 kind: claims
 row_heading: Difference
+main: true
 columns: [rff_g, linear_u, chebyshev_g, sachs, syntren]
 panels:
   - title: TACTIC (NOTEARS) is ahead of the baselines

@@ -1,4 +1,5 @@
 title: The training graphs, and the network that they train
+main: true
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - title: AD

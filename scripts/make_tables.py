@@ -8,4 +8,5 @@ import sys
 from study import report
 
 if __name__ == "__main__":
-    sys.exit(report(sys.argv[1:] or [*(f"table{number}" for number in range(1, 12)), "claims", "ablations"]))
+    numbered = [f"table{number}" for number in range(1, 12)]
+    sys.exit(report(sys.argv[1:] or [*numbered, "claims", "ablations", "readings"]))

@@ -8,4 +8,4 @@ import sys
 from study import report
 
 if __name__ == "__main__":
-    sys.exit(report(sys.argv[1:] or ["figure2", "figure3"]))
+    sys.exit(report(sys.argv[1:] or ["figure2", "figure3", "shift_repair"]))

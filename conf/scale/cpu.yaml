@@ -9,6 +9,7 @@ train:
 static: {instances: 2000, held_out: 200, batch: 8, learning_rate: 0.006, muon: true, max_epochs: 500}
 reproduce:
   instances: 10
+  main_instances: 30  # in the tables of TACTIC's accuracy
   timed_instances: 3
   overrides: []
   seconds:  # for estimates: one job of ten columns, on one core of a 2.0 GHz Xeon

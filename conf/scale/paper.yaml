@@ -8,6 +8,7 @@ train:
 static: {instances: 2000, held_out: 200, batch: 8, learning_rate: "${train.learning_rate}", muon: false, max_epochs: 500}
 reproduce:
   instances: 30
+  main_instances: 30
   timed_instances: 3
   overrides: []
   seconds:  # for estimates on a GPU, and only guesses: they extend the 3.3 minutes of the paper's Table 10

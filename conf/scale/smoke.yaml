@@ -8,6 +8,7 @@ train:
 static: {instances: 6, held_out: 6, batch: 1, learning_rate: 0.003, muon: false, max_epochs: 1}
 reproduce:
   instances: 1
+  main_instances: 1
   timed_instances: 1
   overrides:
     - refine.steps=50

@@ -1,5 +1,6 @@
 # The columns that the definitions choose from. A column has `scale.reproduce.instances` instances, which its
-# `variants` share in turn. `at_most` caps that where there are only so many tables.
+# `variants` share in turn. `at_most` caps that where there are only so many tables. With `one_table`,
+# the instances differ only in the method's seed.
 rff_g: {label: RFF_G, overrides: mechanism=rff noise=gaussian, variants: [graph=er, graph=sf]}
 linear_u: {label: Linear_U, overrides: mechanism=linear noise=uniform, variants: [graph=er, graph=sf]}
 chebyshev_g: {label: Chebyshev_G, overrides: mechanism=chebyshev noise=gaussian, variants: [graph=er, graph=sf]}
@@ -11,8 +12,8 @@ linear_u_sf: {label: Linear_U_SF, overrides: mechanism=linear noise=uniform grap
 chebyshev_g_er: {label: Chebyshev_G_ER, overrides: mechanism=chebyshev noise=gaussian graph=er}
 chebyshev_g_sf: {label: Chebyshev_G_SF, overrides: mechanism=chebyshev noise=gaussian graph=sf}
 
-sachs: {label: Sachs, overrides: data=sachs, at_most: 1}
-syntren: {label: SynTReN, overrides: data=syntren, at_most: 1}
+sachs: {label: Sachs, overrides: data=sachs, at_most: 5, one_table: true}
+syntren: {label: SynTReN, overrides: data=syntren, at_most: 5, one_table: true}
 syntren_ten:
   label: SynTReN, ten sets
   overrides: data=syntren

@@ -17,6 +17,24 @@ tactic_scratch:
   label: TACTIC (NOTEARS), from scratch
   overrides: method=tactic backbone=avici seed_method=notears init=scratch
 tactic_pair: {label: "TACTIC (NOTEARS), pair backbone", overrides: method=tactic backbone=pair}
+stand_in: {label: "Stand-in for scm-v0, static", overrides: method=pretrained backbone=pair init=stand_in}
+tactic_stand_in:
+  label: TACTIC (NOTEARS), stand-in
+  overrides: method=tactic backbone=pair init=stand_in seed_method=notears
+  # The best row of readings.yaml.
+  defaults: &reading generate.noise=unit refine.chains=auto train.steps=50 train.learning_rate=0.0003
+tactic_stand_in_random:
+  label: TACTIC (random), stand-in
+  overrides: method=tactic backbone=pair init=stand_in seed_method=random
+  defaults: *reading
+tactic_stand_in_dense:
+  label: TACTIC (NOTEARS-s), stand-in
+  overrides: method=tactic backbone=pair init=stand_in seed_method=notears refine.sparsity=0
+  defaults: *reading
+posterior_stand_in:
+  label: The stand-in, trained on TACTIC+'s search
+  overrides: method=posterior_tactic backbone=pair init=stand_in
+  defaults: train.steps=50 train.learning_rate=0.0003
 tactic_plus: {label: TACTIC+, overrides: method=tactic_plus backbone=pair init=shipped}
 supergraph: {label: Supergraphs of the truth, overrides: method=supergraph backbone=avici}
 

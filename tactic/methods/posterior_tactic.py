@@ -19,6 +19,9 @@ from tactic.tables.prepared import Prepared
 from tactic.tables.table import Table
 from tactic.training.loop import predict
 
+DOUBT = 0.03
+"""The least chance of an edge. Under shift a network is sure and wrong, and would name too few candidates."""
+
 
 @dataclass(frozen=True)
 class PosteriorTactic:
@@ -47,7 +50,8 @@ class PosteriorTactic:
                 "method=posterior_tactic needs directed edges, which this backbone does not give"
             )
         with clock.stage("refine"):
-            searched = self.search(Prepared.plain(values), knowledge.impose(static), knowledge, rng)
+            prior = knowledge.impose(DOUBT + (1 - DOUBT) * static)
+            searched = self.search(Prepared.plain(values), prior, knowledge, rng)
         adapted = self.adaptation(backbone, network, searched, None, rng, clock)
         return Discovery(
             *choose_graph(expit(adapted.logits), knowledge),

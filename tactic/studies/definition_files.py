@@ -18,10 +18,10 @@ DOCUMENT = "tables"
 """The name of the LaTeX file that sets all tables."""
 USERS_KINDS = ("table", "ablation", "claims")
 
-_TEXTS = ("title", "kind", "row_heading", "instances", "undecided_below", "pooled")
+_TEXTS = ("title", "kind", "row_heading", "instances", "undecided_below", "pooled", "main")
 _DEFINITION = dict.fromkeys(_TEXTS, str) | {"columns": list, "panels": list, "notes": list}
 _COLUMN = dict.fromkeys(("data", "label", "overrides", "at_most", "timed", "value"), str) | {"variants": list}
-_PANEL = dict.fromkeys(("title", "overrides", "value"), str) | {"rows": list}
+_PANEL = dict.fromkeys(("title", "overrides", "defaults", "value", "unpooled"), str) | {"rows": list}
 _ROW = dict.fromkeys(("method", "label", "overrides", "value"), str) | {"paper": list, "minus": object}
 
 
@@ -30,7 +30,7 @@ def experiments_folder() -> Path:
 
 
 def experiment_names() -> list[str]:
-    """List the tables by their number, then the figures, the claims and the ablations."""
+    """List the tables by their number, then the figures, the claims and the rest."""
 
     def place(name: str) -> tuple[int, int, str]:
         group = next(
@@ -97,7 +97,7 @@ class _Parser:
         kind, kinds = given.get("kind", "table"), USERS_KINDS if self.is_users else get_args(Kind)
         if kind not in kinds:
             raise InputError(f"kind must be one of {', '.join(kinds)}, not {kind!r}")
-        columns = tuple(self._column(column, _count(given, "instances")) for column in given["columns"])
+        columns = tuple(self._column(column, given) for column in given["columns"])
         _check_distinct([(column.label,) for column in columns], "columns")
         panels = tuple(self._panel(panel, len(columns)) for panel in given["panels"])
         default, *variants = panels[0].rows
@@ -116,18 +116,20 @@ class _Parser:
             given.get("pooled") != "false",
         )
 
-    def _column(self, given: Any, instances: int | None) -> Column:
+    def _column(self, given: Any, definition: Mapping[str, Any]) -> Column:
         given = _checked({"data": given} if isinstance(given, str) else given, "a column", _COLUMN, "data")
         entry = self._entry("data", given)
         both = entry | given
+        usual = "main_instances" if definition.get("main") == "true" else "instances"
         return Column(
             both["label"],
             _overrides(entry, given),
             tuple(both.get("variants", ())),
             _count(both, "at_most"),
-            instances,
-            both.get("timed") == "true",
+            _count(definition, "instances"),
+            "timed_instances" if both.get("timed") == "true" else usual,
             both.get("value"),
+            both.get("one_table") == "true",
         )
 
     def _panel(self, given: Any, width: int) -> Panel:
@@ -139,7 +141,7 @@ class _Parser:
                 raise InputError(
                     f"the row {row.label!r} needs a value of `paper` for each of {width} columns"
                 )
-        return Panel(given.get("title", ""), rows)
+        return Panel(given.get("title", ""), rows, given.get("unpooled", ""))
 
     def _row(self, given: Any, panel: Mapping[str, Any]) -> Row:
         given = _checked({"method": given} if isinstance(given, str) else given, "a row", _ROW, "method")
@@ -152,6 +154,7 @@ class _Parser:
         return Row(
             given.get("label", entry["label"] + (f" minus {minus.label}" if minus else "")),
             _overrides(entry, panel, given),
+            _overrides(entry, panel, key="defaults"),
             value,
             tuple(given.get("paper", ())),
             minus,
@@ -189,7 +192,7 @@ def _count(given: Mapping[str, Any], key: str) -> int | None:
     return int(given[key]) if key in given else None
 
 
-def _overrides(*parts: Mapping[str, Any]) -> tuple[str, ...]:
+def _overrides(*parts: Mapping[str, Any], key: str = "overrides") -> tuple[str, ...]:
     """Split at spaces, except in quotes and brackets, which Hydra reads."""
     word = r"""(?:'[^']*'|"[^"]*"|\[[^]]*\]|\S)+"""
-    return tuple(text for part in parts for text in re.findall(word, part.get("overrides", "")))
+    return tuple(text for part in parts for text in re.findall(word, part.get(key, "")))

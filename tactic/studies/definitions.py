@@ -5,7 +5,14 @@ from dataclasses import dataclass
 from typing import Literal
 
 Kind = Literal[
-    "table", "static_table", "training_sets", "shift_figure", "workflow_figure", "ablation", "claims"
+    "table",
+    "static_table",
+    "training_sets",
+    "shift_figure",
+    "repair_figure",
+    "workflow_figure",
+    "ablation",
+    "claims",
 ]
 
 
@@ -18,14 +25,19 @@ class Column:
     at_most: int | None
     instances: int | None
     """In place of the scale's number."""
-    timed: bool
+    instances_setting: str
+    """Which of the numbers in `scale.reproduce` is the scale's."""
     value: str | None
+    one_table: bool
+    """Whether the instances are one table, so that only the method's seed differs between them."""
 
 
 @dataclass(frozen=True)
 class Row:
     label: str
     overrides: tuple[str, ...]
+    defaults: tuple[str, ...]
+    """Overrides that yield to the user's and the scale's."""
     value: str
     """A name of `Record.figures`, unless the column has one."""
     paper: tuple[str, ...]
@@ -42,6 +54,8 @@ class Row:
 class Panel:
     title: str
     rows: tuple[Row, ...]
+    unpooled: str = ""
+    """The label of a column that pooled differences leave out."""
 
 
 @dataclass(frozen=True)

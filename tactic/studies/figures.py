@@ -18,6 +18,8 @@ def figures_of(experiment: Experiment, stored: StoredResults) -> dict[str, bytes
     figures = {}
     if experiment.is_users:
         figures[""] = _intervals(experiment, stored)
+    if experiment.kind == "repair_figure":
+        figures[""] = _repairs(experiment, stored)
     if experiment.kind == "workflow_figure":
         figures[""] = _workflow(experiment, stored)
     if experiment.kind == "shift_figure":
@@ -53,6 +55,18 @@ def _intervals(experiment: Experiment, stored: StoredResults) -> dict[str, bytes
             quantity = "Difference in " * is_difference + ", ".join(shown)
             panels.append(IntervalPanel(quantity, series, is_difference, panel.title))
     return interval_plot(panels, "", [column.label for column in experiment.columns])
+
+
+def _repairs(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+    """Plot the rows that are no differences, with the panels side by side."""
+    panels = []
+    for panel in experiment.panels:
+        rows = [row for row in panel.rows if not row.minus]
+        series = {row.label: [stored.measure(row, column) for column in experiment.columns] for row in rows}
+        panels.append(IntervalPanel(metric_label("auroc"), series, title=panel.title))
+    return interval_plot(
+        panels, "Tested on", [column.label for column in experiment.columns], in_one_row=True
+    )
 
 
 def _shifts(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:

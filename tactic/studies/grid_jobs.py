@@ -41,7 +41,12 @@ class GridJobs:
         self.cfg = compose_with_hydra(config_folder(), _merged(DEFAULTS, general))
         self.scale: str = self.cfg.hydra.runtime.choices["scale"]
         self.settings = resolved(self.cfg.scale, "reproduce")
-        for name in ("instances", "timed_instances"):
+        chosen = set(map(_key, overrides))
+        if "scale.reproduce.main_instances" not in chosen and "scale.reproduce.instances" in chosen:
+            self.settings["main_instances"] = self.settings["instances"]
+        # A user's own scale need not have it.
+        self.settings.setdefault("main_instances", self.settings["instances"])
+        for name in ("instances", "main_instances", "timed_instances"):
             if checked(self.settings[name], int, f"scale.reproduce.{name}") < 1:
                 raise InputError(f"scale.reproduce.{name} must be at least 1, not {self.settings[name]}")
         self._given = [text for text in overrides if not _key(text).startswith("hydra")]
@@ -52,11 +57,12 @@ class GridJobs:
 
     def jobs(self, row: Row, column: Column) -> list[Job]:
         """Return a job for each instance. A column gives every row the same instances, in the same order."""
-        count = column.instances or self.settings["timed_instances" if column.timed else "instances"]
+        count = column.instances or self.settings[column.instances_setting]
         variants: list[tuple[str, ...]] = [(variant,) for variant in column.variants] or [()]
-        jobs = []
+        taken = set(map(_key, [*self.settings["overrides"], *self._given, *row.overrides]))
+        jobs, own = [], (*row.overrides, *(text for text in _merged(row.defaults) if _key(text) not in taken))
         for index in range(min(count, column.at_most or count)):
-            job = self._job(row.overrides, column.overrides + variants[index % len(variants)])
+            job = self._job(own, column.overrides + variants[index % len(variants)])
             seed = job.seed + index // len(variants)
             jobs.append(replace(job, seed=seed, swept=(*job.swept, f"seed={seed}")))
         return jobs

@@ -34,7 +34,7 @@ def schedule(jobs: Sequence[Job], costs: Mapping[str, Any]) -> list[EstimatedJob
             if not training.path_in(Store.shared_by(job).workspace_path("static", training)).exists():
                 training_first.append(EstimatedJob(job, _cost(costs["static"], backbone, d)))
                 continue
-        trains = method in ("tactic", "supergraph")
+        trains = method in ("tactic", "supergraph", "posterior_tactic")
         seconds = _cost(costs["test_time"], backbone, d) if trains else costs["other"]
         others.append(EstimatedJob(job, seconds))
     return training_first + others

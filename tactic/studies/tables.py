@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import compress
 
 from tactic.studies.definitions import Experiment, Panel, Row
 from tactic.studies.measurements import StoredResults
@@ -14,8 +15,8 @@ SMOKE_NOTE = "The smoke scale shows only that the jobs run: its numbers mean not
 SPREAD_NOTE = "Mean (standard deviation) over the runs. A cell with fewer runs than planned gives its n."
 INTERVAL_NOTE = "Paired differences over the same instances, with 95% Student intervals."
 VERDICT_NOTE = (
-    "Pooled takes the instances of all columns that have several and are not undecided. A claim holds if "
-    f"that interval lies above 0, and does not hold if it lies under {NEGLIGIBLE:g} point."
+    "Pooled takes the instances of all columns that have several tables and are not undecided. A claim holds "
+    f"if that interval lies above 0, and does not hold if it lies under {NEGLIGIBLE:g} point."
 )
 
 
@@ -35,7 +36,7 @@ class _Grid:
         self.experiment, self.stored, self.scale = experiment, stored, stored.grid_jobs.scale
         self.rows = [row for panel in experiment.panels for row in panel.rows]
         self.pools = experiment.pooled and any(row.minus for row in self.rows)
-        self.has_verdicts = self.pools and experiment.kind == "claims"
+        self.has_verdicts = self.pools and experiment.kind in ("claims", "repair_figure")
         self.footnotes, self.data = Footnotes(), list[Entry]()
 
     def table(self) -> TextTable:
@@ -55,6 +56,11 @@ class _Grid:
 
     def _lines(self, panel: Panel) -> list[list[str]]:
         columns, undecided = self.experiment.columns, undecided_columns(self.experiment, panel, self.stored)
+        is_pooled = [
+            len(self.stored.grid_jobs.jobs(panel.rows[0], column)) > 1
+            and not (out or column.one_table or column.label == panel.unpooled)
+            for column, out in zip(columns, undecided, strict=True)
+        ]
         lines = []
         for row in panel.rows:
             measured = [self.stored.measure(row, column) for column in columns]
@@ -64,11 +70,9 @@ class _Grid:
                     panel, row, column.label, cell, row.published(index), "undecided" * undecided[index]
                 )
             if self.pools and row.minus:
-                kept = zip(measured, undecided, strict=True)
-                whole = pooled([cell for cell, out in kept if len(cell.planned) > 1 and not out])
-                line += [self._text(row, whole) if len(whole.planned) else "none"] + [
-                    whole.verdict
-                ] * self.has_verdicts
+                whole = pooled(list(compress(measured, is_pooled)))
+                line.append(self._text(row, whole) if len(whole.planned) else "none")
+                line += [whole.verdict] * self.has_verdicts
                 self._add_entry(panel, row, "Pooled", whole, "", whole.verdict * self.has_verdicts)
             lines.append(line)
             if row.paper:
@@ -112,11 +116,15 @@ class _Grid:
         notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [
             VERDICT_NOTE
         ] * self.has_verdicts
+        if repeated := [column.label for column in self.experiment.columns if column.one_table]:
+            notes.append(f"{', '.join(repeated)}: the runs share one table, and differ only in their seed.")
+        if self.stored.grid_jobs.jobs(self.rows[0], self.experiment.columns[0])[0].split == "validation":
+            notes.append("On validation seeds.")
         if self.experiment.is_users:
             notes += [f"At the {self.scale} scale."] * (self.scale != "cpu")
         elif self.scale == "smoke":
             notes.append(SMOKE_NOTE)
-        elif self.scale == "cpu" and self.experiment.kind != "ablation":
+        elif self.scale == "cpu" and self.experiment.kind not in ("ablation", "repair_figure"):
             notes.append(SMALL_NOTE)
         if changes := self.stored.grid_jobs.changes():
             notes.append(f"Changed from the defaults: {' '.join(changes)}.")

@@ -18,7 +18,7 @@ def cell(name, row, column, *overrides):
     [
         (
             ("table3", 1, 1),
-            "method=tactic refine.sparsity=0 mechanism=linear noise=uniform seed=range(5) graph=er,sf",
+            "method=tactic refine.sparsity=0 mechanism=linear noise=uniform seed=range(15) graph=er,sf",
         ),
         (("table11", 0, 0), "method=pc data=asia seed=range(10)"),
         (
@@ -41,9 +41,10 @@ def test_overrides_apply_where_they_fit_and_never_undo_the_definition():
     assert grid_jobs.warning() == "No effect on these experiments: refine.sparsity=7 method.alpha=0.1"
 
 
-def test_an_added_setting_reaches_the_method():
-    [job, *_], _ = cell("table9", 1, 0, "+method.fixed=true")
-    assert build(job.method, "method").with_truth(job.instance().truth).refine.fixed
+@pytest.mark.parametrize(("given", "fixed"), [("seed=0", True), ("+method.fixed=false", False)])
+def test_an_added_setting_reaches_the_method(given, fixed):
+    [job, *_], _ = cell("table9", 1, 0, given)
+    assert build(job.method, "method").with_truth(job.instance().truth).refine.fixed == fixed
 
 
 def test_every_published_row_has_a_value_for_each_column():
@@ -86,3 +87,18 @@ def test_bad_input_gets_one_line(command, message, tmp_path, monkeypatch, capsys
     assert main(command.split()) == 2
     [line] = capsys.readouterr().err.splitlines()
     assert message in line and list(tmp_path.iterdir()) == []
+
+
+def test_a_definitions_defaults_yield_to_the_user():
+    [usual, *_], _ = cell("ablation_lambda", 0, 0)
+    [changed, *_], _ = cell("ablation_lambda", 0, 0, "split=test", "refine.chains=3")
+    assert (usual.split, usual.method["refine"]["chains"]) == ("validation", "auto")
+    assert (changed.split, changed.method["refine"]["chains"]) == ("test", 3)
+
+
+@pytest.mark.parametrize(
+    ("given", "main", "other"),
+    [("seed=0", 30, 10), ("scale.reproduce.instances=2", 2, 2), ("scale.reproduce.main_instances=4", 4, 10)],
+)
+def test_the_main_tables_have_more_instances_unless_the_user_sets_one_number(given, main, other):
+    assert [len(cell(name, 0, 0, given)[0]) for name in ("table2", "table11")] == [main, other]

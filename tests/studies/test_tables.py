@@ -44,7 +44,7 @@ def test_the_committed_tables_are_those_of_the_committed_records(grid_jobs):
 
 def test_a_committed_cell_is_what_pandas_makes_of_the_records():
     jobs = tactic.load_results(RESULTS).query("method == 'ges' and data == 'synthetic' and split == 'test'")
-    aurocs = 100 * jobs.query("mechanism == 'linear' and seed < 5").auroc
+    aurocs = 100 * jobs.query("mechanism == 'linear' and seed < 15").auroc
     cells = {(cell["row"], cell["column"]): cell for cell in entries((REPORT / "table2.csv").read_bytes())}
     cell = cells["GES", "Linear_U"]
     assert [float(cell[name]) for name in ("mean", "sd", "runs", "paper_mean", "paper_sd")] == pytest.approx(
@@ -110,6 +110,22 @@ def test_a_column_that_was_not_learnt_is_left_out_of_the_verdict(grid_jobs):
     )
     assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("", "undecided", -20)
     assert (float(pooled["mean"]), pooled["runs"], pooled["verdict"]) == (10, "10", "holds")
+
+
+@pytest.mark.parametrize(
+    ("name", "label", "runs"),
+    [("shift_repair", "Over static, the paper's search", 60), ("claims_stand_in", "over PC", 90)],
+)
+def test_pooling_leaves_out_a_models_own_family_and_reruns_on_one_table(grid_jobs, name, label, runs):
+    [study], records = load_experiments([name]), []
+    [row] = [row for row in study.panels[0].rows if row.label == label]
+    for column in study.columns:
+        gain = -0.3 if column.label in (study.panels[0].unpooled, "Sachs", "SynTReN") else 0.1
+        for term, auroc in ((row, 0.5 + gain), (row.minus, 0.5)):
+            records += [made_up(job, auroc=auroc) for job in grid_jobs.jobs(term, column)]
+    one_row = replace(study, panels=(replace(study.panels[0], rows=(row,)),))
+    *_, pooled = entries(table_files(one_row, StoredResults(grid_jobs, records))[f"{name}.csv"])
+    assert (float(pooled["mean"]), int(pooled["runs"]), pooled["verdict"]) == (10, runs, "holds")
 
 
 def test_the_interval_is_that_of_scipys_paired_test():

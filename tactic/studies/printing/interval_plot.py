@@ -29,21 +29,29 @@ class IntervalPanel:
 
 
 def interval_plot(
-    panels: Sequence[IntervalPanel], axis: str, labels: Sequence[str], numbers: Sequence[float] | None = None
+    panels: Sequence[IntervalPanel],
+    axis: str,
+    labels: Sequence[str],
+    numbers: Sequence[float] | None = None,
+    in_one_row: bool = False,
 ) -> dict[str, bytes]:
-    """Draw the panels over the places that `labels` name: as curves, if their rising `numbers` are given."""
+    """Draw the panels over the places that `labels` name: as curves, if their rising `numbers` are given.
+
+    Panels `in_one_row` share their vertical axis.
+    """
     names = dict.fromkeys(name for panel in panels for name in panel.series)
     styles = {
         name: {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)], "markersize": 3.5}
         for i, name in enumerate(names)
     }
-    columns = min(len(panels), PANELS_A_ROW)
+    columns = len(panels) if in_one_row else min(len(panels), PANELS_A_ROW)
     rows = -(-len(panels) // columns)
     crowded = len(labels) * (max(map(len, labels)) + 2) * columns > LETTERS_A_ROW
 
     def draw(figure: Figure) -> None:
         for index, panel in enumerate(panels, start=1):
-            axes = figure.add_subplot(rows, columns, index)
+            first = figure.axes[0] if in_one_row and figure.axes else None
+            axes = figure.add_subplot(rows, columns, index, sharey=first)
             if numbers is None:
                 _points(axes, panel, labels, styles)
             else:
@@ -55,6 +63,8 @@ def interval_plot(
                 axes.axhline(0, color=GREY, linewidth=0.6, zorder=1)
             axes.set(xlabel=axis, ylabel=panel.quantity, title=panel.title, axisbelow=True)
             axes.grid(axis="y", color="0.9", linewidth=0.5)
+            if in_one_row:
+                axes.label_outer()
         if any(names):
             keys = [Line2D([], [], linewidth=0, **style) for style in styles.values()]  # type: ignore[arg-type]
             figure.legend(keys, list(names), loc="outside upper center", ncols=KEYS_A_ROW)
