@@ -9,15 +9,15 @@ prior:
   depth: 5
   training: {_target_: Training, steps: 14000, batch: 20, learning_rate: 0.002}
   start: prior
-  further_members: [14000, 14000]
+  further_members: [14000, 26000]
 combiner:
   _target_: PretrainingStage
-  tables: 9000
+  tables: 20000
   columns: [2, 4, 7, 10, 16, 32]
   shares: [70, 130, 200, 440, 135, 25]
   width: 32
   depth: 3
-  training: {_target_: Training, steps: 2500, batch: 20, learning_rate: 0.002}
+  training: {_target_: Training, steps: 8000, batch: 20, learning_rate: 0.002}
   start: combiner
 blend:
   _target_: PretrainingStage

@@ -114,7 +114,7 @@ def test_a_column_that_was_not_learnt_is_left_out_of_the_verdict(grid_jobs):
 
 @pytest.mark.parametrize(
     ("name", "label", "runs"),
-    [("shift_repair", "Over static, the paper's search", 60), ("claims_stand_in", "over PC", 90)],
+    [("shift_repair", "Over static, paper's search", 60), ("claims_stand_in", "over PC", 90)],
 )
 def test_pooling_leaves_out_a_models_own_family_and_reruns_on_one_table(grid_jobs, name, label, runs):
     [study], records = load_experiments([name]), []

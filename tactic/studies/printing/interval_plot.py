@@ -67,7 +67,8 @@ def interval_plot(
                 axes.label_outer()
         if any(names):
             keys = [Line2D([], [], linewidth=0, **style) for style in styles.values()]  # type: ignore[arg-type]
-            figure.legend(keys, list(names), loc="outside upper center", ncols=KEYS_A_ROW)
+            fitting = max(1, LETTERS_A_ROW // (max(map(len, names)) + 4))
+            figure.legend(keys, list(names), loc="outside upper center", ncols=min(KEYS_A_ROW, fitting))
 
     label_inches = 0.045 * max(map(len, labels)) * crowded
     return figure_files((2.5 + label_inches) * rows + 0.17 * -(-len(names) // KEYS_A_ROW), draw)
