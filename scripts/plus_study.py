@@ -38,7 +38,7 @@ STAGES = {
 INTRODUCTION = """# Results of TACTIC+
 
 `python scripts/plus_study.py CASES > docs/results.md` writes this page from the records in `results/`, made
-at the default effort on an Intel Xeon at 2.0 GHz. Rates are in percent, as [defined](metrics.md).
+at the default effort on two CPU cores. Rates are in percent, as [defined](metrics.md).
 Settings were chosen on validation seeds and the development cases. Test seeds, the sealed stress families,
 Sachs, SynTReN and the Tübingen pairs were scored once these weights were frozen. Sachs and SynTReN are not
 untouched: earlier versions were scored on them, and the simulators owe something to how those failed.

@@ -73,6 +73,12 @@ def cases(study: Study) -> None:
         for name, row in scores.xs("mean", level=1).iterrows()
     ]
     print_table(["", *SCORES, "AUROC / F1, all answered"], rows)
+    if len(shipped):
+        print(
+            "A source with one edge above 0.9 weighs as much there as any other. Pooled over all sources, "
+            f"{left_out['sure_true_edges'].sum() / left_out['sure_edges'].sum():.1%} of the first row's "
+            "such edges are true.\n"
+        )
     if study.plot and len(shipped):
         _plot_reliability(shipped, study.plot)
         print(

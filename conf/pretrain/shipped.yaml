@@ -19,6 +19,7 @@ combiner:
   depth: 3
   training: {_target_: Training, steps: 8000, batch: 20, learning_rate: 0.002}
   start: combiner
+  further_members: [8000, 8000]
 blend:
   _target_: PretrainingStage
   tables: 30
