@@ -12,7 +12,7 @@ from tactic.datasets.simulated.synthetic import Synthetic
 from tactic.errors import InputError
 from tactic.graphs.random import GraphSampler
 from tactic.methods.tactic import Tactic
-from tactic.networks.checkpoint import save_checkpoint
+from tactic.networks.checkpoint import named_checkpoint, save_checkpoint
 from tactic.training.pretraining import pretrain
 from tactic.training.settings import Training
 from tactic.training.shards import Shard, encoder_of, make_examples, work_name
@@ -33,6 +33,8 @@ class WarmStart:
     """For each number of columns, the tables of each combination."""
     rows: int
     training: Training
+    start: str | None = None
+    """A checkpoint to go on from, as a path or a shipped one's name. It may have fewer layers."""
 
     def __post_init__(self) -> None:
         if len(self.tables) != len(self.columns) or min(self.tables, default=0) < 1:
@@ -45,8 +47,9 @@ class WarmStart:
         backbone, shards = method.backbone, self.shards(seed)
         folder = out / "work" / f"warm-{work_name(repr((shards, type(backbone))))}"
         examples = make_examples(folder, shards, encoder_of(backbone))
-        progress = folder / work_name(repr((backbone, self.training)))
-        network, losses = pretrain(backbone, examples, self.training, seed, progress)
+        progress = folder / work_name(repr((backbone, self.training)) + (self.start or ""))
+        start = named_checkpoint(self.start) if self.start else None
+        network, losses = pretrain(backbone, examples, self.training, seed, progress, start)
         path = out / f"{type(backbone).__name__.lower()}.safetensors"
         save_checkpoint(path, backbone, network)
         yield path, losses

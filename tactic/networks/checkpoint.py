@@ -86,6 +86,12 @@ def _shapes(backbone: Backbone) -> Network:
     return eqx.filter_eval_shape(lambda: backbone.build(jax.random.key(0)))
 
 
+def named_checkpoint(name: str) -> Path:
+    """The shipped checkpoint of this name, or else the file."""
+    shipped = SHIPPED / f"{name}.safetensors"
+    return shipped if shipped.is_file() else Path(name).expanduser()
+
+
 def shipped_checkpoint(backbone: Backbone, any_size: bool = False) -> Path | None:
     """The checkpoint in the package for this backbone, if there is one."""
     for path in sorted({*SHIPPED.glob("*.safetensors")} - {*ONE_FAMILY.values()}):

@@ -9,6 +9,7 @@ import numpy as np
 import optax
 
 from tactic.arrays import Floats
+from tactic.networks.avici.network import AviciNetwork, deepened
 from tactic.networks.backbone import Backbone, Network
 from tactic.networks.checkpoint import load_arrays, load_checkpoint, save_arrays
 from tactic.networks.checkpoint_header import read_header
@@ -53,7 +54,7 @@ def pretrain(
     progress: Path,
     start: Path | None = None,
 ) -> tuple[Network, Floats]:
-    """Train from scratch or from the pair network in `start`, or go on from the file `progress`.
+    """Train from scratch or from the network in `start`, or go on from the file `progress`.
 
     Returns the mean loss of each scan too. `settings.batch` holds at ten variables. Other sizes get about
     as many pairs in a step, and each example is seen equally often.
@@ -61,7 +62,10 @@ def pretrain(
     keep_compiled_programs()
     trainee: Any = WithMuon(backbone)
     network: Any = backbone.build(jax.random.key(seed))
-    state, losses = begin(trainee, grown_from(load_checkpoint(start)[1], network) if start else network), []
+    if start:
+        grow = deepened if isinstance(network, AviciNetwork) else grown_from
+        network = grow(load_checkpoint(start)[1], network)
+    state, losses = begin(trainee, network), []
     if progress.exists():
         state, losses = load_arrays(progress, state), read_header(progress)["losses"]
 

@@ -41,6 +41,14 @@ def test_pretraining_writes_a_warm_start_for_tactic(tmp_path, unoptimised):
     assert load_checkpoint(tmp_path / "pair.safetensors")[0] == Pair(4, 1)
 
 
+def test_a_warm_start_goes_on_from_a_shipped_checkpoint(tmp_path, unoptimised):
+    start = ["+pretrain=warm_start_smoke", "+pretrain.start=avici", "pretrain.training.steps=0"]
+    cfg = compose(["method=tactic", "backbone.blocks=6", *start])
+    list(build(resolved(cfg, "pretrain"), "pretrain").follow(build_method(cfg), 0, tmp_path))
+    shipped, ours = (load_checkpoint(folder / "avici.safetensors")[1] for folder in (SHIPPED, tmp_path))
+    assert len(ours.blocks) == 6 and np.array_equal(ours.blocks[3].mix.weight, shipped.blocks[3].mix.weight)
+
+
 def test_the_cpu_scales_avici_has_a_shipped_checkpoint():
     [path] = build_method(compose(["method=tactic"])).input_files()
     assert path.name == "avici.safetensors"

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import equinox as eqx
 import jax
 import jax.numpy as jnp
@@ -6,7 +8,7 @@ import pytest
 
 from tactic.errors import InputError
 from tactic.networks.avici import layers, row_transformer
-from tactic.networks.avici.network import Avici, spectral_radius
+from tactic.networks.avici.network import Avici, deepened, spectral_radius
 from tactic.networks.checkpoint import load_checkpoint, save_checkpoint
 from tactic.progress import Stopwatch
 from tactic.training.loop import predict, train
@@ -44,6 +46,22 @@ def test_a_checkpoint_comes_back_whole(network, tmp_path):
     backbone, loaded = load_checkpoint(tmp_path / "avici.safetensors")
     assert backbone == TINY
     assert eqx.tree_equal(loaded, network)
+
+
+def test_a_deepened_network_starts_with_the_answers_of_the_shallow_one(network):
+    deep = replace(TINY, blocks=4, dropout=0.0, acyclicity=0.0)
+    fresh = deep.build(jax.random.key(1))
+    grown, values = deepened(network, fresh), np.random.default_rng(0).exponential(size=(40, 4))
+    assert jax.tree.structure(grown) == jax.tree.structure(fresh)
+    assert predict(deep, grown, values, Stopwatch()) == pytest.approx(logits(network, values), abs=1e-4)
+    with pytest.raises(InputError, match="no more blocks"):
+        deepened(fresh, network)
+
+
+@pytest.mark.parametrize("change", [{"width": 8}, {"hidden": 8}, {"heads": 1, "head_size": 16}])
+def test_a_network_of_other_widths_cannot_be_deepened(network, change):
+    with pytest.raises(InputError, match="same widths"):
+        deepened(network, eqx.filter_eval_shape(replace(TINY, **change).build, jax.random.key(0)))
 
 
 def test_it_learns_a_small_task(network):

@@ -55,7 +55,8 @@ def test_everything_runs_and_is_reported_again_with_the_downloads_or_without(tmp
         if json.loads(path.read_bytes())["choices"]["data"] in ("sachs", "syntren"):
             path.unlink()
     monkeypatch.setenv("TACTIC_DATA_DIR", str(tmp_path))
-    with_downloads = ["table1", "table2", "table3", "table4", "table7", "claims_tactic", "claims_transfer"]
+    with_downloads = ["table1", "table2", "table3", "table4", "table7"]
+    with_downloads += ["claims_stand_in", "claims_tactic", "claims_transfer"]
     assert main(["reproduce", *with_downloads, *settings]) == 0
     causes = {
         re.search(r"sachs.zip|syntren_p20.zip|scm-v0|$", cell["note"])[0] for cell in empty_cells(report)

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 import equinox as eqx
 import jax
@@ -73,6 +73,27 @@ class AviciNetwork(eqx.Module):
             return edge_loss(logits, graph)
         cycles = spectral_radius(jax.nn.sigmoid(logits) * (1 - jnp.eye(len(logits))))
         return edge_loss(logits, graph) + self.acyclicity * cycles
+
+
+def deepened(trained: Any, fresh: AviciNetwork) -> AviciNetwork:
+    """`fresh`, made to answer as `trained` does. Its further blocks come last, and start idle."""
+
+    def shapes(block: Block) -> Any:
+        return block.heads, [leaf.shape for leaf in jax.tree.leaves(block)]
+
+    if not (
+        isinstance(trained, AviciNetwork)
+        and len(trained.blocks) <= len(fresh.blocks)
+        and shapes(trained.blocks[0]) == shapes(fresh.blocks[0])
+    ):
+        raise InputError("pretraining can start only from an AVICI with the same widths and no more blocks")
+    idle = [
+        eqx.tree_at(lambda b: (b.mix.weight, b.narrow.weight), block, replace_fn=jnp.zeros_like)
+        for block in fresh.blocks[len(trained.blocks) :]
+    ]
+    grown = eqx.tree_at(lambda n: n.blocks, trained, (*trained.blocks, *idle))
+    # Dropout and the acyclicity weight are no arrays, and stay those of `fresh`.
+    return jax.tree.unflatten(jax.tree.structure(fresh), jax.tree.leaves(grown))
 
 
 def spectral_radius(weights: jax.Array) -> jax.Array:
