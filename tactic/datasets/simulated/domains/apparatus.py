@@ -13,7 +13,7 @@ from tactic.graphs.dag import topological_order
 def apparatus(nodes: int, n: int, rng: np.random.Generator) -> System:
     """Sensors may read one unrecorded quantity together, and the settings may have been chosen together."""
     graph = causes_and_outcomes(nodes, rng) if rng.random() < 0.65 else draw_dag(nodes, rng)
-    roots, values = ~graph.any(axis=0), np.zeros((n, nodes))
+    roots, values = graph.sum(axis=0) == 0, np.zeros((n, nodes))
     log_noise, stepped = rng.uniform(-3.5, -0.7), rng.choice([0, 0.4, 1])
     kind = rng.choice(["gaussian", noise.draw_kind(rng)])
     planned = roots & (rng.random(nodes) < 0.6) & (rng.random() < 0.25)

@@ -18,7 +18,7 @@ def diagnoses(nodes: int, n: int, rng: np.random.Generator) -> System:
         for node in np.flatnonzero(layer == depth):
             nearness = rng.gumbel(size=len(earlier)) - np.abs(place[earlier] - place[node]) / reach
             causes = earlier[np.argsort(-nearness)[: 1 + rng.poisson(further)]]
-            strengths = rng.beta(*(5, 1.2) if sure else (1.3, 2.5), len(causes))
+            strengths = rng.beta(5, 1.2, len(causes)) if sure else rng.beta(1.3, 2.5, len(causes))
             leak = (
                 rng.choice([0, 0.01, 0.06]) * rng.random() if len(causes) else rarity * rng.lognormal(0, 0.7)
             )

@@ -46,10 +46,9 @@ def rivers(nodes: int, n: int, rng: Rng) -> System:
     """Rain falls alike on neighbours, drains slowly, and takes time to flow on."""
     graph = draw_tree(nodes, rng)
     near = np.linalg.matrix_power(np.eye(nodes) + 0.7 * (graph | graph.T), int(rng.integers(1, 5)))
-    weather = standardise(rng.normal(size=(n, nodes)) @ near) + rng.lognormal(0, 0.5) * rng.normal(
-        size=(n, 1)
-    )
-    weather = standardise(lfilter([1], [1, -rng.uniform(0, 0.6)], weather, axis=0))
+    local = standardise(rng.normal(size=(n, nodes)) @ near)
+    daily = local + rng.lognormal(0, 0.5) * rng.normal(size=(n, 1))
+    weather = standardise(lfilter([1], [1, -rng.uniform(0, 0.6)], daily, axis=0))
     rain = np.maximum(weather + 0.3 * rng.normal(size=(n, nodes)) - rng.uniform(0, 1), 0) ** rng.uniform(
         1, 2.2
     )
