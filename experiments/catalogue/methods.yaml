@@ -8,6 +8,9 @@ nogam: {label: NoGAM, overrides: method=nogam}
 scm_v0: {label: AVICI (scm-v0), overrides: method=avici_pretrained}
 
 checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=avici init=shipped}
+deep_checkpoint:
+  label: Our deeper AVICI, static
+  overrides: method=pretrained backbone=avici backbone.blocks=8 init=deep_avici
 tactic: {label: TACTIC (NOTEARS), overrides: method=tactic backbone=avici seed_method=notears}
 tactic_random: {label: TACTIC (random), overrides: method=tactic backbone=avici seed_method=random}
 tactic_dense:

@@ -13,7 +13,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.networks.avici.importing import HUB_MODEL, files_to_identify, import_avici
 from tactic.networks.avici.network import Avici
 from tactic.networks.backbone import Backbone, Network
-from tactic.networks.checkpoint import ONE_FAMILY, load_checkpoint, shipped_checkpoint
+from tactic.networks.checkpoint import BY_NAME, load_checkpoint, shipped_checkpoint
 from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import Stopwatch
 from tactic.tables.table import Table
@@ -47,7 +47,7 @@ def starting_network(
             )
         loaded, network = import_avici(init, like=backbone)
     else:
-        loaded, network = load_checkpoint(ONE_FAMILY.get(init, Path(init)), backbone)
+        loaded, network = load_checkpoint(BY_NAME.get(init, Path(init)), backbone)
         if not isinstance(loaded, type(backbone)):
             raise InputError(
                 f"init={init} holds the backbone {type(loaded).__name__}, not {type(backbone).__name__}"
@@ -59,8 +59,8 @@ def init_files(backbone: Backbone, init: str) -> list[Path]:
     """The weights that `init` stands for without being their path."""
     if init == "shipped" and (shipped := shipped_checkpoint(backbone)) is not None:
         return [shipped]
-    if init in ONE_FAMILY:
-        return [ONE_FAMILY[init]]
+    if init in BY_NAME:
+        return [BY_NAME[init]]
     return files_to_identify(init) if _is_published(init) else []
 
 

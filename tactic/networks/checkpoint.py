@@ -25,8 +25,11 @@ BACKBONE_MODULES = {
     "Combiner": "tactic.networks.pair.backbone",
     "Prior": "tactic.networks.pair.backbone",
 }
-ONE_FAMILY = {name: SHIPPED / f"{name}.safetensors" for name in ("stand_in", "linear_only", "chebyshev_only")}
-"""Pair networks that have seen one kind of mechanism alone. They serve only where `init` names them."""
+BY_NAME = {
+    name: SHIPPED / f"{name}.safetensors"
+    for name in ("stand_in", "linear_only", "chebyshev_only", "deep_avici")
+}
+"""Networks for studying the paper's method. They serve only where `init` names them."""
 
 
 def save_arrays(path: Path, tree: Any, header: dict[str, Any]) -> None:
@@ -94,7 +97,7 @@ def named_checkpoint(name: str) -> Path:
 
 def shipped_checkpoint(backbone: Backbone, any_size: bool = False) -> Path | None:
     """The checkpoint in the package for this backbone, if there is one."""
-    for path in sorted({*SHIPPED.glob("*.safetensors")} - {*ONE_FAMILY.values()}):
+    for path in sorted({*SHIPPED.glob("*.safetensors")} - {*BY_NAME.values()}):
         held = _backbone_in(path)
         if held == backbone or (any_size and type(held) is type(backbone)):
             return path

@@ -49,6 +49,17 @@ def test_they_serve_only_where_init_names_them():
         method("method=pretrained init=stand_in")(table, Knowledge.none(3), np.random.default_rng(0))
 
 
+def test_the_deeper_avici_reads_its_own_family_better_than_the_small_one():
+    networks = [method(f"method=pretrained init={name}") for name in ("shipped", "deep_avici")]
+    source, rng = build(resolved(compose(["mechanism=rff"]), "data"), "data"), np.random.default_rng(0)
+    scores = []
+    for instance in (source(rng) for _ in range(12)):
+        answers = (network(instance.table, Knowledge.none(10), rng) for network in networks)
+        scores.append([evaluate_instance(instance, found.scores, found.graph)["auroc"] for found in answers])
+    small, deep = np.mean(scores, axis=0)
+    assert deep > small + 0.02
+
+
 def test_the_shipped_weights_stay_under_8_mb():
     assert sum(path.stat().st_size for path in SHIPPED.iterdir()) < 8e6
 

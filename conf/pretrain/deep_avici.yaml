@@ -1,0 +1,6 @@
+# A deeper AVICI, with backbone.blocks=8, that goes on from the small one.
+defaults: [warm_start, _self_]
+
+tables: [600, 2000, 100]
+training: {steps: 29000, batch: 12, learning_rate: 0.003}
+start: avici
