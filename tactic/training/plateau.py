@@ -18,7 +18,7 @@ from tactic.networks.checkpoint import load_arrays, read_header, save_arrays
 from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import track
 from tactic.training.loop import SCAN_STEPS, begin, logit_loss, take_steps
-from tactic.training.pretraining import WithMuon
+from tactic.training.muon import WithMuon
 
 RATE_FACTOR = 0.25
 WARM_UP_STEPS = 40
@@ -116,4 +116,5 @@ def _validation_loss(backbone: Backbone, network: Network, inputs: Floats, graph
         encoded, graph, key = example
         return logit_loss(network, network(backbone.view(encoded.astype(jnp.float32), key)), graph)
 
-    return jax.lax.map(of_one, (inputs, graphs, jax.random.split(jax.random.key(0), len(graphs)))).mean()
+    examples = inputs, graphs, jax.random.split(jax.random.key(0), len(graphs))
+    return jax.lax.map(of_one, examples, batch_size=None if jax.default_backend() == "cpu" else 20).mean()

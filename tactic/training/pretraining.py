@@ -1,12 +1,10 @@
 """Long training on examples of many sizes. A run that is stopped and resumed gives the same network."""
 
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
-import optax
 
 from tactic.arrays import Floats
 from tactic.networks.avici.network import AviciNetwork, deepened
@@ -17,33 +15,11 @@ from tactic.networks.pair.network import grown_from
 from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import track
 from tactic.training.loop import SCAN_STEPS, begin, take_steps
+from tactic.training.muon import WithMuon
 from tactic.training.settings import Training
 from tactic.training.shards import Examples
 
 SCANS_BETWEEN_SAVES = 50
-
-
-@dataclass(frozen=True)
-class WithMuon:
-    """A backbone under the Muon optimiser: it learns more per step than Adam, but takes longer to compile."""
-
-    backbone: Backbone
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self.backbone, name)
-
-    def optimiser(self, learning_rate: optax.Schedule) -> optax.GradientTransformation:
-        def axes(path: Any, leaf: jax.Array) -> Any:
-            is_matrix = jax.tree_util.keystr(path).endswith("weight") and leaf.ndim > 1 and leaf.shape[-1] > 3
-            return optax.contrib.MuonDimensionNumbers(leaf.ndim - 2, leaf.ndim - 1) if is_matrix else None
-
-        muon = optax.contrib.muon(
-            learning_rate,
-            weight_decay=0.05,
-            consistent_rms=0.2,
-            muon_weight_dimension_numbers=lambda weights: jax.tree.map_with_path(axes, weights),
-        )
-        return optax.chain(optax.clip_by_global_norm(1.0), muon)
 
 
 def pretrain(
