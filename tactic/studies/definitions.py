@@ -1,7 +1,7 @@
 """What a table or figure shows: a grid, with methods in the rows and data in the columns."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 Kind = Literal[
@@ -68,9 +68,17 @@ class Experiment:
     row_heading: str = "Method"
     notes: Sequence[str] = ()
     undecided_below: float = 0
-    """A column is undecided if a panel's first row stays under this: the model has not learnt the task."""
+    """A column is undecided if `on_validation` stays under this: the model has not learnt the task."""
     pooled: bool = True
     """Whether differences are also taken over all columns together, with a verdict."""
+
+    def on_validation(self, panel: Panel) -> Row | None:
+        """The panel's first method on validation seeds, so that no test score decides which columns count."""
+        if not self.undecided_below:
+            return None
+        first = panel.rows[0]
+        overrides = (*first.overrides, "split=validation")
+        return replace(first, label="i.i.d., on validation seeds", overrides=overrides, paper=(), minus=None)
 
     @property
     def is_users(self) -> bool:

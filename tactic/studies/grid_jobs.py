@@ -74,7 +74,7 @@ class GridJobs:
             for experiment in experiments
             if experiment.kind != "training_sets"
             for panel in experiment.panels
-            for row in panel.rows
+            for row in filter(None, (*panel.rows, experiment.on_validation(panel)))
             for term in filter(None, (row, row.minus))
             for column in experiment.columns
         ]

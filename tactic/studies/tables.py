@@ -1,8 +1,7 @@
 """From a definition and its measurements to a table."""
 
 import math
-from dataclasses import replace
-from itertools import compress
+from itertools import compress, product
 
 from tactic.studies.definitions import Experiment, Panel, Row
 from tactic.studies.measurements import StoredResults
@@ -27,8 +26,9 @@ def table_of(experiment: Experiment, stored: StoredResults) -> TextTable:
 
 
 def undecided_columns(experiment: Experiment, panel: Panel, stored: StoredResults) -> list[bool]:
-    bar, first = experiment.undecided_below, replace(panel.rows[0], minus=None)
-    return [bar > 0 and stored.measure(first, column).mean < bar for column in experiment.columns]
+    """A column without validation runs is undecided too."""
+    row, bar = experiment.on_validation(panel), experiment.undecided_below
+    return [bool(row and not stored.measure(row, column).mean >= bar) for column in experiment.columns]
 
 
 class _Grid:
@@ -62,7 +62,7 @@ class _Grid:
             for column, out in zip(columns, undecided, strict=True)
         ]
         lines = []
-        for row in panel.rows:
+        for row in filter(None, (*panel.rows, self.experiment.on_validation(panel))):
             measured = [self.stored.measure(row, column) for column in columns]
             line = [row.label, f"ours, {self.scale}", *(self._text(row, cell) for cell in measured)]
             for index, (column, cell) in enumerate(zip(columns, measured, strict=True)):
@@ -78,7 +78,7 @@ class _Grid:
             if row.paper:
                 lines.append(["", "paper", *(value or "not given" for value in row.paper)])
         if any(undecided):
-            label = f"i.i.d. under {self.experiment.undecided_below:g}"
+            label = f"Short of {self.experiment.undecided_below:g} there"
             lines.append([label, f"ours, {self.scale}", *("undecided" * out for out in undecided)])
         return lines
 
@@ -126,9 +126,16 @@ class _Grid:
             notes.append(SMOKE_NOTE)
         elif self.scale == "cpu" and self.experiment.kind not in ("ablation", "repair_figure"):
             notes.append(SMALL_NOTE)
+        if devices := self._accelerators():
+            notes.append(f"Some or all runs were made on a GPU: {', '.join(devices)}.")
         if changes := self.stored.grid_jobs.changes():
             notes.append(f"Changed from the defaults: {' '.join(changes)}.")
         return [*notes, *self.experiment.notes, *self.footnotes.notes()]
+
+    def _accelerators(self) -> list[str]:
+        cells = product(self.rows, self.experiment.columns)
+        records = (record for row, column in cells for record in self.stored.records(row, column))
+        return sorted({record.environment.get("device", "cpu") for record in records} - {"cpu"})
 
 
 def _number(value: float) -> float | str:

@@ -98,18 +98,31 @@ def test_the_figures_are_drawn_from_a_store_without_the_papers_jobs(grid_jobs, t
     assert "not run" in (tmp_path / "figure2.md").read_text()
 
 
-def test_a_column_that_was_not_learnt_is_left_out_of_the_verdict(grid_jobs):
+def test_a_column_that_was_not_learnt_on_validation_seeds_is_left_out_of_the_verdict(grid_jobs):
     [claims] = load_experiments(["claims_static"])
     row, records = claims.panels[0].rows[0], []
-    for column, (iid, shifted) in zip(claims.columns, [(0.9, 0.8), (0.79, 0.99)], strict=False):
-        for term, auroc in ((row, iid), (row.minus, shifted)):
+    terms = (row, row.minus, claims.on_validation(claims.panels[0]))
+    for column, scores in zip(claims.columns, [(0.7, 0.6, 0.81), (0.9, 0.7, 0.79), (0.9, 0.5)], strict=False):
+        for term, auroc in zip(terms, scores, strict=False):
             records += [made_up(job, auroc=auroc) for job in grid_jobs.jobs(term, column)]
     one_row = replace(claims, panels=(replace(claims.panels[0], rows=(row,)),))
-    learnt, unlearnt, *_, pooled = entries(
-        table_files(one_row, StoredResults(grid_jobs, records))["claims_static.csv"]
-    )
-    assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("", "undecided", -20)
+    cells = entries(table_files(one_row, StoredResults(grid_jobs, records))["claims_static.csv"])
+    learnt, unlearnt, unvalidated, *_, pooled = cells[:7]
+    assert [cell["mean"] for cell in cells[7:10]] == ["81.0", "79.0", ""]
+    assert unvalidated["verdict"] == "undecided"
+    assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("", "undecided", 20)
     assert (float(pooled["mean"]), pooled["runs"], pooled["verdict"]) == (10, "10", "holds")
+
+
+def test_a_table_names_the_gpu_that_made_some_of_its_runs(grid_jobs):
+    [table] = load_experiments(["table9"])
+    first, second, *_ = (made_up(job, auroc=0.5) for job in grid_jobs.all_jobs([table]))
+
+    def text(device):
+        records = [first, replace(second, environment={"device": device})]
+        return table_files(table, StoredResults(grid_jobs, records))["table9.md"].decode()
+
+    assert "were made on a GPU: A card." in text("A card") and "GPU" not in text("cpu")
 
 
 @pytest.mark.parametrize(
