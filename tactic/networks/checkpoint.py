@@ -25,11 +25,9 @@ BACKBONE_MODULES = {
     "Combiner": "tactic.networks.pair.backbone",
     "Prior": "tactic.networks.pair.backbone",
 }
-BY_NAME = {
-    name: SHIPPED / f"{name}.safetensors"
-    for name in ("stand_in", "linear_only", "chebyshev_only", "deep_avici")
-}
-"""Networks for studying the paper's method. They serve only where `init` names them."""
+ONE_FAMILY = ("stand_in", "linear_only", "chebyshev_only")
+"""Networks for studying shift. They serve only where `init` names them."""
+BY_NAME = {name: SHIPPED / f"{name}.safetensors" for name in (*ONE_FAMILY, "deep_avici")}
 
 
 def save_arrays(path: Path, tree: Any, header: dict[str, Any]) -> None:
@@ -97,8 +95,10 @@ def named_checkpoint(name: str) -> Path:
 
 def shipped_checkpoint(backbone: Backbone, any_size: bool = False) -> Path | None:
     """The checkpoint in the package for this backbone, if there is one."""
-    for path in sorted({*SHIPPED.glob("*.safetensors")} - {*BY_NAME.values()}):
-        held = _backbone_in(path)
-        if held == backbone or (any_size and type(held) is type(backbone)):
+    other_size = None
+    for path in sorted({*SHIPPED.glob("*.safetensors")} - {BY_NAME[name] for name in ONE_FAMILY}):
+        if (held := _backbone_in(path)) == backbone:
             return path
-    return None
+        if any_size and type(held) is type(backbone):
+            other_size = other_size or path
+    return other_size

@@ -15,6 +15,7 @@ from tactic.networks.backbone import Backbone, Network
 from tactic.networks.losses import edge_loss
 from tactic.networks.runtime import compiled
 from tactic.progress import Stopwatch, track
+from tactic.training.muon import WithMuon
 from tactic.training.settings import Training
 
 # Steps in one compiled scan. Between scans the progress bar moves and an interrupt is heard.
@@ -114,13 +115,14 @@ def train(
     batches = np.concatenate(epochs)[:draws].reshape(*rates.shape, settings.batch).astype(np.int32)
     plans = list(zip(batches, rates, rng.integers(2**31, size=rates.shape, dtype=np.int32), strict=True))
 
+    trainee: Any = WithMuon(backbone) if settings.muon else backbone
     with stopwatch.stage("train"):
         data = jax.device_put((inputs, graphs))
-        state = compiled(begin, stopwatch, backbone, network)(backbone, network)
-        program = compiled(take_steps, stopwatch, backbone, state, *data, *plans[0])
+        state = compiled(begin, stopwatch, trainee, network)(trainee, network)
+        program = compiled(take_steps, stopwatch, trainee, state, *data, *plans[0])
         losses = []
         for plan in track(plans, "Training"):
-            state, scan_losses = program(backbone, state, *data, *plan)
+            state, scan_losses = program(trainee, state, *data, *plan)
             losses.append(np.asarray(scan_losses))
     curve = np.concatenate(losses)[: settings.steps].astype(np.float64)
     if not np.isfinite(curve).all():

@@ -1,6 +1,6 @@
 """The length and the rates of a training."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 import numpy as np
@@ -14,6 +14,8 @@ class Training:
     steps: int
     batch: int
     learning_rate: float
+    muon: bool = field(default=False, repr=False)
+    """Whether Muon replaces the backbone's own optimiser at test time, as it always does in pretraining."""
     revision: ClassVar[int] = 0
 
     def __post_init__(self) -> None:

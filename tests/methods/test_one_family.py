@@ -49,6 +49,20 @@ def test_they_serve_only_where_init_names_them():
         method("method=pretrained init=stand_in")(table, Knowledge.none(3), np.random.default_rng(0))
 
 
+@pytest.mark.parametrize(
+    ("settings", "names"),
+    [
+        ("method=tactic", ["avici"]),
+        ("method=tactic backbone=deep_avici", ["deep_avici"]),
+        ("method=tactic backbone=deep_avici scale=paper", []),
+        ("method=pretrained backbone=deep_avici", ["deep_avici"]),
+        ("method=pretrained scale=paper", ["avici"]),
+    ],
+)
+def test_each_size_of_avici_starts_from_its_own_checkpoint(settings, names):
+    assert [path.stem for path in method(settings).input_files()] == names
+
+
 def test_the_deeper_avici_reads_its_own_family_better_than_the_small_one():
     networks = [method(f"method=pretrained init={name}") for name in ("shipped", "deep_avici")]
     source, rng = build(resolved(compose(["mechanism=rff"]), "data"), "data"), np.random.default_rng(0)

@@ -1,0 +1,11 @@
+# The last round of backbone=deep_avici. It adds RFF mechanisms that bend within the range of their inputs,
+# which scm-v0's recipe lacks. Chebyshev mechanisms and uniform noise stay new to it.
+defaults: [warm_start, _self_]
+
+mechanisms:
+  - {_target_: LinearMechanism}
+  - {_target_: RandomFourier}
+  - {_target_: RandomFourier, length_scale: [0.7, 3.0], output_scale: [1.5, 5.0]}
+tables: [400, 1400, 40]
+training: {steps: 11000, batch: 20, learning_rate: 0.002}
+start: deep_avici
