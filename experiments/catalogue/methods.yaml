@@ -7,18 +7,25 @@ score: {label: SCORE, overrides: method=score}
 nogam: {label: NoGAM, overrides: method=nogam}
 scm_v0: {label: AVICI (scm-v0), overrides: method=avici_pretrained}
 
-checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=avici init=shipped}
-deep_checkpoint:
-  label: Our deeper AVICI, static
-  overrides: method=pretrained backbone=avici backbone.blocks=8 init=deep_avici
-tactic: {label: TACTIC (NOTEARS), overrides: method=tactic backbone=avici seed_method=notears}
-tactic_random: {label: TACTIC (random), overrides: method=tactic backbone=avici seed_method=random}
+small_checkpoint: {label: "Our smallest AVICI, static", overrides: method=pretrained backbone=avici init=shipped}
+checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=deep_avici init=shipped}
+tactic:
+  label: TACTIC (NOTEARS)
+  overrides: method=tactic backbone=deep_avici seed_method=notears
+  # The noise and the chains of the best row of readings.yaml. The scale has the training.
+  defaults: &search generate.noise=unit refine.chains=auto
+tactic_random:
+  label: TACTIC (random)
+  overrides: method=tactic backbone=deep_avici seed_method=random
+  defaults: *search
 tactic_dense:
   label: TACTIC (NOTEARS-s)
-  overrides: method=tactic backbone=avici seed_method=notears refine.sparsity=0
+  overrides: method=tactic backbone=deep_avici seed_method=notears refine.sparsity=0
+  defaults: *search
 tactic_scratch:
   label: TACTIC (NOTEARS), from scratch
-  overrides: method=tactic backbone=avici seed_method=notears init=scratch
+  overrides: method=tactic backbone=deep_avici seed_method=notears init=scratch
+  defaults: *search
 tactic_pair: {label: "TACTIC (NOTEARS), pair backbone", overrides: method=tactic backbone=pair}
 stand_in: {label: "Stand-in for scm-v0, static", overrides: method=pretrained backbone=pair init=stand_in}
 tactic_stand_in:
