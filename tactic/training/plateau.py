@@ -116,5 +116,4 @@ def _validation_loss(backbone: Backbone, network: Network, inputs: Floats, graph
         encoded, graph, key = example
         return logit_loss(network, network(backbone.view(encoded.astype(jnp.float32), key)), graph)
 
-    examples = inputs, graphs, jax.random.split(jax.random.key(0), len(graphs))
-    return jax.lax.map(of_one, examples, batch_size=None if jax.default_backend() == "cpu" else 20).mean()
+    return jax.lax.map(of_one, (inputs, graphs, jax.random.split(jax.random.key(0), len(graphs)))).mean()

@@ -1,24 +1,15 @@
 """The layers of AVICI's transformer. Each maps (..., width) to (..., width)."""
 
-from typing import Any, Self
+from typing import Self
 
 import equinox as eqx
 import jax
 import jax.numpy as jnp
 
-from tactic.networks.avici import half_precision, kernels
+from tactic.networks.avici.kernels import affine, attention, normalise
 
 # Attention weights held at once for one data set: 32 MB. Longer inputs are worked through in chunks.
 ATTENTION_CELLS = 2**23
-
-
-def _kernels_for(z: jax.Array) -> Any:
-    return half_precision if z.dtype == half_precision.HALF else kernels
-
-
-def normalise(z: jax.Array) -> jax.Array:
-    """To mean 0 and variance 1 along the last axis."""
-    return _kernels_for(z).normalise(z)
 
 
 class Dense(eqx.Module):
@@ -35,7 +26,7 @@ class Dense(eqx.Module):
         return cls(jax.nn.initializers.he_uniform()(key, (inputs, outputs)), jnp.zeros(outputs))
 
     def __call__(self, z: jax.Array) -> jax.Array:
-        flat = _kernels_for(z).affine(z.reshape(-1, z.shape[-1]), self.weight, self.bias)
+        flat = affine(z.reshape(-1, z.shape[-1]), self.weight, self.bias)
         return flat.reshape(*z.shape[:-1], -1)
 
 
@@ -71,8 +62,7 @@ def attend(query: jax.Array, key: jax.Array, value: jax.Array) -> jax.Array:
     """Exact attention on (batch, heads, length, size), in bounded memory."""
     batch, heads, length, size = query.shape
     chunks = min(length, -(-batch * heads * length * key.shape[2] // ATTENTION_CELLS))
-    attention = _kernels_for(query).attention
-    if chunks == 1 or half_precision.is_fused(key):
+    if chunks == 1:
         return attention(query, key, value)
     padded = jnp.pad(query, ((0, 0), (0, 0), (0, -length % chunks), (0, 0)))
     parts = jnp.moveaxis(padded.reshape(batch, heads, chunks, -1, size), 2, 0)

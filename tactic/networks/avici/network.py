@@ -10,7 +10,8 @@ import jax.numpy as jnp
 import optax
 
 from tactic.errors import InputError
-from tactic.networks.avici.layers import Block, Dense, Norm, NormedDense, normalise
+from tactic.networks.avici.kernels import normalise
+from tactic.networks.avici.layers import Block, Dense, Norm, NormedDense
 from tactic.networks.avici.row_transformer import RowTransformer, transform
 from tactic.networks.losses import edge_loss
 
@@ -62,7 +63,7 @@ class AviciNetwork(eqx.Module):
         """(rows, d) standardised values -> (d, d) edge logits."""
         # The second input flags an intervention, and our tables have none.
         z = self.embed(jnp.stack([inputs, jnp.zeros_like(inputs)], axis=-1))
-        z = transform(self.blocks, z, key).astype(z.dtype)
+        z = transform(self.blocks, z, key)
         nodes = (normalise(z) * self.norm.scale[None, None]).max(axis=0) + self.norm.offset[None]
         cause, effect = (_unit(head(normalise(nodes))) for head in (self.cause, self.effect))
         return jnp.exp(self.log_temperature) * cause @ effect.T + self.bias

@@ -9,7 +9,6 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.errors import InputError, check_at_least
-from tactic.networks.avici import half_precision
 from tactic.networks.avici.layers import Block
 from tactic.tables.table import standardise
 
@@ -52,12 +51,7 @@ class RowTransformer:
 
 
 def transform(blocks: tuple[Block, ...], z: jax.Array, key: jax.Array | None) -> jax.Array:
-    """(rows, d, width) through pairs of blocks: the first attends over variables, the second over rows.
-
-    A `key` means training, which a recent GPU does in half precision. The result then has that type.
-    """
-    if key is not None and half_precision.is_native():
-        z = z.astype(half_precision.HALF)
+    """(rows, d, width) through pairs of blocks: the first attends over variables, the second over rows."""
 
     def run(z: jax.Array, pair: Any) -> tuple[jax.Array, None]:
         for block, index in pair:

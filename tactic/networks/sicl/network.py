@@ -9,7 +9,8 @@ import jax.numpy as jnp
 import optax
 
 from tactic.errors import check_at_least
-from tactic.networks.avici.layers import Block, Dense, NormedDense, normalise
+from tactic.networks.avici.kernels import normalise
+from tactic.networks.avici.layers import Block, Dense, NormedDense
 from tactic.networks.avici.row_transformer import RowTransformer, transform
 from tactic.networks.losses import collider_loss, edge_loss
 
@@ -91,10 +92,10 @@ class SiclNetwork(eqx.Module):
         """(rows, d) standardised values -> (d, d, 1 + d) logits, or (d, d, 1). Both are symmetric in i, j."""
         node_key, pair_key = (None, None) if key is None else jax.random.split(key)
         nodes = normalise(transform(self.blocks, self.embed(inputs[..., None]), node_key))
-        pairs = self._pooled_pairs(nodes, pair_key).astype(inputs.dtype)
+        pairs = self._pooled_pairs(nodes, pair_key)
         logits = self.skeleton(pairs)
         if self.colliders is not None:
-            colliders = self.colliders(pairs[:, :, None], nodes.max(axis=0).astype(inputs.dtype)[None, None])
+            colliders = self.colliders(pairs[:, :, None], nodes.max(axis=0)[None, None])
             logits = jnp.concatenate([logits, colliders[..., 0]], axis=-1)
         return jnp.maximum(logits, logits.swapaxes(0, 1))
 
