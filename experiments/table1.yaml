@@ -10,6 +10,6 @@ panels:
       - {method: stand_in}
       - {method: tactic_stand_in}
 notes:
-  - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise. The deeper one has twice its blocks, and went on from it.
+  - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise. Some of its RFF mechanisms are rougher than scm-v0's. The smallest has half its blocks, and saw none of those.
   - The stand-in is a pair network that has seen RFF alone. TACTIC from it takes the reading of the paper that did best on validation seeds.
   - Sachs is scored against 19 edges. SynTReN is set 7 of ten, the only one with the paper's 20 edges.

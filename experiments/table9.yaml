@@ -11,5 +11,5 @@ panels:
       - {method: supergraph, label: "2: 6 extra edges", overrides: method.extra_edges=6, paper: [-368, 32.32, 97.2 (1.7)]}
       - {method: supergraph, label: "3: 11 extra edges", overrides: method.extra_edges=11, paper: [-362, 36.59, 90.8 (2.3)]}
 notes:
-  - This study is told the true graph. It uses the AVICI backbone and fitted Gaussian noise.
+  - This study is told the true graph. It uses our smallest AVICI and fitted Gaussian noise.
   - One supergraph serves all K data sets.

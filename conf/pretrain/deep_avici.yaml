@@ -1,4 +1,4 @@
-# A deeper AVICI, with backbone.blocks=8, that goes on from the small one.
+# The first round of backbone=deep_avici, which goes on from the small AVICI.
 defaults: [warm_start, _self_]
 
 tables: [600, 2000, 100]
