@@ -17,3 +17,9 @@ panels:
       - method: tactic
         label: Muon (+), 300 steps of 4 at 0.003
         overrides: train.muon=true train.steps=300 train.batch=4 train.learning_rate=0.003
+      - method: tactic
+        label: Muon (+), 600 steps of 4 at 0.001 (chosen)
+        overrides: train.muon=true train.steps=600 train.batch=4 train.learning_rate=0.001
+notes:
+  - Every row has noise in the data's own units and 20 chains. The row with the best mean over the three families was chosen for the other tables.
+  - (+) goes beyond the paper's text, which names no optimiser.

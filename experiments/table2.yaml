@@ -15,6 +15,7 @@ panels:
       - {method: stand_in}
       - {method: tactic_stand_in_random}
       - {method: tactic_stand_in}
+      - {method: tactic_stand_in_residuals}
       - {method: checkpoint}
       - {method: tactic_scratch}
       - {method: tactic_pair}

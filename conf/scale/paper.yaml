@@ -12,6 +12,6 @@ reproduce:
   timed_instances: 3
   overrides: []
   seconds:  # for estimates on a GPU, and only guesses: they extend the 3.3 minutes of the paper's Table 10
-    test_time: {avici: 200, sicl: 400, pair: 20}
+    test_time: {avici: 200, deep_avici: 200, sicl: 400, pair: 20}
     static: {avici: 1500, sicl: 3000, pair: 120}
     other: 0.5

@@ -41,6 +41,10 @@ tactic_stand_in_dense:
   label: TACTIC (NOTEARS-s), stand-in
   overrides: method=tactic backbone=pair init=stand_in seed_method=notears refine.sparsity=0
   defaults: *reading
+tactic_stand_in_residuals:
+  label: TACTIC (NOTEARS), stand-in, resampled residuals
+  overrides: method=tactic backbone=pair init=stand_in seed_method=notears generate.noise=residuals
+  defaults: *reading
 posterior_stand_in:
   label: The stand-in, trained on TACTIC+'s search
   overrides: method=posterior_tactic backbone=pair init=stand_in
