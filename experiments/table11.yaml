@@ -20,4 +20,5 @@ notes:
   - Cancer and Earthquake are one graph under two sets of names. Our two columns hold the same tables with their variables in another order, so they are not independent evidence.
   - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise. Some of its RFF mechanisms are rougher than scm-v0's.
   - TACTIC's AVICI starts from that checkpoint at the cpu scale, and from scratch at the others.
+  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon. The pair backbone's row has one chain.
   - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.

@@ -29,5 +29,7 @@ notes:
   - The stand-in is a pair network that has seen RFF alone. TACTIC from it takes the reading of the paper that did best on validation seeds.
   - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise. Some of its RFF mechanisms are rougher than scm-v0's.
   - TACTIC's AVICI starts from that checkpoint at the cpu scale, and from scratch at the others.
+  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon. The pair backbone's row has one chain.
+  - Resampled residuals depart from the paper, whose noise is N(0, 1).
   - TACTIC+ and the pair backbone start from a prior whose simulations include RFF_G, Linear_U and Chebyshev_G.
   - Sachs is scored against 19 edges. SynTReN is set 7 of ten, the only one with the paper's 20 edges.

@@ -8,4 +8,5 @@ panels:
       - {method: tactic_stand_in}
       - {method: tactic_stand_in_dense}
 notes:
+  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon.
   - The stand-in is a pair network that has seen RFF alone. TACTIC from it takes the reading of the paper that did best on validation seeds.

@@ -15,5 +15,6 @@ panels:
       - {method: tactic_stand_in}
       - {method: stand_in}
 notes:
+  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon.
   - The stand-in is a pair network that has seen RFF alone. TACTIC from it takes the reading of the paper that did best on validation seeds.
   - The first two rows are graphs of 0 and 1. Grading alone raises AUROC, so the edge frequency is the network's fair control.

@@ -60,6 +60,7 @@ panels:
       - {method: random}
       - {method: empty}
 notes:
+  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon. The pair backbone's row has one chain.
   - Accuracy and F1 cut the scores at 0.5, over all d x d cells.
   - The stand-in is a pair network that has seen RFF alone. TACTIC from it takes the reading of the paper that did best on validation seeds.
   - Our AVICI checkpoint is a small network, trained on linear and RFF mechanisms with Gaussian and Laplace noise. Some of its RFF mechanisms are rougher than scm-v0's.

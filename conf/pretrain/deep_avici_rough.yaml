@@ -1,4 +1,4 @@
-# The last round of backbone=deep_avici. It adds RFF mechanisms that bend within the range of their inputs,
+# The last two rounds of backbone=deep_avici. They add RFF mechanisms that bend within the range of their inputs,
 # which scm-v0's recipe lacks. Chebyshev mechanisms and uniform noise stay new to it.
 defaults: [warm_start, _self_]
 
