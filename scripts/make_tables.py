@@ -9,4 +9,5 @@ from study import report
 
 if __name__ == "__main__":
     numbered = [f"table{number}" for number in range(1, 12)]
-    sys.exit(report(sys.argv[1:] or [*numbered, "claims", "ablations", "readings", "readings_training"]))
+    readings = ["readings", "readings_training", "readings_avici"]
+    sys.exit(report(sys.argv[1:] or [*numbered, "claims", "ablations", *readings]))
