@@ -5,7 +5,7 @@ columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshe
 undecided_below: 80
 panels:
   - title: AVICI backbone
-    overrides: backbone=avici
+    overrides: backbone=avici method.plateau.patience=8
     rows: &shifts
       - {method: iid, minus: {method: graph_shift}, label: Graph shift}
       - {method: iid, minus: {method: noise_shift}, label: Noise shift}

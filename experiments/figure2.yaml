@@ -6,7 +6,7 @@ columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshe
 undecided_below: 80
 panels:
   - title: AVICI backbone
-    overrides: backbone=avici
+    overrides: backbone=avici method.plateau.patience=8
     rows: &shifts
       - {method: iid}
       - {method: graph_shift}
