@@ -16,3 +16,5 @@ panels:
   - title: Pair backbone
     overrides: backbone=pair
     rows: *shifts
+notes:
+  - AVICI's training waits eight epochs for a gain, and the pair backbone's three.

@@ -22,4 +22,5 @@ panels:
         overrides: train.muon=true train.steps=600 train.batch=4 train.learning_rate=0.001
 notes:
   - Every row has noise in the data's own units and 20 chains. The row with the best mean over the three families was chosen for the other tables.
+  - Changes are from the first row.
   - (+) goes beyond the paper's text, which names no optimiser.
