@@ -18,7 +18,8 @@ def cell(name, row, column, *overrides):
     [
         (
             ("table3", 1, 1),
-            "method=tactic refine.sparsity=0 mechanism=linear noise=uniform seed=range(15) graph=er,sf",
+            "method=tactic backbone=deep_avici generate.noise=unit refine.chains=auto refine.sparsity=0 "
+            "mechanism=linear noise=uniform seed=range(15) graph=er,sf",
         ),
         (("table11", 0, 0), "method=pc data=asia seed=range(10)"),
         (
