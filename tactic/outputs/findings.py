@@ -8,13 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
+from tactic.effects.direct import DirectEffect, DirectEffects, describe_levels
+from tactic.effects.labelled_levels import LabelledLevels, levels_of
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
 from tactic.graphs.dag import dag_of_links, greedy_dag, is_dag, link_probabilities, parents_of
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
-from tactic.outputs.effects import Effect, Effects, describe_levels
-from tactic.outputs.levels import Levels, levels_of
 from tactic.tables.names import counted
 from tactic.tables.table import Table
 
@@ -40,7 +40,7 @@ class Edge:
     two_way: bool
     clear: bool
     confounded: float | None
-    effect: Effect
+    effect: DirectEffect
     levels: str | None
     """The effect in words, if the source or the target has levels."""
     stability: float | None
@@ -99,7 +99,7 @@ class Findings:
         return (*self.table_warnings, *self.discovery.warnings)
 
     @cached_property
-    def levels(self) -> list[Levels | None]:
+    def levels(self) -> list[LabelledLevels | None]:
         return [levels_of(self.sample, column) for column in range(self.sample.d)]
 
     @cached_property
@@ -124,8 +124,8 @@ class Findings:
         return np.argwhere(likely)[np.argsort(-confounded[likely], kind="stable")]
 
     @cached_property
-    def effects(self) -> Effects:
-        return Effects(self.sample, self.levels)
+    def effects(self) -> DirectEffects:
+        return DirectEffects(self.sample, self.levels)
 
     @cached_property
     def edges(self) -> list[Edge]:

@@ -1,18 +1,14 @@
-"""The chosen graph for other programs: networkx, GraphML, GML, DOT and dagitty. Isolated nodes are kept.
+"""The chosen graph for other programs: networkx, GraphML, GML, DOT and dagitty. Isolated nodes are kept."""
 
-GraphML and GML are written here because importing networkx would add a tenth to a small table's whole run.
-"""
+import io
 
-import html
-import re
-from typing import TYPE_CHECKING
+import networkx as nx
 
 from tactic.outputs.drawing.style import SIGN_COLOURS, line_width
 from tactic.outputs.findings import Edge, Findings
 
-if TYPE_CHECKING:
-    import networkx as nx
-
+# networkx reads these two texts in a GML file as an empty list and an empty tuple, however they are spelled.
+_GML_RESERVED = {"[]", "()"}
 # dagitty refuses two keywords even in quotes, and takes the members of a JavaScript object for nodes.
 _DAGITTY_RESERVED = {
     *("graph", "node", "constructor", "hasOwnProperty", "isPrototypeOf", "propertyIsEnumerable", "valueOf"),
@@ -48,9 +44,8 @@ def edge_attributes(edge: Edge) -> dict[str, float | str]:
     return {name: value for name in ATTRIBUTES if (value := values[name]) is not None}
 
 
-def to_networkx(findings: Findings) -> "nx.DiGraph":
-    import networkx as nx
-
+def to_networkx(findings: Findings) -> nx.DiGraph:
+    """Build a graph with a node for every column, whose edges have the attributes of edges.csv."""
     names, graph = findings.names, nx.DiGraph()
     graph.add_nodes_from(names)
     graph.add_edges_from(
@@ -60,37 +55,21 @@ def to_networkx(findings: Findings) -> "nx.DiGraph":
 
 
 def to_graphml(findings: Findings) -> str:
-    ids = [html.escape(name) for name in findings.names]
-    lines = ['<graphml xmlns="http://graphml.graphdrawing.org/xmlns">']
-    for name, kind in ATTRIBUTES.items():
-        type_name = "string" if kind is str else "double"
-        lines.append(f'  <key id="{name}" for="edge" attr.name="{name}" attr.type="{type_name}"/>')
-    lines += ['  <graph edgedefault="directed">', *(f'    <node id="{node}"/>' for node in ids)]
-    for edge in findings.edges:
-        data = (
-            f'<data key="{key}">{html.escape(str(value))}</data>'
-            for key, value in edge_attributes(edge).items()
-        )
-        lines.append(
-            f'    <edge source="{ids[edge.source]}" target="{ids[edge.target]}">{"".join(data)}</edge>'
-        )
-    return "\n".join([*lines, "  </graph>", "</graphml>\n"])
+    """Write the graph as GraphML, with the columns' names as the nodes' ids."""
+    file = io.BytesIO()
+    nx.write_graphml_xml(to_networkx(findings), file, named_key_ids=True)
+    return file.getvalue().decode()
 
 
 def to_gml(findings: Findings) -> str:
-    items: list[tuple[str, dict]] = [
-        ("node", {"id": i, "label": name}) for i, name in enumerate(findings.names)
-    ]
-    items += [
-        ("edge", {"source": e.source, "target": e.target, **edge_attributes(e)}) for e in findings.edges
-    ]
-    lines = ["graph [", "  directed 1"]
-    for kind, fields in items:
-        lines += [f"  {kind} [", *(f"    {key} {_gml_value(value)}" for key, value in fields.items()), "  ]"]
-    return "\n".join([*lines, "]\n"])
+    """Write the graph as GML. A name that networkx could not read back gets a space after it."""
+    labels = _free_names(findings.names, _GML_RESERVED, " ")
+    graph = nx.relabel_nodes(to_networkx(findings), dict(zip(findings.names, labels, strict=True)))
+    return "".join(f"{line}\n" for line in nx.generate_gml(graph))
 
 
 def to_dot(findings: Findings) -> str:
+    """Write the graph for Graphviz, in the colours and lines of the picture."""
     ids = [_dot_string(name) for name in findings.names]
     lines = ["digraph {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
     for name, node in zip(findings.names, ids, strict=True):
@@ -109,11 +88,9 @@ def to_dot(findings: Findings) -> str:
 
 
 def to_dagitty(findings: Findings) -> str:
+    """Write the graph for dagitty. A name that it reserves gets an underscore, and stays as the label."""
     ids, nodes, edges = [], [], findings.links
-    for name in findings.names:
-        node = name
-        while node in _DAGITTY_RESERVED or (node != name and node in findings.names):
-            node += "_"
+    for name, node in zip(findings.names, _free_names(findings.names, _DAGITTY_RESERVED, "_"), strict=True):
         ids.append(_dagitty_string(node))
         nodes.append(ids[-1] if node == name else f"{ids[-1]} [label={_dagitty_string(name)}]")
     # An unsure edge stays an arrow, so that dagitty can still find adjustment sets.
@@ -126,12 +103,15 @@ def to_dagitty(findings: Findings) -> str:
     return "\n".join([f"{kind} {{", *nodes, *arrows, "}\n"])
 
 
-def _gml_value(value: float | str) -> str:
-    """Spell a value for GML, whose text is ASCII and whose real numbers all have a point."""
-    if isinstance(value, str):
-        return '"' + re.sub('[^ -~]|[&"]', lambda letter: f"&#{ord(letter[0])};", value) + '"'
-    text = repr(value)
-    return text if "." in text else text.replace("e", ".0e")
+def _free_names(names: tuple[str, ...], reserved: set[str], suffix: str) -> list[str]:
+    """Lengthen each reserved name by `suffix` until it is neither reserved nor another column's."""
+    free = []
+    for name in names:
+        node = name
+        while node in reserved or (node != name and node in names):
+            node += suffix
+        free.append(node)
+    return free
 
 
 def _dot_string(text: str) -> str:

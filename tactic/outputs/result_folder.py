@@ -13,13 +13,14 @@ import numpy as np
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
-from tactic.outputs import folder as folders
 from tactic.outputs import graph_files, sheets
 from tactic.outputs.drawing.picture import draw_graph
 from tactic.outputs.findings import WIDE, Findings
+from tactic.outputs.folder import RECORD, FolderFormat, fingerprint
 from tactic.outputs.report.page import report_html
 from tactic.tables.table import Environments, Table
 
+FORMAT = FolderFormat("tactic-result", 2)
 ARRAYS = "result.npz"
 
 
@@ -68,27 +69,18 @@ _FILES: dict[str, Callable[[Findings], str | bytes]] = {
 
 def check_output_folder(folder: Path) -> None:
     """Raise now, before any long work, what `write_outputs` would raise about `folder`."""
-    folders.check_replaceable(folder, [*_FILES, folders.RECORD])
+    FORMAT.check(folder, _FILES)
 
 
 def write_outputs(findings: Findings, folder: Path) -> None:
-    made = {name: make(findings) for name, make in _FILES.items()}
-    files = {
-        name: content.encode() if isinstance(content, str) else content for name, content in made.items()
-    }
-    record = _record(findings) | {
-        "files": {name: folders.fingerprint(content) for name, content in files.items()}
-    }
-    text = json.dumps(record, indent=2, ensure_ascii=False, allow_nan=False, default=str) + "\n"
-    folders.replace_files(folder, files | {folders.RECORD: text.encode(errors="replace")})
+    """Write every file of a result to `folder`, in place of any earlier result."""
+    FORMAT.write(folder, {name: make(findings) for name, make in _FILES.items()}, _record(findings))
 
 
 def _record(findings: Findings) -> dict[str, Any]:
     found, table = findings.discovery, findings.sample
     scored = {"metrics": findings.metrics, "stage_metrics": findings.stage_metrics}
     return {
-        "format": folders.FORMAT,
-        "format_version": folders.VERSION,
         "source": findings.source,
         "rows": findings.rows,
         "columns": findings.names,
@@ -113,12 +105,13 @@ def _record(findings: Findings) -> dict[str, Any]:
 
 
 def read_outputs(folder: Path) -> Findings:
-    record = folders.read_record(folder)
+    """Read back the result that `write_outputs` of this or an earlier release wrote."""
+    record = FORMAT.read_record(folder)
     if record is None:
-        raise InputError(f"{folder} is not a saved result: it has no {folders.RECORD} that TACTIC wrote")
+        raise InputError(f"{folder} is not a saved result: it has no {RECORD} that TACTIC wrote")
     try:
         content = (folder / ARRAYS).read_bytes()
-        if folders.fingerprint(content) != record["files"][ARRAYS]:
+        if fingerprint(content) != record["files"][ARRAYS]:
             raise ValueError(f"{ARRAYS} has changed since it was written")
         with np.load(io.BytesIO(content), allow_pickle=False) as archive:
             return _findings(record, dict(archive))
@@ -144,7 +137,7 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
     if len(record["columns"]) != len(arrays["scores"]):
-        raise ValueError(f"{folders.RECORD} and {ARRAYS} differ in their number of columns")
+        raise ValueError(f"{RECORD} and {ARRAYS} differ in their number of columns")
     discovery = Discovery(
         arrays["scores"],
         arrays["graph"],

@@ -114,3 +114,12 @@ def test_no_cell_of_a_csv_is_a_formula(findings):
         "-1.5",
         "a=b",
     ]
+
+
+def test_names_that_gml_gives_a_meaning_to_read_back(findings, tmp_path):
+    names = ("[]", "()", "[] ", "Größe", "体重", "# 1", "NAN")
+    renamed = replace(findings, sample=replace(findings.sample, names=names))
+    (tmp_path / "graph.gml").write_text(graph_files.to_gml(renamed), encoding="ascii")
+    graph = nx.read_gml(tmp_path / "graph.gml")
+    assert tuple(graph) == ("[]  ", "() ", *names[2:]) and graph.has_edge("[]  ", "Größe")
+    assert tuple(nx.parse_graphml(graph_files.to_graphml(renamed))) == names

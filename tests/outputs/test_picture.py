@@ -7,8 +7,10 @@ import pytest
 from matplotlib.colors import to_hex
 from PIL import Image
 
+from tactic.outputs.drawing.canvas import Box
 from tactic.outputs.drawing.labels import Label
 from tactic.outputs.drawing.layout import Layout, lay_out
+from tactic.outputs.drawing.panel import PLAIN_ARROW, draw_marked_graph
 from tactic.outputs.drawing.picture import draw_graph
 from tactic.outputs.drawing.style import SIGN_COLOURS
 
@@ -95,3 +97,12 @@ def test_a_wide_graph_is_drawn_in_part_and_says_so(wide):
     words = words_in(draw_graph(wide))
     assert "x0" in words and len(set(words) & set(wide.names)) == 40
     assert "The best-connected 40 of 320 columns." in words
+
+
+def test_a_marked_graph_has_the_caller_s_boxes_and_legend():
+    marked = Box("#ffeecc", "#000000")
+    edges = dict.fromkeys([(0, 2), (2, 3), (1, 3)], PLAIN_ARROW)
+    figure = draw_marked_graph("abcd", edges, {2: marked}, [{"cause": marked}], columns=[0, 2, 3])
+    lines, boxes, _ = figure.axes[0].collections
+    assert words_in(figure) == ["a", "c", "d", "cause"] and len(lines.get_segments()) == 2
+    assert [to_hex(fill) == marked.fill for fill in boxes.get_facecolors()] == [False, True, False, True]

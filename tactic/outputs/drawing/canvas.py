@@ -1,18 +1,16 @@
 """Boxes, arrows, text and a legend on a Matplotlib figure. Lengths are points, and y runs down."""
 
-import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
-from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties
 from matplotlib.patches import FancyBboxPatch
 
 from tactic.arrays import Floats
-from tactic.outputs.drawing.labels import FONT_SIZE, LINE_HEIGHT, Label, font_for, text_width
+from tactic.outputs.drawing.figure import Picture
+from tactic.outputs.drawing.labels import FONT_SIZE, LINE_HEIGHT, Label, font_of, text_width
 from tactic.outputs.drawing.layout import arrow
 from tactic.outputs.drawing.style import FAINT, INK
 
@@ -21,17 +19,10 @@ _MOST_PIXELS = 8e6
 _LEGEND_SIZE, _LEGEND_WIDTH = 9.0, 330.0
 
 
-class GraphFigure(Figure):
-    def png(self) -> bytes:
-        file = io.BytesIO()
-        self.savefig(file, format="png", dpi="figure", pil_kwargs={"compress_level": 1})
-        return file.getvalue()
-
-    _repr_png_ = png  # lets a notebook show the figure although pyplot was never imported
-
-
 @dataclass(frozen=True)
 class Stroke:
+    """How a line is drawn, and which arrowhead it ends in."""
+
     colour: str
     width: float = 1.6
     head: Literal["filled", "hollow"] | None = None
@@ -46,24 +37,30 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Box:
+    """The colours of a column's box, and the width of its outline."""
+
     fill: str
     edge: str
     width: float = 0.8
 
 
 class Canvas:
+    """Collects shapes and text, and makes of them a figure that is just large enough."""
+
     def __init__(self) -> None:
-        self._figure = GraphFigure(facecolor="white")
+        self._figure = Picture(facecolor="white")
         self._axes = self._figure.add_axes((0, 0, 1, 1))
         self._axes.set_axis_off()
         self._lines: list[tuple[Floats, Stroke]] = []
         self._boxes: list[FancyBboxPatch] = []
 
     def line(self, points: Floats, stroke: Stroke) -> None:
+        """Draw a line through (points, 2). Any arrowhead is at the last."""
         self._lines.append((points, stroke))
         self._axes.update_datalim(points)
 
     def box(self, centre: Floats, size: Floats, style: Box, label: Label | None = None) -> None:
+        """Draw a box with rounded corners, and any label in its middle."""
         (x, y), (width, height) = centre - size / 2, size
         shape = "round,pad=0,rounding_size=5"
         self._boxes.append(
@@ -73,13 +70,24 @@ class Canvas:
         lines = label.lines if label else ()
         for line, words in enumerate(lines):
             middle = centre[1] + LINE_HEIGHT * (line - (len(lines) - 1) / 2)
-            self.text(centre[0] - text_width(words) / 2, middle, words)
+            self.text(centre[0], middle, words, centred=True)
 
-    def text(self, x: float, y: float, words: str, size: float = FONT_SIZE, colour: str = INK) -> None:
-        """Write `words` from `x` on, with `y` as the middle of the line."""
-        font = FontProperties(fname=font_for(words), size=size)
-        self._axes.text(x, y + 0.35 * size, words, font=font, color=colour, parse_math=False, usetex=False)
-        self._axes.update_datalim([(x, y - 4), (x + text_width(words, size), y + 4)])
+    def text(
+        self,
+        x: float,
+        y: float,
+        words: str,
+        size: float = FONT_SIZE,
+        colour: str = INK,
+        centred: bool = False,
+    ) -> None:
+        """Write `words` from `x` on, or centred on it, with `y` as the middle of the line."""
+        font, width = font_of(words, size), text_width(words, size)
+        align, left = ("center", x - width / 2) if centred else ("left", x)
+        self._axes.text(
+            x, y + 0.35 * size, words, font=font, color=colour, ha=align, parse_math=False, usetex=False
+        )
+        self._axes.update_datalim([(left, y - 4), (left + width, y + 4)])
 
     def legend(self, rows: Sequence[Mapping[str, Stroke | Box | None]]) -> None:
         """Write below the drawing each row's words, each after its sample if it has one."""
@@ -97,7 +105,7 @@ class Canvas:
                 self.text(x + indent, y, words, _LEGEND_SIZE, FAINT)
                 x += indent + length + (14 if sample else 5)
 
-    def finished(self) -> GraphFigure:
+    def finished(self) -> Picture:
         """Paint the shapes, and size the figure to fit them."""
         lines, strokes = [points for points, _ in self._lines], [stroke for _, stroke in self._lines]
         heads, outlines, fills = [], [], []

@@ -50,6 +50,11 @@ def _letter_width(letter: str) -> float:
     return font.load_glyph(font.get_char_index(ord(letter))).linearHoriAdvance / 2**16 / 100
 
 
+def font_of(text: str, size: float = FONT_SIZE) -> font_manager.FontProperties:
+    """Choose the font in which a figure writes `text`."""
+    return font_manager.FontProperties(fname=font_for(text), size=size)
+
+
 @cache
 def font_for(text: str) -> str | None:
     """Find the file of an installed font with every letter of `text`: Matplotlib's own, if that will do."""

@@ -1,52 +1,33 @@
 """The graph as a Matplotlib figure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
-from tactic.arrays import Bools, Floats, Ints
+from tactic.arrays import Bools, Ints
 from tactic.outputs.drawing import style
-from tactic.outputs.drawing.canvas import Box, Canvas, GraphFigure, Stroke
-from tactic.outputs.drawing.labels import Label, font_for
+from tactic.outputs.drawing.canvas import Box, Canvas, Stroke
+from tactic.outputs.drawing.figure import Picture
+from tactic.outputs.drawing.labels import Label
 from tactic.outputs.drawing.layout import Layout, lay_out
+from tactic.outputs.drawing.panel import DASHES, HIDDEN_ARC, PLAIN_BOX, Panel, drawable_labels
 from tactic.outputs.drawing.selection import MOST_COLUMNS, hidden_causes, neighbourhood, overview
 from tactic.outputs.findings import Edge, Findings
 from tactic.tables.names import counted
 
 _OUTCOMES = {"right": "#0072b2", "reversed": "#e69f00", "extra": "#c1272d", "missed": "#b3bcc6"}
-_PLAIN_BOX, _HIDDEN_BOX = Box(style.BOX_FILL, style.BOX_EDGE), Box(style.HIDDEN_FILL, style.HIDDEN_EDGE)
-_HIDDEN_ARC = Stroke(style.HIDDEN_EDGE, 1.3, dashes=(1.3, 2.2))
-_DASHES = (6.0, 2.5)
+_HIDDEN_BOX = Box(style.HIDDEN_FILL, style.HIDDEN_EDGE)
 
 
-@dataclass(frozen=True)
-class _Panel:
-    """One graph. Columns are numbered by their place in the drawing."""
-
-    strokes: dict[tuple[int, int], Stroke]
-    boxes: Sequence[Box]
-    arcs: Sequence[Sequence[int]] = ()
-
-    def draw(self, canvas: Canvas, layout: Layout, labels: list[Label], corner: Floats) -> None:
-        for pair in self.arcs:
-            canvas.line(layout.arc(*pair) + corner, _HIDDEN_ARC)
-        for edge, stroke in sorted(self.strokes.items(), key=lambda item: item[1].width):
-            canvas.line(layout.route(*edge) + corner, stroke)
-        for box in zip(layout.centres + corner, layout.sizes, self.boxes, labels, strict=True):
-            canvas.box(*box)
-
-
-def draw_graph(findings: Findings, around: Sequence[int] = (), steps: int = 1) -> GraphFigure:
+def draw_graph(findings: Findings, around: Sequence[int] = (), steps: int = 1) -> Picture:
     """Draw the graph, or its part within `steps` edges of the columns `around`, beside any truth."""
     wanted = neighbourhood(findings, around, steps) if around else overview(findings)
     columns = np.sort(wanted[:MOST_COLUMNS])
     place = {column: place for place, column in enumerate(columns.tolist())}
     edges = {(place[e.source], place[e.target]): e for e in findings.links if {*e.pair} <= place.keys()}
-    numbered = {column: f"column {column + 1}" for column in place if not font_for(findings.names[column])}
-    labels = [Label.of(numbered.get(column, findings.names[column])) for column in place]
+    labels, font_remarks = drawable_labels(findings.names, columns)
     hidden, arcs = hidden_causes(findings, columns)
-    boxes = [_HIDDEN_BOX if has_one else _PLAIN_BOX for has_one in hidden]
+    boxes = [_HIDDEN_BOX if has_one else PLAIN_BOX for has_one in hidden]
     for centre in place.keys() & set(around):
         boxes[place[centre]] = Box(boxes[place[centre]].fill, style.INK, 1.8)
 
@@ -54,25 +35,22 @@ def draw_graph(findings: Findings, around: Sequence[int] = (), steps: int = 1) -
     graph, support = findings.graph[block], findings.support[block]
     if findings.truth is None:
         strokes = {pair: _stroke(edge, style.SIGN_COLOURS[edge.effect.sign]) for pair, edge in edges.items()}
-        _Panel(strokes, boxes, arcs).draw(canvas, lay_out(labels, graph, support), labels, np.zeros(2))
+        Panel(strokes, boxes, arcs).draw(canvas, lay_out(labels, graph, support), labels, np.zeros(2))
         meanings = {style.SIGN_WORDS[sign]: colour for sign, colour in style.SIGN_COLOURS.items()}
         used = {stroke.colour for stroke in strokes.values()}
     else:
         truth = np.asarray(findings.truth[block], dtype=bool)
         outcomes = np.select([truth | (graph.T & truth.T), truth.T], ["right", "reversed"], "extra")
-        found = _Panel(
-            {pair: _stroke(e, _OUTCOMES[outcomes[pair]]) for pair, e in edges.items()}, boxes, arcs
-        )
+        found = Panel({pair: _stroke(e, _OUTCOMES[outcomes[pair]]) for pair, e in edges.items()}, boxes, arcs)
         panels = {"Found": found, "Truth": _truth_panel(truth, graph)}
         _draw_side_by_side(canvas, panels, lay_out(labels, graph | truth, support + 2 * truth), labels)
         meanings = _OUTCOMES
         used = {stroke.colour for panel in panels.values() for stroke in panel.strokes.values()}
 
-    marks = {"likely hidden common cause": _HIDDEN_ARC} if arcs else {}
+    marks = {"likely hidden common cause": HIDDEN_ARC} if arcs else {}
     remarks = {
         "Thicker lines are more probable.": len(np.unique(support[graph])) > 1,
         "No edge was chosen.": not findings.graph.any(),
-        "Columns are numbered where no installed font has their letters.": bool(numbered),
     }
     canvas.legend(
         [
@@ -80,6 +58,7 @@ def draw_graph(findings: Findings, around: Sequence[int] = (), steps: int = 1) -
             _direction_legend(list(edges.values())),
             marks | ({"probably shares a hidden cause": _HIDDEN_BOX} if any(hidden) else {}),
             dict.fromkeys(remark for remark, applies in remarks.items() if applies),
+            dict.fromkeys(font_remarks),
             dict.fromkeys(_scope(findings, columns, wanted, bool(around))),
         ]
     )
@@ -91,7 +70,7 @@ def _stroke(edge: Edge, colour: str) -> Stroke:
     return (
         Stroke(colour, width, "filled")
         if edge.clear
-        else Stroke(colour, width, None if edge.two_way else "hollow", _DASHES)
+        else Stroke(colour, width, None if edge.two_way else "hollow", DASHES)
     )
 
 
@@ -100,10 +79,10 @@ def _direction_legend(edges: list[Edge]) -> dict[str, Stroke]:
     kinds = {
         "clear direction": (Stroke(style.INK, head="filled"), any(edge.clear for edge in edges)),
         "unsure direction": (
-            Stroke(style.INK, head="hollow", dashes=_DASHES),
+            Stroke(style.INK, head="hollow", dashes=DASHES),
             any(not (edge.clear or edge.two_way) for edge in edges),
         ),
-        "no known direction": (Stroke(style.INK, dashes=_DASHES), any(edge.two_way for edge in edges)),
+        "no known direction": (Stroke(style.INK, dashes=DASHES), any(edge.two_way for edge in edges)),
     }
     return {words: stroke for words, (stroke, occurs) in kinds.items() if occurs}
 
@@ -120,18 +99,16 @@ def _scope(findings: Findings, columns: Ints, wanted: Ints, is_neighbourhood: bo
     return [f"The best-connected {share}.", "report.html and Result.plot(around=...) show any other."]
 
 
-def _truth_panel(truth: Bools, graph: Bools) -> _Panel:
+def _truth_panel(truth: Bools, graph: Bools) -> Panel:
     outcomes, width = np.select([graph, graph.T], ["right", "reversed"], "missed"), style.line_width(0.8)
     strokes = {
         (i, j): Stroke(_OUTCOMES[outcomes[i, j]], width, None if truth[j, i] else "filled")
         for i, j in np.argwhere(truth & ~np.tril(truth.T)).tolist()
     }
-    return _Panel(strokes, [_PLAIN_BOX] * len(truth))
+    return Panel(strokes, [PLAIN_BOX] * len(truth))
 
 
-def _draw_side_by_side(
-    canvas: Canvas, panels: dict[str, _Panel], layout: Layout, labels: list[Label]
-) -> None:
+def _draw_side_by_side(canvas: Canvas, panels: dict[str, Panel], layout: Layout, labels: list[Label]) -> None:
     """Draw the panels with their columns in the same places, so that the eye can go between them."""
     width, height = layout.extent
     step = np.array([max(width + 44, 130), 0] if width < max(760, height) else [0, height + 50])

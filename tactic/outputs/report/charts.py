@@ -8,9 +8,9 @@ from matplotlib.colors import to_hex
 from matplotlib.ticker import MaxNLocator
 
 from tactic.arrays import Floats, Ints
+from tactic.effects.labelled_levels import LabelledLevels
 from tactic.outputs.drawing.labels import shortened
 from tactic.outputs.findings import Edge, Findings
-from tactic.outputs.levels import Levels
 
 WIDTH, HEIGHT = 210, 130
 _AXIS_LETTERS, _LEVEL_LETTERS = 36, 12
@@ -84,7 +84,7 @@ def _number_axis(values: Floats) -> Axis:
     return Axis.over(low, high) if high > low else Axis.over(ascending[0], ascending[-1])
 
 
-def _level_axis(levels: Levels) -> Axis:
+def _level_axis(levels: LabelledLevels) -> Axis:
     """Give each level a slot of width 1 around its number."""
     count = len(levels.labels)
     slanted = count * min(max(map(len, levels.labels)), _LEVEL_LETTERS) > _AXIS_LETTERS
@@ -121,7 +121,7 @@ def effect_chart(findings: Findings, edge: Edge, most_dots: int) -> Chart | None
     return chart
 
 
-def _add_shares(chart: Chart, grid: Floats, shares: Floats, levels: Levels, bars: bool) -> None:
+def _add_shares(chart: Chart, grid: Floats, shares: Floats, levels: LabelledLevels, bars: bool) -> None:
     tops, count = shares.cumsum(axis=1), len(levels.labels)
     if levels.ordered:
         colours = colormaps["Blues"](np.linspace(0.2, 0.85, count))

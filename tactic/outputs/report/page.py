@@ -1,16 +1,12 @@
 """report.html: one page that needs no network and no other file."""
 
-import base64
-import hashlib
 import io
 from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 from typing import Any
 
-import jinja2
 import numpy as np
-from markupsafe import Markup
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.image import imsave
 
@@ -19,8 +15,8 @@ from tactic.outputs.drawing import labels, style
 from tactic.outputs.drawing.layout import arrow, lay_out
 from tactic.outputs.drawing.selection import hidden_causes, overview
 from tactic.outputs.findings import CLEAR_SHARE, LOWEST_THRESHOLD, Edge, Findings
+from tactic.outputs.page import data_url, render_page
 from tactic.outputs.report import charts
-from tactic.tables.names import counted, listed
 from tactic.tables.table import Table
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -58,23 +54,13 @@ def report_html(findings: Findings) -> str:
     scores = findings.discovery.scores[np.ix_(columns, columns)]
     dots = 400 if len(edges) <= 100 else 150
     curves = [(edge, charts.effect_chart(findings, edge, dots)) for edge in edges[:_MOST_CURVES]]
-    script = (_TEMPLATES / "report.js").read_text(encoding="utf-8")
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_TEMPLATES),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,  # each template is used once, so compiling it faster is worth more
-    )
-    environment.filters |= {
-        "shortened": labels.shortened,
-        "counted": counted,
-        "listed": listed,
-        "figure": "{:.2f}".format,
-    }
-    environment.globals |= {"findings": findings, "names": findings.names, "style": style}
-    return environment.get_template("report.html").render(
+    return render_page(
+        _TEMPLATES / "report.html",
+        findings.warnings,
+        (_TEMPLATES / "report.js").read_text(encoding="utf-8"),
+        findings=findings,
+        names=findings.names,
+        shortened=labels.shortened,
         method=str(findings.run.get("config", {}).get("method", {}).get("_target_", "")).rpartition(".")[2],
         edges=edges,
         floor=floor,
@@ -96,9 +82,6 @@ def report_html(findings: Findings) -> str:
         missing=findings.sample.missing.mean(axis=0).tolist(),
         environments=_environments(findings.sample),
         chart_size=(charts.WIDTH, charts.HEIGHT),
-        css=Markup((_TEMPLATES / "report.css").read_text(encoding="utf-8")),
-        script=Markup(script),
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
 
 
@@ -164,4 +147,4 @@ def _heat_map(scores: Floats) -> str:
     """A data URL of an image with one pixel for each ordered pair."""
     file, colours = io.BytesIO(), LinearSegmentedColormap.from_list("", _HEAT).with_extremes(bad="#e8e8e8")
     imsave(file, np.ma.array(scores, mask=np.eye(len(scores), dtype=bool)), 0, 1, colours, "png", "upper")
-    return "data:image/png;base64," + base64.b64encode(file.getvalue()).decode()
+    return data_url(file.getvalue(), "image/png")

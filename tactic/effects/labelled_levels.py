@@ -13,14 +13,16 @@ _MOST_GRADES = 40
 
 
 @dataclass(frozen=True, eq=False)
-class Levels:
+class LabelledLevels:
+    """The values that a column takes, each with the label under which the user knows it."""
+
     values: Floats
-    """Those that occur in the column, ascending."""
+    """The values that occur in the column, ascending."""
     labels: tuple[str, ...]
     ordered: bool
 
     def indicators(self, column: Floats) -> Floats:
-        """(n,) -> (n, levels) of 0 and 1."""
+        """Turn (n,) values into (n, levels) indicators of 0 and 1."""
         return (column[:, None] == self.values).astype(np.float64)
 
     def places(self, column: Floats) -> Floats:
@@ -28,11 +30,12 @@ class Levels:
         return np.searchsorted(self.values, column).astype(np.float64)
 
 
-def levels_of(table: Table, column: int) -> Levels | None:
+def levels_of(table: Table, column: int) -> LabelledLevels | None:
+    """Return the levels of a column of `table`, or None if it is shown as a number."""
     values, kind = np.unique(table.values[:, column]), table.kinds[column]
     values = values[~np.isnan(values)]
     if not 2 <= len(values) <= {"continuous": 2, "ordered": _MOST_GRADES, "unordered": np.inf}[kind]:
         return None
     words = dict(enumerate(table.levels.get(table.names[column], ())))
     labels = tuple(printable(words.get(value, f"{value:g}")) for value in values.tolist())
-    return Levels(values, labels, kind != "unordered" or len(values) == 2)
+    return LabelledLevels(values, labels, kind != "unordered" or len(values) == 2)

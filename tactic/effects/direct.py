@@ -11,7 +11,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.outputs.levels import Levels
+from tactic.effects.labelled_levels import LabelledLevels
 from tactic.tables.table import Table
 
 Sign: TypeAlias = Literal["positive", "negative", "mixed", "categorical", "none"]
@@ -29,8 +29,11 @@ _COMPLETE_ROWS_PER_CAUSE = 10
 
 
 @dataclass(frozen=True, eq=False)
-class Effect:
-    """The defaults describe a cause that is hardly ever seen together with its target."""
+class DirectEffect:
+    """What one cause does to its target while the target's other causes are held fixed.
+
+    The defaults describe a cause that is hardly ever seen together with its target.
+    """
 
     sign: Sign = "none"
     strength: float = 0.0
@@ -52,7 +55,7 @@ class _Basis:
     The bumps lie at the column's quantiles, and a penalty can flatten them. A missing cell gets the average.
     """
 
-    def __init__(self, column: Floats, levels: Levels | None) -> None:
+    def __init__(self, column: Floats, levels: LabelledLevels | None) -> None:
         self.column, self.levels, self.seen = column, levels, ~np.isnan(column)
         self.has_slope = levels is None or len(levels.values) == 2
         ascending = np.sort(column[self.seen]) if self.seen.any() else np.zeros(1)
@@ -81,16 +84,17 @@ class _Basis:
         return np.vstack([(points - self._mean) / self._spread, np.exp(-0.5 * np.square(distances))]).T
 
 
-class Effects:
-    """The regressions among the columns of one table."""
+class DirectEffects:
+    """Fits the regressions among the columns of one table, and remembers each."""
 
-    def __init__(self, table: Table, levels: Sequence[Levels | None]) -> None:
+    def __init__(self, table: Table, levels: Sequence[LabelledLevels | None]) -> None:
         self._table, self._levels = table, levels
         self._usable = ~(table.missing | table.acted_on)
         self._bases: dict[int, _Basis] = {}
-        self._fits: dict[tuple[int, tuple[int, ...]], dict[int, Effect]] = {}
+        self._fits: dict[tuple[int, tuple[int, ...]], dict[int, DirectEffect]] = {}
 
-    def of(self, target: int, causes: tuple[int, ...]) -> dict[int, Effect]:
+    def of(self, target: int, causes: tuple[int, ...]) -> dict[int, DirectEffect]:
+        """Regress `target` on all of `causes` together, and return the effect of each by its column."""
         if (target, causes) not in self._fits:
             for cause in set(causes) - self._bases.keys():
                 self._bases[cause] = _Basis(self._table.values[:, cause], self._levels[cause])
@@ -112,10 +116,10 @@ class Effects:
         of_row = self._table.environments.of_row[rows]
         return np.unique(np.where(np.bincount(of_row)[of_row] > 1, of_row, -1), return_inverse=True)[1]
 
-    def _fit(self, target: int, bases: list[_Basis]) -> list[Effect]:
+    def _fit(self, target: int, bases: list[_Basis]) -> list[DirectEffect]:
         rows, levels = self._rows(target, bases), self._levels[target]
         if len(rows) < _FEWEST_ROWS:
-            return [Effect()] * len(bases)
+            return [DirectEffect()] * len(bases)
         column, groups = self._table.values[rows, target], self._groups(rows)
         outcome = levels.indicators(column) if levels else column[:, None]
         designs = [basis.design if len(rows) == self._table.n else basis.design[rows] for basis in bases]
@@ -137,7 +141,7 @@ class _Fit:
         self,
         rows: Ints,
         groups: Ints,
-        levels: Levels | None,
+        levels: LabelledLevels | None,
         outcome: Floats,
         residuals: Floats,
         freedom: float,
@@ -158,11 +162,11 @@ class _Fit:
         values = centred @ self.values
         return float(values @ values) / len(values), float(np.vdot(centred, centred)) / len(values)
 
-    def effect(self, basis: _Basis, design: Floats, weights: Floats) -> Effect:
+    def effect(self, basis: _Basis, design: Floats, weights: Floats) -> DirectEffect:
         seen = basis.seen[self.rows]
         rows, groups, terms = self.rows[seen], self.groups[seen], (design @ weights)[seen]
         if len(rows) < _FEWEST_ROWS:
-            return Effect()
+            return DirectEffect()
         offset, cause = terms.mean(axis=0), basis.column[rows]
         within = _centred(terms, groups)
         explained, shares_explained = self._variances(within)
@@ -186,7 +190,7 @@ class _Fit:
         curves = (self.mean + basis.on_grid @ weights - offset)[shown]
         if self.levels:
             curves = curves.clip(0) / curves.clip(0).sum(axis=1, keepdims=True)
-        return Effect(
+        return DirectEffect(
             sign,
             strength=float(np.sqrt(part / (whole or np.inf))),
             slope=slope if basis.has_slope and len(self.values) <= 2 else None,
@@ -232,7 +236,9 @@ def _sign(curve: Floats) -> Sign:
     return "positive" if rise >= 3 * fall else "negative" if fall >= 3 * rise else "mixed"
 
 
-def describe_levels(effect: Effect, cause: Levels | None, target: Levels | None) -> str | None:
+def describe_levels(
+    effect: DirectEffect, cause: LabelledLevels | None, target: LabelledLevels | None
+) -> str | None:
     """Give the target's mean, or the share of its level that changes most, at each level of the cause.
 
     For a cause with many levels or none, give only the lowest and the highest.
