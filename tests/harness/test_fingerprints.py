@@ -1,13 +1,17 @@
 """The store's promise: while a part's settings, files and revisions stay the same, so does its output.
 
-`python tests/harness/test_fingerprints.py [PROBE ...]` refreshes fingerprints.json. It keeps a fingerprint
-whose output alone has changed, so that the only way on is to raise a revision.
+A probe is an option of a config group, such as `method/pc`. A probe such as `method/tactic_plus:gaps` runs
+that option in one of the `CASES`, to reach code that the plain table and the smallest settings do not.
+
+`python tests/harness/test_fingerprints.py [PROBE ...]` records those probes and their cases again, or all of
+them. It keeps a fingerprint whose output alone has changed, so that the only way on is to raise a revision.
 """
 
 import functools
 import json
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -17,6 +21,8 @@ import numpy as np
 import optax
 import pytest
 from omegaconf import OmegaConf
+from scipy.signal import lfilter
+from scipy.special import logit
 
 from tactic.datasets.simulated.synthetic import Synthetic
 from tactic.fitting.linear import Linear
@@ -26,7 +32,7 @@ from tactic.harness.identity import digest, revision_of
 from tactic.harness.part_names import PARTS
 from tactic.harness.parts import build, find_target, parts_in
 from tactic.methods.discovery import Oracle
-from tactic.tables.table import Table
+from tactic.tables.table import Environments, Table
 
 STORED = Path(__file__).with_name("fingerprints.json")
 ROUNDING = 1e-3
@@ -76,12 +82,94 @@ class QuickBackbone:
         return optax.chain(optax.sgd(learning_rate), optax.scale(100))
 
 
-def fixed_table():
-    values = np.random.default_rng(0).uniform(-1, 1, (120, 4))
-    for column in range(1, 4):
+def noise(n=120, d=4):
+    return np.random.default_rng(0).uniform(-1, 1, (n, d))
+
+
+def chain_of(values):
+    for column in range(1, values.shape[1]):
         parent = values[:, column - 1]
         values[:, column] = 0.6 * values[:, column] + np.sin(1.5 * parent) + 0.3 * parent**2
     return Table.unnamed(values)
+
+
+def fixed_table():
+    return chain_of(noise())
+
+
+def with_gaps():
+    values = fixed_table().values
+    return Table.unnamed(np.where(np.random.default_rng(2).random(values.shape) < 0.15, np.nan, values))
+
+
+def with_categories():
+    table = fixed_table()
+    table.values[:, 1] = np.array([2, 0, 3, 1])[np.digitize(table.values[:, 1], [-0.5, 0.1, 0.8])]
+    table.values[:, 3] = table.values[:, 3] > 0
+    return replace(table, kinds=("continuous", "unordered", "continuous", "ordered"))
+
+
+def series():
+    return chain_of(lfilter([0.6], [1, -0.8], noise(), axis=0))
+
+
+def experiments():
+    """The second and third of three environments each shift one column."""
+    of_row, targets = np.arange(120) % 3, np.diag([False, True, True, False])[:3]
+    return replace(chain_of(noise() + targets[of_row]), environments=Environments(of_row, (*"abc",), targets))
+
+
+def batches():
+    table = experiments()
+    return replace(table, environments=replace(table.environments, targets=None))
+
+
+def with_repeats():
+    """Some rows come again exactly, and all come again with a little noise."""
+    values = fixed_table().values
+    jittered = values + 1e-3 * np.random.default_rng(2).normal(size=values.shape)
+    return Table.unnamed(np.concatenate([values, values[:30], jittered]))
+
+
+def wide_table():
+    return Table.unnamed(np.hstack([fixed_table().values, np.random.default_rng(2).normal(size=(120, 118))]))
+
+
+def long_table():
+    """The last column depends on the first too weakly for a hundred rows to show it."""
+    values = chain_of(noise(4000)).values
+    weak = 0.15 * values[:, 0] + np.random.default_rng(2).normal(size=4000)
+    return Table.unnamed(np.column_stack([values, weak]))
+
+
+@dataclass(frozen=True)
+class Case:
+    """A table and settings for a probe, and a function that the plain probe would never call."""
+
+    table: Callable[[], Table] = fixed_table
+    overrides: str = ""
+    reaches: str | None = None
+
+
+STATISTICS = "tactic.networks.pair.statistics.circumstances"
+CASES = {
+    "method/tactic_plus:gaps": Case(with_gaps, reaches=f"{STATISTICS}.gaps"),
+    "method/tactic_plus:categories": Case(with_categories, reaches="tactic.search.evidence.level_credit"),
+    "method/tactic_plus:series": Case(series, reaches=f"{STATISTICS}.time"),
+    "method/tactic_plus:experiments": Case(experiments, reaches=f"{STATISTICS}.experiments"),
+    "method/tactic_plus:batches": Case(batches, reaches=f"{STATISTICS}.batches"),
+    "method/tactic_plus:repeats": Case(with_repeats, reaches="scipy.spatial.KDTree"),
+    "method/tactic_plus:wide": Case(wide_table, reaches="tactic.methods.plus.large.neighbourhoods.cover"),
+    "method/tactic_plus:long": Case(
+        long_table, "method.max_rows=100", "tactic.methods.plus.method.with_weak_links"
+    ),
+    "method/tactic_plus:sampled_orders": Case(
+        overrides="effort.exact_up_to=0", reaches="tactic.search.posterior.sample_orders"
+    ),
+    # The smoke scale has no deeper AVICI, and gives the plain one in its place.
+    "method/pretrained:deep_avici": Case(overrides="scale=cpu backbone=deep_avici"),
+    "backbone/deep_avici:full_depth": Case(overrides="scale=cpu"),
+}
 
 
 def run_method(method, table, rng):
@@ -91,6 +179,12 @@ def run_method(method, table, rng):
         method = method.with_truth(CHAIN)
     found = method(table, Knowledge.none(table.d), rng)
     return [found.scores, found.graph, found.confounded, *found.stages.values(), found.traces.get("loss")]
+
+
+def run_case(method, table, rng):
+    """Return log-odds too, which still move where the probabilities have settled at 0 or 1."""
+    found = method(table, Knowledge.none(table.d), rng)
+    return [found.scores, logit(found.scores.clip(1e-5, 1 - 1e-5)), found.confounded, *found.stages.values()]
 
 
 def run_source(source, table, rng):
@@ -131,8 +225,12 @@ RUN = {
 }
 
 
+def option_of(probe):
+    return probe.partition(":")[0]
+
+
 def option_file(probe):
-    return OmegaConf.load(config_folder() / f"{probe}.yaml")
+    return OmegaConf.load(config_folder() / f"{option_of(probe)}.yaml")
 
 
 @functools.cache
@@ -142,7 +240,9 @@ def config(*overrides):
 
 def settings_of(probe):
     """Composing is slow, so a plain option is only put in its place."""
-    group, option = probe.split("/")
+    group, option = option_of(probe).split("/")
+    if probe in CASES:
+        return resolved(config(f"{group}={option}", *CASES[probe].overrides.split()), group)
     if probe in CHANGES or "defaults" in option_file(probe):
         return resolved(config(f"{group}={option}", *CHANGES.get(probe, "").split()), group)
     base = OmegaConf.to_container(config("method=empty"))
@@ -158,7 +258,9 @@ def fingerprint(probe):
     revisions = {item["_target_"]: revision_of(find_target(item["_target_"])) for item in parts_in(settings)}
     paths = part.input_files() if probe.startswith("method/") and hasattr(part, "input_files") else []
     files = [np.fromfile(path, dtype=np.uint8) for path in paths]
-    arrays = RUN[probe.partition("/")[0]](part, fixed_table(), np.random.default_rng(1))
+    group = probe.partition("/")[0]
+    run = run_case if probe in CASES and group == "method" else RUN[group]
+    arrays = run(part, CASES.get(probe, Case()).table(), np.random.default_rng(1))
     sums = []
     for array in (np.ravel(array).astype(float) for array in arrays if array is not None):
         size = np.linalg.norm(array)
@@ -185,7 +287,7 @@ PROBES = [
     probe
     for probe in (f"{group}/{option}" for group in GROUPS for option in group_options(group))
     if option_file(probe).get("_target_") not in UNPROBED
-]
+] + list(CASES)
 
 
 @pytest.mark.parametrize("probe", PROBES)
@@ -199,6 +301,23 @@ def test_a_silent_change_is_caught_and_a_revision_answers_it(monkeypatch):
     assert "raise the `revision`" in complaint("", fingerprint("noise/gaussian"), before)
     monkeypatch.setattr(noise, "revision", noise.revision + 1)
     assert "other settings, files or revisions" in complaint("", fingerprint("noise/gaussian"), before)
+
+
+@pytest.mark.parametrize("probe", [probe for probe, case in CASES.items() if case.reaches])
+def test_a_case_reaches_the_code_that_it_is_there_for(probe, monkeypatch):
+    def broken(*arguments):
+        raise NotImplementedError
+
+    monkeypatch.setattr(CASES[probe].reaches, broken)
+    with pytest.raises(NotImplementedError):
+        fingerprint(probe)
+
+
+def test_the_deeper_avici_is_probed_at_its_own_depth():
+    shallow = resolved(config("backbone=avici", "scale=cpu"), "backbone")["blocks"]
+    assert settings_of("backbone/deep_avici:full_depth")["blocks"] > shallow
+    [path] = build(settings_of("method/pretrained:deep_avici"), "method").input_files()
+    assert path.name == "deep_avici.safetensors"
 
 
 def test_every_part_has_a_probe():
@@ -223,4 +342,7 @@ def refresh(probes):
 
 
 if __name__ == "__main__":
-    sys.exit(refresh(sys.argv[1:] or PROBES))
+    wanted = set(sys.argv[1:] or PROBES)
+    if unknown := wanted - set(PROBES):
+        sys.exit(f"there is no probe {', '.join(sorted(unknown))}")
+    sys.exit(refresh([probe for probe in PROBES if wanted & {probe, option_of(probe)}]))
