@@ -6,7 +6,7 @@ import numpy as np
 
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.checks import checked_call
-from tactic.methods.discovery import Discovery, Method
+from tactic.methods.discovery import Discovery, Method, handled_by
 from tactic.tables.grading import graded, level_orders
 from tactic.tables.imputation import filled_in
 from tactic.tables.names import counted, listed, quoted
@@ -16,14 +16,10 @@ SMALL_LOSS = 0.1
 """Up to this share of incomplete rows is dropped. Beyond it, their gaps are filled."""
 
 
-def handles(method: Method, feature: str) -> bool:
-    return feature in getattr(method, "handles", ())
-
-
 def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
     """`method`'s result. It gets no categories, gaps or environments unless its `handles` lists them."""
-    warnings, orders = [], {}
-    if table.unordered.any() and not handles(method, "categories"):
+    handled, warnings, orders = handled_by(method), [], {}
+    if table.unordered.any() and "categories" not in handled:
         orders = level_orders(table)
         table = graded(table, orders)
         names = listed(quoted(table.names[column]) for column in orders)
@@ -31,10 +27,10 @@ def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.rando
             f"This method cannot use categories, so it got the levels of {names} as grades, in the order "
             "that the other columns suggest. It may miss or invent links of such a column."
         )
-    if not handles(method, "missing") and table.missing.any():
+    if "missing" not in handled and table.missing.any():
         table, done = _completed(table)
         warnings.append(f"This method cannot use missing cells, so {done}.")
-    if table.environments is not None and not handles(method, "environments"):
+    if table.environments is not None and "environments" not in handled:
         warnings.append(
             f"This method cannot use environments, so the rows of all {len(table.environments.labels)} were "
             "pooled. Differences between them can show as edges."

@@ -31,6 +31,7 @@ from tactic.harness.config import compose, config_folder, group_options, resolve
 from tactic.harness.identity import digest, revision_of
 from tactic.harness.part_names import PARTS
 from tactic.harness.parts import build, find_target, parts_in
+from tactic.input_files import input_files_of
 from tactic.methods.discovery import Oracle
 from tactic.tables.table import Environments, Table
 
@@ -256,7 +257,7 @@ def fingerprint(probe):
         pytest.skip("TACTIC_DATA_DIR is not set")
     part = build(settings, probe)
     revisions = {item["_target_"]: revision_of(find_target(item["_target_"])) for item in parts_in(settings)}
-    paths = part.input_files() if probe.startswith("method/") and hasattr(part, "input_files") else []
+    paths = input_files_of(part) if probe.startswith("method/") else []
     files = [np.fromfile(path, dtype=np.uint8) for path in paths]
     group = probe.partition("/")[0]
     run = run_case if probe in CASES and group == "method" else RUN[group]

@@ -1,10 +1,11 @@
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pytest
 
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.discovery import Discovery
+from tactic.input_files import input_files_of
+from tactic.methods.discovery import Discovery, Method, handled_by
 from tactic.methods.plain_table import run_method
 from tactic.tables.table import Environments, Table
 
@@ -50,6 +51,23 @@ def test_what_a_method_handles_reaches_it_untouched(table):
         "environments",
         "own",
     ]
+
+
+@pytest.mark.parametrize("base", [object, Method])
+def test_a_method_has_the_protocols_defaults_whether_or_not_it_inherits_them(base, tmp_path):
+    @dataclass(frozen=True)
+    class Bare(base):
+        pass
+
+    @dataclass(frozen=True)
+    class Full(base):
+        handles = ("missing",)
+
+        def input_files(self):
+            return [str(tmp_path)]
+
+    assert (handled_by(Bare()), input_files_of(Bare())) == ((), [])
+    assert (handled_by(Full()), input_files_of(Full())) == (("missing",), [tmp_path])
 
 
 def test_levels_become_grades_whatever_their_numbers(table):
