@@ -1,4 +1,12 @@
-"""What a plug-in imports: the protocol of each kind of part, and the types that parts take and return."""
+"""What a plug-in imports, and what a `_target_` names.
+
+The protocol of each kind of part is here, with the types that parts take and return. So is each of TACTIC's
+own parts, as in `_target_: tactic.parts.Pair`, under a name that stays when its class moves. A part is
+imported on first use, since some need libraries that take seconds to load.
+"""
+
+from pkgutil import resolve_name
+from typing import Any
 
 from tactic.datasets.instance import DataSource, Instance
 from tactic.datasets.simulated.mechanisms.mechanism import Mechanism
@@ -29,3 +37,94 @@ __all__ = [
     "Noise",
     "Table",
 ]
+
+BUILT_IN = {
+    "Adaptation": "tactic.methods.plus.adaptation:Adaptation",
+    "Avici": "tactic.networks.avici.network:Avici",
+    "BOSS": "tactic.methods.baselines.equivalence.boss:BOSS",
+    "Batches": "tactic.datasets.simulated.batches:Batches",
+    "Bayes": "tactic.fitting.bayes:Bayes",
+    "Broad": "tactic.datasets.simulated.broad.simulator:Broad",
+    "CAM": "tactic.methods.baselines.additive.cam:CAM",
+    "Case": "tactic.datasets.real.cases:Case",
+    "CategoricalGES": "tactic.methods.baselines.equivalence.categorical_ges:CategoricalGES",
+    "Chebyshev": "tactic.datasets.simulated.mechanisms.chebyshev:Chebyshev",
+    "ChiSquarePC": "tactic.methods.baselines.equivalence.pc:ChiSquarePC",
+    "Confounded": "tactic.datasets.simulated.confounded:Confounded",
+    "DirectLiNGAM": "tactic.methods.baselines.direct_lingam:DirectLiNGAM",
+    "Domains": "tactic.datasets.simulated.domains.simulator:Domains",
+    "EdgeListFile": "tactic.methods.seeds:EdgeListFile",
+    "EmptyGraph": "tactic.methods.baselines.controls:EmptyGraph",
+    "ErdosRenyi": "tactic.graphs.random:ErdosRenyi",
+    "Evidence": "tactic.search.evidence:Evidence",
+    "ExpertNetwork": "tactic.datasets.real.benchmarks:ExpertNetwork",
+    "FCI": "tactic.methods.baselines.equivalence.fci:FCI",
+    "FLOP": "tactic.methods.baselines.equivalence.flop:FLOP",
+    "GCastle": "tactic.methods.baselines.gcastle:GCastle",
+    "GES": "tactic.methods.baselines.equivalence.ges:GES",
+    "GIES": "tactic.methods.baselines.equivalence.gies:GIES",
+    "Gam": "tactic.fitting.gam:Gam",
+    "Gaps": "tactic.datasets.simulated.gaps:Gaps",
+    "Gaussian": "tactic.datasets.simulated.noise:Gaussian",
+    "Generation": "tactic.fitting.sampling:Generation",
+    "Independent": "tactic.datasets.simulated.independent:Independent",
+    "Interventions": "tactic.datasets.simulated.interventions:Interventions",
+    "Laplace": "tactic.datasets.simulated.noise:Laplace",
+    "Likelihood": "tactic.search.likelihood:Likelihood",
+    "LinearFitter": "tactic.fitting.linear:Linear",
+    "LinearMechanism": "tactic.datasets.simulated.mechanisms.linear:Linear",
+    "MissingValuePC": "tactic.methods.baselines.equivalence.pc:MissingValuePC",
+    "Mixed": "tactic.datasets.simulated.mixed:Mixed",
+    "Mixture": "tactic.datasets.simulated.shift:Mixture",
+    "NoGAM": "tactic.methods.baselines.additive.nogam:NoGAM",
+    "Notears": "tactic.methods.baselines.notears:Notears",
+    "OrderSearch": "tactic.search.posterior:OrderSearch",
+    "PC": "tactic.methods.baselines.equivalence.pc:PC",
+    "Pair": "tactic.networks.pair.backbone:Pair",
+    "Plateau": "tactic.training.plateau:Plateau",
+    "PosteriorTactic": "tactic.methods.posterior_tactic:PosteriorTactic",
+    "Pretrained": "tactic.methods.pretrained:Pretrained",
+    "PretrainedAvici": "tactic.methods.pretrained:PretrainedAvici",
+    "PretrainingStage": "tactic.methods.plus.recipe:PretrainingStage",
+    "PyGam": "tactic.fitting.real_pygam:PyGam",
+    "R2": "tactic.search.r2:R2",
+    "RESIT": "tactic.methods.baselines.additive.resit:RESIT",
+    "RandomFourier": "tactic.datasets.simulated.mechanisms.rff:RandomFourier",
+    "RandomGraph": "tactic.methods.baselines.controls:RandomGraph",
+    "Recipe": "tactic.methods.plus.recipe:Recipe",
+    "Refinement": "tactic.search.refinement:Refinement",
+    "SCORE": "tactic.methods.baselines.additive.score:SCORE",
+    "Sachs": "tactic.datasets.real.benchmarks:Sachs",
+    "SachsConditions": "tactic.datasets.real.sachs_conditions:SachsConditions",
+    "Same": "tactic.datasets.simulated.shift:Same",
+    "ScaleFree": "tactic.graphs.random:ScaleFree",
+    "Search": "tactic.methods.plus.search:Search",
+    "Sicl": "tactic.networks.sicl.network:Sicl",
+    "SortRegress": "tactic.methods.baselines.sort_regress:SortRegress",
+    "Spearman": "tactic.methods.baselines.controls:Spearman",
+    "Static": "tactic.methods.static:Static",
+    "Stress": "tactic.datasets.simulated.stress:Stress",
+    "SupergraphStudy": "tactic.methods.supergraph:SupergraphStudy",
+    "Swap": "tactic.datasets.simulated.shift:Swap",
+    "SynTReN": "tactic.datasets.real.benchmarks:SynTReN",
+    "Synthetic": "tactic.datasets.simulated.synthetic:Synthetic",
+    "Tactic": "tactic.methods.tactic:Tactic",
+    "TacticPlus": "tactic.methods.plus.method:TacticPlus",
+    "Training": "tactic.training.settings:Training",
+    "Tuebingen": "tactic.datasets.real.tuebingen:Tuebingen",
+    "Uniform": "tactic.datasets.simulated.noise:Uniform",
+    "Untidy": "tactic.datasets.simulated.untidy.simulator:Untidy",
+    "WarmStart": "tactic.methods.warm_start:WarmStart",
+    "Wasserstein": "tactic.search.wasserstein:Wasserstein",
+}
+"""The module and class behind the name of each of TACTIC's own parts."""
+
+
+def __getattr__(name: str) -> Any:
+    if name not in BUILT_IN:
+        raise AttributeError(f"module 'tactic.parts' has no attribute {name!r}")
+    return resolve_name(BUILT_IN[name])
+
+
+def __dir__() -> list[str]:
+    return [*__all__, *BUILT_IN]

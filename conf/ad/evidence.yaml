@@ -1,2 +1,2 @@
 # The marginal likelihood that TACTIC+ searches on. It does not depend on the fitter.
-_target_: Evidence
+_target_: tactic.parts.Evidence

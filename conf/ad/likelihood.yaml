@@ -1,1 +1,1 @@
-_target_: Likelihood
+_target_: tactic.parts.Likelihood

@@ -1,4 +1,4 @@
-_target_: Avici
+_target_: tactic.parts.Avici
 blocks: ${scale.avici.blocks}
 width: ${scale.avici.width}
 heads: ${scale.avici.heads}

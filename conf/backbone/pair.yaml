@@ -1,3 +1,3 @@
-_target_: Pair
+_target_: tactic.parts.Pair
 width: 64
 depth: 5

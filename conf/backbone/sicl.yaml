@@ -1,4 +1,4 @@
-_target_: Sicl
+_target_: tactic.parts.Sicl
 blocks: ${scale.sicl.blocks}
 width: ${scale.sicl.width}
 heads: ${scale.sicl.heads}

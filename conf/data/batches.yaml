@@ -3,7 +3,7 @@ defaults:
   - /data@source: independent
   - _self_
 
-_target_: Batches
+_target_: tactic.parts.Batches
 count: 2
 shift: 1.0
 environments: true  # false hides the batches

@@ -1,4 +1,4 @@
-_target_: Confounded
+_target_: tactic.parts.Confounded
 family: null  # linear or a stress family; null draws one for each instance
 d: 10
 n: 500

@@ -3,7 +3,7 @@ defaults:
   - /noise@noise: gaussian
   - _self_
 
-_target_: ExpertNetwork
+_target_: tactic.parts.ExpertNetwork
 name: earthquake
 n: 200
 variant: raw  # or standardised, or internally_standardised

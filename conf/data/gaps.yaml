@@ -3,6 +3,6 @@ defaults:
   - /data@source: stress
   - _self_
 
-_target_: Gaps
+_target_: tactic.parts.Gaps
 share: 0.25
 pattern: random  # or dependent

@@ -1,4 +1,4 @@
-_target_: Independent
+_target_: tactic.parts.Independent
 family: gaussian  # gaussian | skewed | heavy_tailed | counts
 d: 10
 n: 200

@@ -1,4 +1,4 @@
-_target_: Interventions
+_target_: tactic.parts.Interventions
 family: linear  # or a stress family
 kind: hard  # or soft, or off_target
 told: targets  # or environments, or nothing

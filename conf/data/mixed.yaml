@@ -1,4 +1,4 @@
-_target_: Mixed
+_target_: tactic.parts.Mixed
 d: 10
 n: 500
 edges_per_node: 2

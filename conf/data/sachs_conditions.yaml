@@ -1,2 +1,2 @@
-_target_: SachsConditions
+_target_: tactic.parts.SachsConditions
 environments: true  # false pools the rows

@@ -1,6 +1,6 @@
 # Development half: post_nonlinear, neural, threshold, limiting.
 # Sealed half: multiplicative, entangled, periodic, switching.
-_target_: Stress
+_target_: tactic.parts.Stress
 family: post_nonlinear
 d: 10
 n: 200

@@ -1,4 +1,4 @@
-_target_: Synthetic
+_target_: tactic.parts.Synthetic
 graph: ${graph}
 mechanism: ${mechanism}
 noise: ${noise}

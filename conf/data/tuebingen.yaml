@@ -1,2 +1,2 @@
-_target_: Tuebingen
+_target_: tactic.parts.Tuebingen
 number: 1  # to 102

@@ -1,4 +1,4 @@
 # The untidy part of the pretraining distribution. A null `n` draws the number of rows.
-_target_: Untidy
+_target_: tactic.parts.Untidy
 d: 10
 n: null

@@ -1,2 +1,2 @@
 # Linear, additive and interacting models, averaged by marginal likelihood.
-_target_: Bayes
+_target_: tactic.parts.Bayes

@@ -1,1 +1,1 @@
-_target_: LinearFitter
+_target_: tactic.parts.LinearFitter

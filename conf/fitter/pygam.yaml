@@ -1,2 +1,2 @@
 # The real pyGAM: the same model as gam, far slower.
-_target_: PyGam
+_target_: tactic.parts.PyGam

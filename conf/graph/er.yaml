@@ -1,2 +1,2 @@
-_target_: ErdosRenyi
+_target_: tactic.parts.ErdosRenyi
 edges_per_node: 3.0

@@ -1,2 +1,2 @@
-_target_: ScaleFree
+_target_: tactic.parts.ScaleFree
 edges_per_node: 3

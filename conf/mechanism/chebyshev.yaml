@@ -1,4 +1,4 @@
-_target_: Chebyshev
+_target_: tactic.parts.Chebyshev
 degree: 4
 strength: 1.2
 interaction: 0.5

@@ -1,3 +1,3 @@
-_target_: LinearMechanism
+_target_: tactic.parts.LinearMechanism
 weight: [1.0, 3.0]
 noise_scale: [0.2, 2.0]

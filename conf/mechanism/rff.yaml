@@ -1,4 +1,4 @@
-_target_: RandomFourier
+_target_: tactic.parts.RandomFourier
 length_scale: [7.0, 10.0]
 output_scale: [10.0, 20.0]
 features: 100

@@ -1,2 +1,2 @@
-_target_: BOSS
+_target_: tactic.parts.BOSS
 penalty: 1.0

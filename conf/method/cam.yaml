@@ -1,3 +1,3 @@
-_target_: CAM
+_target_: tactic.parts.CAM
 alpha: 0.001
 splines: 10

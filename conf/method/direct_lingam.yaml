@@ -1,1 +1,1 @@
-_target_: DirectLiNGAM
+_target_: tactic.parts.DirectLiNGAM

@@ -1,1 +1,1 @@
-_target_: EmptyGraph
+_target_: tactic.parts.EmptyGraph

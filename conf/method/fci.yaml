@@ -1,2 +1,2 @@
-_target_: FCI
+_target_: tactic.parts.FCI
 alpha: 0.05

@@ -1,3 +1,3 @@
-_target_: FLOP
+_target_: tactic.parts.FLOP
 penalty: 2.0
 restarts: 0

@@ -1,3 +1,3 @@
-_target_: GCastle
+_target_: tactic.parts.GCastle
 algorithm: GES
 options: {}  # gCastle's own arguments, as in +method.options.NAME=VALUE

@@ -1,2 +1,2 @@
-_target_: CategoricalGES
+_target_: tactic.parts.CategoricalGES
 bins: 3  # levels of a continuous column

@@ -1,2 +1,2 @@
-_target_: GIES
+_target_: tactic.parts.GIES
 penalty: 0.5

@@ -1,4 +1,4 @@
-_target_: NoGAM
+_target_: tactic.parts.NoGAM
 stein_ridge: 0.001
 ridge: 0.01
 gamma: 0.01

@@ -1,4 +1,4 @@
-_target_: Notears
+_target_: tactic.parts.Notears
 l1: 0.1
 threshold: 0.3
 tolerance: 5.0e-9

@@ -1,3 +1,3 @@
-_target_: MissingValuePC
+_target_: tactic.parts.MissingValuePC
 alpha: 0.05
 correction: false  # true adds Tu et al.'s correction for gaps that depend on other columns

@@ -1,2 +1,2 @@
-_target_: SortRegress
+_target_: tactic.parts.SortRegress
 by: r2

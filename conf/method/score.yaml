@@ -1,4 +1,4 @@
-_target_: SCORE
+_target_: tactic.parts.SCORE
 stein_ridge: 0.001
 alpha: 0.05
 splines: 10

@@ -1,2 +1,2 @@
-_target_: Spearman
+_target_: tactic.parts.Spearman
 threshold: 0.5

@@ -1,7 +1,7 @@
 # A network trained once, from scratch, on simulations. `shift` derives them from the test setting.
-_target_: Static
+_target_: tactic.parts.Static
 setting:
-  _target_: Synthetic
+  _target_: tactic.parts.Synthetic
   graph: ${graph}
   mechanism: ${mechanism}
   noise: ${noise}
@@ -12,7 +12,7 @@ instances: ${scale.static.instances}
 held_out: ${scale.static.held_out}
 backbone: ${backbone}
 plateau:
-  _target_: Plateau
+  _target_: tactic.parts.Plateau
   batch: ${scale.static.batch}
   learning_rate: ${scale.static.learning_rate}
   muon: ${scale.static.muon}

@@ -1,5 +1,5 @@
 # The paper's method.
-_target_: Tactic
+_target_: tactic.parts.Tactic
 seed_method: ${seed_method}
 fitter: ${fitter}
 ad: ${ad}

@@ -3,23 +3,23 @@ defaults:
   - _self_
   - override /backbone@_global_.backbone: pair
 
-_target_: TacticPlus
+_target_: tactic.parts.TacticPlus
 until: ${effort.until}  # prior | search | adaptation: the last stage that runs
 search:
-  _target_: Search
+  _target_: tactic.parts.Search
   candidates: ${effort.candidates}
   orders:
-    _target_: OrderSearch
+    _target_: tactic.parts.OrderSearch
     exact_up_to: ${effort.exact_up_to}
     chains: ${effort.chains}
     sweeps: ${effort.sweeps}
 adaptation:
-  _target_: Adaptation
+  _target_: tactic.parts.Adaptation
   graphs: ${effort.graphs}
   noise: residuals
   columns: 14
   training:
-    _target_: Training
+    _target_: tactic.parts.Training
     steps: 30
     batch: ${effort.batch}
     learning_rate: 0.0003

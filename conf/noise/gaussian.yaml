@@ -1,1 +1,1 @@
-_target_: Gaussian
+_target_: tactic.parts.Gaussian

@@ -1,1 +1,1 @@
-_target_: Laplace
+_target_: tactic.parts.Laplace

@@ -1,2 +1,2 @@
-_target_: Uniform
+_target_: tactic.parts.Uniform
 half_width: 1.0

@@ -2,7 +2,7 @@
 defaults: [stand_in, _self_]
 
 mechanisms:
-  - {_target_: Chebyshev}
+  - {_target_: tactic.parts.Chebyshev}
 noises:
-  - {_target_: Gaussian}
+  - {_target_: tactic.parts.Gaussian}
 tables: [200, 1200, 30]

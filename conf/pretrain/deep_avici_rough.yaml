@@ -3,9 +3,9 @@
 defaults: [warm_start, _self_]
 
 mechanisms:
-  - {_target_: LinearMechanism}
-  - {_target_: RandomFourier}
-  - {_target_: RandomFourier, length_scale: [0.7, 3.0], output_scale: [1.5, 5.0]}
+  - {_target_: tactic.parts.LinearMechanism}
+  - {_target_: tactic.parts.RandomFourier}
+  - {_target_: tactic.parts.RandomFourier, length_scale: [0.7, 3.0], output_scale: [1.5, 5.0]}
 tables: [400, 1400, 40]
 training: {steps: 11000, batch: 20, learning_rate: 0.002}
 start: deep_avici

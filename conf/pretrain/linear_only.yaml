@@ -2,7 +2,7 @@
 defaults: [stand_in, _self_]
 
 mechanisms:
-  - {_target_: LinearMechanism}
+  - {_target_: tactic.parts.LinearMechanism}
 noises:
-  - {_target_: Uniform}
+  - {_target_: tactic.parts.Uniform}
 tables: [200, 1200, 30]

@@ -1,13 +1,13 @@
 # Only enough to show that pretraining runs.
-_target_: Recipe
+_target_: tactic.parts.Recipe
 prior:
-  _target_: PretrainingStage
+  _target_: tactic.parts.PretrainingStage
   tables: 4
   columns: [3]
   shares: [1]
   width: 4
   depth: 1
-  training: {_target_: Training, steps: 10, batch: 1, learning_rate: 0.003}
+  training: {_target_: tactic.parts.Training, steps: 10, batch: 1, learning_rate: 0.003}
   start: null
   further_members: []
 combiner: ${.prior}

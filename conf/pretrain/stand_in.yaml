@@ -2,6 +2,6 @@
 defaults: [warm_start, _self_]
 
 mechanisms:
-  - {_target_: RandomFourier}
+  - {_target_: tactic.parts.RandomFourier}
 tables: [100, 600, 15]
 training: {steps: 2500, batch: 12, learning_rate: 0.003}

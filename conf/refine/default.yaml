@@ -1,4 +1,4 @@
-_target_: Refinement
+_target_: tactic.parts.Refinement
 steps: 2000  # of each chain
 graphs: 200  # the paper's K, shared between the chains
 chains: 1  # or auto: one for every ten graphs

@@ -1,2 +1,2 @@
-_target_: EdgeListFile
+_target_: tactic.parts.EdgeListFile
 path: ???  # a CSV file of source,target rows

@@ -1,2 +1,2 @@
-_target_: GES
+_target_: tactic.parts.GES
 penalty: 0.5

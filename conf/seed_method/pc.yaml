@@ -1,2 +1,2 @@
-_target_: PC
+_target_: tactic.parts.PC
 alpha: 0.05

@@ -1,2 +1,2 @@
-_target_: RandomGraph
+_target_: tactic.parts.RandomGraph
 edges_per_node: 2.0

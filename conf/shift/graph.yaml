@@ -1,3 +1,3 @@
-_target_: Swap
+_target_: tactic.parts.Swap
 component: graph
 train_on: {ER: SF, SF: ER}

@@ -1,1 +1,1 @@
-_target_: Same
+_target_: tactic.parts.Same

@@ -1,3 +1,3 @@
-_target_: Swap
+_target_: tactic.parts.Swap
 component: mechanism
 train_on: {RFF: Chebyshev, Linear: RFF, Chebyshev: RFF}

@@ -3,7 +3,7 @@ defaults:
   - _self_
   - optional by_backbone@_here_: ${backbone}
 
-_target_: Training
+_target_: tactic.parts.Training
 steps: 300
 batch: 8
 learning_rate: 0.001

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from tactic.api.request import Request
 from tactic.api.result import Result
-from tactic.harness.config_cache import quoted
+from tactic.harness.overrides import quoted
 from tactic.outputs.findings import checked_threshold
 from tactic.progress import showing_progress
 from tactic.reading.options import ReadOptions

@@ -13,7 +13,7 @@ from tactic.arrays import Bools, Floats, Ints
 from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
-from tactic.harness.config_cache import method_settings
+from tactic.harness.config import method_settings
 from tactic.harness.plugins.code import build_part
 from tactic.methods.discovery import Discovery, Method
 from tactic.outputs.findings import ALWAYS, Findings, cutoffs

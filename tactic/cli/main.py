@@ -8,6 +8,8 @@ from tactic.errors import InputError
 
 COMMANDS = {
     "discover": "find the causal graph behind a table",
+    "effect": "estimate what changing one column does to another",
+    "check": "test your own graph against a table",
     "run": "run a method on a benchmark instance, or sweep over many",
     "compare": "compare the jobs of a sweep: a table with paired intervals, and a plot",
     "reproduce": "run the paper's experiments or your own, and build their tables and figures",

@@ -12,7 +12,6 @@ from tactic.errors import InputError
 from tactic.files import write_atomically
 from tactic.harness.config import build_method, compose, compose_plain, resolved
 from tactic.harness.identity import digest
-from tactic.harness.part_names import part_name
 from tactic.harness.parts import build, checked
 from tactic.harness.plugins.code import load_code
 from tactic.progress import showing_progress
@@ -57,10 +56,10 @@ def main(argv: list[str]) -> int:
 def _recipe(overrides: list[str]) -> list[str]:
     """The option of the `pretrain` group that goes with the method and the scale."""
     settings, choices = compose_plain([text for text in overrides if text.partition("=")[0] in _DECIDING])
-    method, smoke = part_name(settings["method"].get("_target_", "")), choices["scale"] == "smoke"
-    if method == "Static" or any(text.startswith("+pretrain=") for text in overrides):
+    method, smoke = settings["method"].get("_target_"), choices["scale"] == "smoke"
+    if method == "tactic.parts.Static" or any(text.startswith("+pretrain=") for text in overrides):
         return []
-    if method == "Tactic":
+    if method == "tactic.parts.Tactic":
         return [f"+pretrain={'warm_start_smoke' if smoke else 'warm_start'}"]
     return [f"+pretrain={'smoke' if smoke else 'shipped'}"]
 

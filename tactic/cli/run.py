@@ -12,8 +12,7 @@ from omegaconf import DictConfig, OmegaConf
 
 from tactic.cli.summary import describe_job, describe_sweep, follow
 from tactic.errors import InputError
-from tactic.harness.config import group_options, resolved
-from tactic.harness.config_cache import config_folder
+from tactic.harness.config import config_folder, group_options, resolved
 from tactic.harness.job import Job
 from tactic.harness.planning import folder_setting, plan
 from tactic.harness.running.execution import Outcome

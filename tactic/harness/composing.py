@@ -17,12 +17,18 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from tactic.errors import InputError
-from tactic.harness.config_cache import config_folder, quoted
+from tactic.harness.overrides import quoted
 from tactic.harness.plugins.folder import plugin_folder, use_folder
 
 _ELEMENT = r"""'[^']*'|"[^"]*"|(?P<bare>(?:\$\{[^}]*\}|[^][{}(),='"%s])+)"""
 _HYDRA_VALUE = re.compile(r"\$\{(hydra|now):[^${}]*\}")
 _NEEDS_QUOTES = re.compile(r"[^ -}]|[!#&;<>^`]")
+
+
+def config_folder() -> Path:
+    """Return `conf/`, which lies inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "conf" if (package / "conf").is_dir() else package.parent / "conf"
 
 
 def compose_with_hydra(

@@ -9,8 +9,9 @@ from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
 from tactic.datasets.instance import DataSource
 from tactic.errors import InputError
-from tactic.harness.config_cache import cached, config_folder
+from tactic.harness.composing import compose_with_hydra, config_folder
 from tactic.harness.plugins.code import build_part
+from tactic.harness.usage import unused_warning, used_keys
 from tactic.methods.discovery import Method
 
 
@@ -28,21 +29,15 @@ def compose(overrides: Sequence[str]) -> DictConfig:
 def compose_plain(overrides: Sequence[str]) -> tuple[dict[str, Any], dict[str, str]]:
     """The settings, with their interpolations unresolved, and the option chosen in each group."""
 
-    def answer() -> tuple[Any, Any, bool]:
-        cfg, keep = compose_afresh(overrides)
-        plain: Any = OmegaConf.to_container(cfg)
-        return plain, plain.pop("hydra")["runtime"]["choices"], keep
-
-    return cached("plain", overrides, answer)
+    plain: Any = OmegaConf.to_container(compose_with_hydra(config_folder(), overrides))
+    return plain, plain.pop("hydra")["runtime"]["choices"]
 
 
-def compose_afresh(overrides: Sequence[str]) -> tuple[DictConfig, bool]:
-    """The config, and whether it may be cached: the cache sees no change outside `conf/`."""
-    from tactic.harness.composing import compose_with_hydra
-
+def method_settings(overrides: Sequence[str], keys: Sequence[str]) -> tuple[dict[str, Any], str | None]:
+    """Return the resolved top-level `keys`, and a warning if some overrides have no effect on the method."""
     cfg = compose_with_hydra(config_folder(), overrides)
-    ours = {source.provider for source in cfg.hydra.runtime.config_sources} <= {"hydra", "main", "schema"}
-    return cfg, ours and "${" not in "".join(overrides) and cfg.get("plugins") is None
+    settings = {key: resolved(cfg, key) for key in keys}
+    return settings, unused_warning(overrides, cfg, used_keys(cfg, ["method"]))
 
 
 def build_method(cfg: DictConfig) -> Method:

@@ -11,9 +11,9 @@ from typing import Any, Self
 import numpy as np
 
 from tactic.errors import InputError, UnavailableError
-from tactic.harness.part_names import keyed_name
 from tactic.harness.parts import build_callable, find_target
 from tactic.harness.plugins.code import Code, load_code
+from tactic.harness.stored_names import as_keyed
 
 PATH_SETTINGS = ("init", "path", "checkpoint", "weights")
 REVISION, CODE = "_revision_", "_code_"
@@ -42,7 +42,7 @@ class Identity:
             files = []  # The job will meet the same error, and be recorded as unavailable.
         return cls(
             _portable(settings, files, code, named=True),
-            digest(_portable(settings, files, code, named=False)),
+            digest(as_keyed(_portable(settings, files, code, named=False))),
             digest([_file_digest(path) for path in files]),
             code,
         )
@@ -72,7 +72,6 @@ def _portable(settings: Any, files: list[Path], code: dict[str, Code], named: bo
             result[key] = _by_content(result[key], files, named)
     if "_target_" in settings:
         target = settings["_target_"]
-        result["_target_"] = keyed_name(target)
         if revision := revision_of(find_target(target)):
             result[REVISION] = revision
         if target in code:

@@ -1,10 +1,8 @@
 """Which of a store's records were made by code, or from files, that have changed since."""
 
-import ast
 import functools
 import json
 import os
-import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -14,11 +12,11 @@ from tactic.errors import InputError
 from tactic.files import write_atomically
 from tactic.harness.identity import CODE, REVISION, digest, revision_of
 from tactic.harness.job import Job
-from tactic.harness.part_names import import_path, is_own
 from tactic.harness.parts import find_target, parts_in
 from tactic.harness.plugins.code import code_digest
 from tactic.harness.record import Record
 from tactic.harness.store import Store
+from tactic.harness.stored_names import as_keyed
 
 NOTES, NOTES_VERSION = "current.json", 1
 
@@ -28,7 +26,7 @@ def note_current(store: Store, jobs: Iterable[Job]) -> None:
     code, files = {}, {}
     for identity in {id(part): part for job in jobs for part in job.identities.values()}.values():
         if identity.reads_files:
-            files[digest(identity.shown)] = identity.files_digest
+            files[digest(as_keyed(identity.shown))] = identity.files_digest
         for part in parts_in(identity.shown):
             if found := identity.code.get(part["_target_"]):
                 code[part["_target_"]] = {
@@ -60,7 +58,9 @@ class Outdated:
     def _changed(self, shown: dict[str, Any], files: str | None) -> bool:
         question = repr(shown), files
         if question not in self._answers:
-            superseded = files is not None and self._notes["files"].get(digest(shown), files) != files
+            superseded = (
+                files is not None and self._notes["files"].get(digest(as_keyed(shown)), files) != files
+            )
             self._answers[question] = superseded or any(
                 (part.get(REVISION, 0), part.get(CODE)) != self._version(part["_target_"], CODE in part)
                 for part in parts_in(shown)
@@ -76,25 +76,9 @@ class Outdated:
             except OSError:  # The store has moved away from the plug-in.
                 return note["revision"], note["digest"]
         try:
-            return None if by_code else (_revision(target), None)
+            return None if by_code else (revision_of(find_target(target)), None)
         except InputError:
             return None
-
-
-def _revision(target: str) -> int:
-    """Read from the source where that is plain, since importing a network's module takes seconds."""
-    module, _, name = import_path(target).rpartition(".")
-    path = Path(__file__).parents[2] / f"{module.replace('.', '/')}.py"
-    if is_own(target) and module not in sys.modules and path.is_file():
-        for node in ast.parse(path.read_bytes()).body:
-            if isinstance(node, ast.ClassDef) and node.name == name:
-                for line in node.body:
-                    match line:
-                        case ast.AnnAssign(target=ast.Name(id="revision"), value=ast.Constant(int(number))):
-                            return number
-                if not node.bases and "revision" not in ast.unparse(node):
-                    return 0
-    return revision_of(find_target(target))
 
 
 def _read_notes(folder: Path) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from pkgutil import resolve_name
 from typing import Any, Literal
 
 from tactic.errors import InputError
-from tactic.harness.part_names import import_path, is_own
 
 _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: "text", Path: "a path"}
 
@@ -58,8 +57,16 @@ def parts_in(settings: Any) -> Iterator[dict[str, Any]]:
             yield from parts_in(value)
 
 
+def is_own(target: str) -> bool:
+    """Tell whether a `_target_` names one of TACTIC's own parts."""
+    return target.startswith("tactic.")
+
+
 def find_target(name: str) -> Any:
-    module, _, attribute = import_path(str(name)).rpartition(".")
+    """Import what a `_target_` names."""
+    module, _, attribute = str(name).rpartition(".")
+    if not module:
+        raise InputError(f"cannot load {name}: a _target_ is a module and a class, such as tactic.parts.PC")
     try:
         return resolve_name(f"{module}:{attribute}")
     except (ImportError, AttributeError, ValueError) as error:

@@ -15,10 +15,10 @@ from tactic.datasets.real.cases import case_names
 from tactic.datasets.streams import instance_rng
 from tactic.errors import InputError
 from tactic.harness.composing import compose_with_hydra, parse_override
-from tactic.harness.config import group_options, resolved
-from tactic.harness.config_cache import config_folder, quoted
+from tactic.harness.config import config_folder, group_options, resolved
 from tactic.harness.identity import Identity, digest
 from tactic.harness.job import Job, Tracking
+from tactic.harness.overrides import quoted
 from tactic.harness.parts import checked
 from tactic.harness.plugins.folder import folder_in_use, plugin_folder
 from tactic.harness.usage import unused_warning, used_keys

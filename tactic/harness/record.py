@@ -13,11 +13,12 @@ from tactic.datasets.sortability import sortabilities
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate_instance
 from tactic.harness.job import Job
+from tactic.harness.stored_names import as_current
 from tactic.methods.discovery import Discovery
 from tactic.outputs.provenance import provenance
 
-FORMAT_VERSION = 2
-"""Format 2 only added fields, so a record of format 1 reads as it is."""
+FORMAT_VERSION = 3
+"""Later formats only added fields and respelled the names of parts, which `as_current` translates."""
 TRACE_POINTS, TRACE_CHAINS = 50, 4
 _UNSAID = (("chosen_by", "edge"), ("details", False))
 Status = Literal["finished", "failed", "timed_out", "unavailable"]
@@ -105,7 +106,7 @@ class Record:
             fields = json.loads(content)
             version = fields.pop("format_version")
             if version <= FORMAT_VERSION:
-                return cls(**fields)
+                return cls(**fields | {"settings": as_current(fields["settings"])})
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"{source} is not a TACTIC record: delete it, and its job will run again"

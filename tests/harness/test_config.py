@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-import sys
 
 import hydra
 import pytest
@@ -8,8 +5,7 @@ import pytest
 from tactic.errors import InputError
 from tactic.harness.composing import parse_override
 from tactic.harness.config import build_data, build_method, compose, config_folder, group_options, resolved
-from tactic.harness.config_cache import quoted
-from tactic.harness.part_names import import_path
+from tactic.harness.overrides import quoted
 from tactic.harness.parts import build
 
 GROUPS = [path.name for path in sorted(config_folder().iterdir()) if path.is_dir()]
@@ -63,27 +59,6 @@ def test_any_name_is_a_value_without_quotes(name):
 def test_unusual_text_keeps_the_structure_around_it():
     cfg = compose(["+a=[é, 'x,y',1]", "+b={c:é,d:2}", "study=${split}/é"])
     assert (cfg.a, cfg.b, cfg.study) == (["é", "x,y", 1], {"c": "é", "d": 2}, "test/é")
-
-
-def test_the_cache_spares_hydra_until_a_file_changes(tmp_path, monkeypatch):
-    folder = shutil.copytree(config_folder(), tmp_path / "conf")
-    for module in ("config", "config_cache"):
-        monkeypatch.setattr(f"tactic.harness.{module}.config_folder", lambda: folder)
-    monkeypatch.setenv("TACTIC_CACHE_DIR", str(tmp_path))
-    first = compose(["method=pc"])
-    with monkeypatch.context() as patched:
-        patched.delattr("hydra.compose")
-        assert compose(["method=pc"]) == first
-    option = folder / "method" / "pc.yaml"
-    option.write_text(option.read_text().replace("0.05", "0.2"))
-    assert build_method(compose(["method=pc"])).alpha == 0.2
-
-
-def test_a_second_discovery_loads_neither_hydra_nor_omegaconf():
-    call = "tactic.discover([[1, 2], [2, 1], [3, 5], [5, 3]] * 9, method='empty')"
-    exec(f"import tactic; {call}")
-    code = f"import sys, tactic; {call}; assert not {{'hydra', 'omegaconf'}} & set(sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)
 
 
 @pytest.mark.parametrize("text", ["", "null", "a'b", "a\\'b\\", "\\\\x\\\\", '"é" ,\n'])

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from tactic.errors import InputError
-from tactic.harness.part_names import is_own
-from tactic.harness.parts import build_callable, find_target, parts_in
+from tactic.harness.parts import build_callable, find_target, is_own, parts_in
 from tactic.harness.plugins.folder import add_to_path, folder_in_use
 from tactic.harness.plugins.importing import Source, is_served, serve
 
