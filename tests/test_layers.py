@@ -5,7 +5,7 @@ import pytest
 
 PACKAGE = Path(__file__).parents[1] / "tactic"
 LAYERS = ["graphs", "tables", "reading", "datasets", "fitting", "search", "networks", "training", "methods"]
-LAYERS += ["evaluation", "outputs", "harness", "studies", "api", "cli"]
+LAYERS += ["evaluation", "effects", "outputs", "harness", "studies", "api", "cli"]
 
 
 def imports(path):

@@ -14,6 +14,7 @@ from tactic.errors import InputError, UnavailableError
 from tactic.harness.parts import build_callable, find_target
 from tactic.harness.plugins.code import Code, load_code
 from tactic.harness.stored_names import as_keyed
+from tactic.input_files import input_files_of
 
 PATH_SETTINGS = ("init", "path", "checkpoint", "weights")
 REVISION, CODE = "_revision_", "_code_"
@@ -37,7 +38,7 @@ class Identity:
         code = load_code(settings)
         part = build_callable(settings, where)
         try:
-            files = [Path(path) for path in _input_files(part)]
+            files = list(_input_files(part))
         except UnavailableError:
             files = []  # The job will meet the same error, and be recorded as unavailable.
         return cls(
@@ -105,8 +106,7 @@ def _file_digest(path: Path) -> str:
 
 
 def _input_files(part: Any) -> Iterator[Path]:
-    if hasattr(part, "input_files"):
-        yield from part.input_files()
+    yield from input_files_of(part)
     if dataclasses.is_dataclass(part):
         for field in dataclasses.fields(part):
             yield from _input_files(getattr(part, field.name))

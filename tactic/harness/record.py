@@ -11,7 +11,8 @@ from tactic.arrays import Bools, Floats
 from tactic.datasets.instance import Instance
 from tactic.datasets.sortability import sortabilities
 from tactic.errors import InputError
-from tactic.evaluation.metrics import evaluate_instance
+from tactic.evaluation.edge_counts import edge_counts
+from tactic.evaluation.metrics import CUT, evaluate_instance
 from tactic.harness.job import Job
 from tactic.harness.stored_names import as_current
 from tactic.methods.discovery import Discovery
@@ -20,13 +21,14 @@ from tactic.outputs.provenance import provenance
 FORMAT_VERSION = 3
 """Later formats only added fields and respelled the names of parts, which `as_current` translates."""
 TRACE_POINTS, TRACE_CHAINS = 50, 4
+GENERATED_ROWS = 200
 _UNSAID = (("chosen_by", "edge"), ("details", False))
 Status = Literal["finished", "failed", "timed_out", "unavailable"]
 
 
 @dataclass(frozen=True)
 class Record:
-    """Every field is plain data. Those after `cause` are empty unless the job finished."""
+    """A record is the outcome of one job, as plain data. The fields after `cause` are empty unless the job finished."""
 
     key: str
     status: Status
@@ -54,33 +56,37 @@ class Record:
     chosen_by: Literal["edge", "link"] = "edge"
     details: bool = False
     searched: list[list[str]] = field(default_factory=list)
+    generated: list[list[float]] = field(default_factory=list)
 
     @classmethod
     def unfinished(cls, job: Job, status: Status, cause: str) -> Self:
+        """Return the record of a job that gave no result, for the reason `cause`."""
         return cls(job.settings_key, status, job.choices, job.settings, cause)
 
     @classmethod
     def finished(cls, job: Job, instance: Instance, found: Discovery, seconds: float) -> Self:
-        """Metrics come from the rounded scores, so that they can be computed again from the record."""
+        """Return the record of a result. Metrics come from the rounded scores, so the record can give them."""
         scores, truth = _rounded_scores(found.scores), instance.truth
         stages = {name: _rounded_scores(stage) for name, stage in found.stages.items()}
         size = {"d": instance.table.d, "n": instance.table.n, "edges": int(truth.sum())}
         weight = {} if instance.weight is None else {"weight": instance.weight}
         confounded = [] if found.confounded is None else _rounded_scores(found.confounded)
         traces = {name: _trace(trace, job.details) for name, trace in found.traces.items() if np.size(trace)}
+        metrics = evaluate_instance(instance, np.array(scores), found.graph, _array(confounded))
+        metrics |= edge_counts(instance, np.asarray(found.graph, dtype=bool))
+        searched, generated = [], []
+        if job.details and found.searched is not None:
+            searched = [_rows(graph) for graph in found.searched]
+        if job.details and found.generated is not None:
+            generated = _rounded_array(np.asarray(found.generated)[:GENERATED_ROWS].tolist())
         return cls(
             job.key,
             "finished",
             job.choices,
             job.settings,
             instance=size | _rounded_values(sortabilities(instance) | weight, 4),
-            metrics=_rounded_values(
-                evaluate_instance(instance, np.array(scores), found.graph, _array(confounded)), 6
-            ),
-            stage_metrics={
-                name: _rounded_values(evaluate_instance(instance, np.array(stage)), 6)
-                for name, stage in stages.items()
-            },
+            metrics=_rounded_values(metrics, 6),
+            stage_metrics={name: _stage_metrics(instance, np.array(stage)) for name, stage in stages.items()},
             diagnostics=_rounded_values(dict(found.diagnostics), 6),
             seconds=_rounded_values({**found.seconds, "total": seconds}, 3),
             warnings=list(found.warnings),
@@ -97,11 +103,13 @@ class Record:
             confounded=confounded,
             chosen_by=found.chosen_by,
             details=job.details,
-            searched=list(map(_rows, found.searched)) if job.details and found.searched is not None else [],
+            searched=searched,
+            generated=generated,
         )
 
     @classmethod
     def parse(cls, content: bytes, source: object) -> Self:
+        """Read a record of any release. `source` names it in errors."""
         try:
             fields = json.loads(content)
             version = fields.pop("format_version")
@@ -115,7 +123,7 @@ class Record:
 
     @classmethod
     def parse_brief(cls, content: bytes, source: object) -> Self:
-        """The settings and figures alone, in a fraction of the time."""
+        """Read the settings and figures alone, in a fraction of the time."""
         head, cut, _ = content.partition(b'"names":')
         if cut:
             with suppress(InputError):  # A setting may be called `names` too.
@@ -123,7 +131,7 @@ class Record:
         return cls.parse(content, source)
 
     def encode(self) -> bytes:
-        """One line for each field, so that `head` and `git diff` show something useful."""
+        """Write one line for each field, so that `head` and `git diff` show something useful."""
         fields = {"format_version": FORMAT_VERSION} | vars(self)
         lines = [
             f'"{name}":{json.dumps(value, separators=(",", ":"))}'
@@ -133,7 +141,7 @@ class Record:
         return ("{\n" + ",\n".join(lines) + "\n}\n").encode()
 
     def figures(self) -> dict[str, Any]:
-        """Every number that describes the outcome, under one flat name."""
+        """Return every number that describes the outcome, each under one flat name."""
         groups = {f"stage.{name}": metrics for name, metrics in self.stage_metrics.items()}
         more: dict[str, dict[str, Any]] = {**groups, "seconds": self.seconds, "diagnostic": self.diagnostics}
         dotted = {
@@ -142,7 +150,7 @@ class Record:
         return {**self.instance, **self.metrics, **dotted}
 
     def discovery(self) -> Discovery:
-        """What the method found, less its traces and generated rows, which a record thins or leaves out."""
+        """Return what the method found, less its traces, which a record thins."""
         assert self.threshold is not None
         return Discovery(
             np.array(self.scores, dtype=np.float64),
@@ -152,13 +160,20 @@ class Record:
             diagnostics={name: value for name, value in self.diagnostics.items() if value is not None},
             seconds={name: value for name, value in self.seconds.items() if name != "total"},
             warnings=tuple(self.warnings),
+            generated=_array(self.generated),
             confounded=_array(self.confounded),
             chosen_by=self.chosen_by,
         )
 
 
 def graph_of(rows: list[str]) -> Bools:
+    """Return the matrix of a graph that a record holds as rows of text."""
     return np.array([[cell == "1" for cell in row] for row in rows])
+
+
+def _stage_metrics(instance: Instance, scores: Floats) -> dict[str, float]:
+    """A stage chooses no graph, so its edges are those that it scores above one half."""
+    return _rounded_values(evaluate_instance(instance, scores) | edge_counts(instance, scores > CUT), 6)
 
 
 def _array(rows: list[list[float]]) -> Floats | None:
@@ -166,7 +181,7 @@ def _array(rows: list[list[float]]) -> Floats | None:
 
 
 def _rows(graph: Bools, known: Bools | None = None) -> list[str]:
-    """A text of 0 and 1 for each row, with ? for an edge that is not known."""
+    """Write a text of 0 and 1 for each row, with ? for an edge that is not known."""
     cells = np.where(graph, "1", "0")
     if known is not None:
         cells[~known & ~np.eye(len(graph), dtype=bool)] = "?"
@@ -174,7 +189,7 @@ def _rows(graph: Bools, known: Bools | None = None) -> list[str]:
 
 
 def _rounded(value: float, digits: int) -> Any:
-    """To significant digits. JSON has no NaN or infinity, so those become None."""
+    """Round to significant digits. JSON has no NaN or infinity, so those become None."""
     if not np.isfinite(value):
         return None
     rounded = float(f"{value:.{digits}g}")
@@ -190,7 +205,7 @@ def _rounded_array(nested: Any) -> Any:
 
 
 def _rounded_scores(scores: Floats) -> list[list[float]]:
-    """Four digits of the distance to the nearer of 0 and 1, so that confident scores keep their order."""
+    """Keep four digits of the distance to the nearer of 0 and 1, so that confident scores keep their order."""
     if not np.isfinite(scores).all():
         raise FloatingPointError("the method gave scores that are not finite")
     return [
