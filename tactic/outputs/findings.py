@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -12,9 +12,10 @@ from tactic.effects.direct import DirectEffect, DirectEffects, describe_levels
 from tactic.effects.labelled_levels import LabelledLevels, levels_of
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
-from tactic.graphs.dag import dag_of_links, greedy_dag, is_dag, link_probabilities, parents_of
+from tactic.graphs.dag import dag_of_links, greedy_dag, is_dag, link_probabilities
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
+from tactic.outputs import arrows
 from tactic.tables.names import counted
 from tactic.tables.table import Table
 
@@ -30,6 +31,8 @@ WIDE = 300
 
 @dataclass(frozen=True, eq=False)
 class Edge:
+    """One edge of a chosen graph, with all that the outputs say about it."""
+
     source: int
     target: int
     probability: float
@@ -39,6 +42,8 @@ class Edge:
     """What the threshold applies to: `probability` or `link_probability`."""
     two_way: bool
     clear: bool
+    basis: Literal["data", "knowledge", "assumed"]
+    """Whether the method chose the direction, knowledge ruled out the other, or a formula suggests it."""
     confounded: float | None
     effect: DirectEffect
     levels: str | None
@@ -48,15 +53,28 @@ class Edge:
 
     @property
     def pair(self) -> tuple[int, int]:
+        """The source and the target, as an index into a (d, d) matrix."""
         return self.source, self.target
 
     @property
     def direction(self) -> str:
+        """The word for `clear` in edges.csv and the graph files."""
         return "clear" if self.clear else "unsure"
+
+    @property
+    def arrow(self) -> arrows.Arrow:
+        """The kind of arrow that shows this edge."""
+        if self.two_way:
+            return arrows.UNDIRECTED
+        if self.basis == "data":
+            return arrows.CLEAR if self.clear else arrows.UNSURE
+        return arrows.KNOWN if self.basis == "knowledge" else arrows.ASSUMED
 
 
 @dataclass(frozen=True, eq=False)
 class Findings:
+    """A discovery with its table, its knowledge and a threshold, from which the chosen graph follows."""
+
     sample: Table
     """Some or all of the rows. Effects come from these, so a saved result can explain any edge."""
     rows: int
@@ -72,6 +90,8 @@ class Findings:
     source: str = "the table"
     notes: tuple[str, ...] = ()
     table_warnings: tuple[str, ...] = ()
+    assumed: Bools | None = None
+    """(d, d): the arrows into computed columns, where it is a guess which column was computed."""
 
     @classmethod
     def of(cls, table: Table, discovery: Discovery, knowledge: Knowledge | None = None, **more: Any) -> Self:
@@ -88,35 +108,42 @@ class Findings:
         return cls(sample, table.n, discovery, knowledge, float(discovery.threshold), **more)
 
     def with_threshold(self, threshold: float) -> Self:
+        """Choose the graph again at another threshold. All that depends on the graph follows."""
         return replace(self, threshold=checked_threshold(threshold))
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The names of the columns."""
         return self.sample.names
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """The warnings about the table, and then the method's."""
         return (*self.table_warnings, *self.discovery.warnings)
 
     @cached_property
     def levels(self) -> list[LabelledLevels | None]:
+        """The levels of each column, or None for one that is shown as a number."""
         return [levels_of(self.sample, column) for column in range(self.sample.d)]
 
     @cached_property
     def support(self) -> Floats:
+        """The (d, d) probabilities that the threshold applies to: of each edge, or of its link."""
         return _support(self.discovery)
 
     @cached_property
     def cutoffs(self) -> Floats:
+        """The (d, d) thresholds below which each edge is chosen."""
         return cutoffs(self.discovery, self.knowledge)
 
     @cached_property
     def graph(self) -> Bools:
+        """The chosen graph, in which an edge without a direction goes both ways."""
         return self.cutoffs > self.threshold
 
     @cached_property
     def confounded_pairs(self) -> Ints:
-        """(pairs, 2): those that more likely than not have a hidden common cause, most probable first."""
+        """The (pairs, 2) columns that probably have a hidden common cause, most probable first."""
         confounded = self.discovery.confounded
         if confounded is None:
             return np.empty((0, 2), dtype=int)
@@ -125,34 +152,39 @@ class Findings:
 
     @cached_property
     def effects(self) -> DirectEffects:
+        """The regressions from which the edges' signs and strengths come."""
         return DirectEffects(self.sample, self.levels)
 
     @cached_property
     def edges(self) -> list[Edge]:
         """The chosen edges, most probable first."""
-        return self.explain(self.graph)
+        return [self.edge_at(*pair, self.threshold) for pair in self.most_probable_first(self.graph)]
 
     @property
     def links(self) -> list[Edge]:
         """The chosen edges, with one that goes both ways listed once."""
         return [edge for edge in self.edges if not edge.two_way or edge.source < edge.target]
 
-    def explain(self, edges: Bools) -> list[Edge]:
-        """Describe each of `edges`, with its effect when the target's other chosen causes are held fixed."""
-        pairs = np.argwhere(edges)[np.argsort(-self.support[edges], kind="stable")].tolist()
-        causes = {target: parents_of(self.graph, target) for target in {target for _, target in pairs}}
-        return [
-            self._edge(source, target, causes[target], bool(edges[target, source]))
-            for source, target in pairs
-        ]
+    def most_probable_first(self, edges: Bools) -> list[tuple[int, int]]:
+        """List the (source, target) of each of `edges`, in the order of every output."""
+        pairs = np.argwhere(edges)[np.argsort(-self.support[edges], kind="stable")]
+        return [(source, target) for source, target in pairs.tolist()]
 
-    def _edge(self, source: int, target: int, causes: tuple[int, ...], two_way: bool) -> Edge:
-        found = self.discovery
+    def causes_at(self, target: int, threshold: float) -> tuple[int, ...]:
+        """List a column's causes in the graph at `threshold`. An edge without a direction gives none."""
+        arriving, leaving = self.cutoffs[:, target] > threshold, self.cutoffs[target] > threshold
+        return tuple(np.flatnonzero(arriving & ~leaving).tolist())
+
+    def edge_at(self, source: int, target: int, threshold: float) -> Edge:
+        """Describe an edge of the graph at `threshold`, where its target's other causes are held fixed."""
+        found, two_way = self.discovery, bool(self.cutoffs[target, source] > threshold)
         forward, reverse = float(found.scores[source, target]), float(found.scores[target, source])
-        effect = self.effects.of(target, tuple(sorted({source, *causes})))[source]
+        causes = tuple(sorted({source, *self.causes_at(target, threshold)}))
+        effect, basis = self.effects.of(target, causes)[source], self._basis(source, target)
+        shown_by_data = basis == "data" and forward >= CLEAR_SHARE * (forward + reverse) > 0
         chosen = None
         if self.replicates is not None:
-            chosen = self.replicates[:, [source, target], [target, source]] > self.threshold
+            chosen = self.replicates[:, [source, target], [target, source]] > threshold
         return Edge(
             source,
             target,
@@ -161,7 +193,8 @@ class Findings:
             link_probability=min(forward + reverse, 1.0),
             support=float(self.support[source, target]),
             two_way=two_way,
-            clear=not two_way and forward >= CLEAR_SHARE * (forward + reverse) > 0,
+            clear=not two_way and (shown_by_data or basis == "knowledge"),
+            basis=basis,
             confounded=None if found.confounded is None else float(found.confounded[source, target]),
             effect=effect,
             levels=describe_levels(effect, self.levels[source], self.levels[target]),
@@ -169,12 +202,23 @@ class Findings:
             link_stability=None if chosen is None else float(chosen.any(axis=1).mean()),
         )
 
+    def _basis(self, source: int, target: int) -> Literal["data", "knowledge", "assumed"]:
+        if not self._allowed[target, source]:
+            return "knowledge"
+        return "assumed" if self.assumed is not None and self.assumed[source, target] else "data"
+
+    @cached_property
+    def _allowed(self) -> Bools:
+        return self.knowledge.allowed
+
     @cached_property
     def metrics(self) -> dict[str, float]:
+        """The scores against the true graph, if that was given."""
         return {} if self.truth is None else evaluate(self.discovery.scores, self.graph, self.truth)
 
     @cached_property
     def stage_metrics(self) -> dict[str, dict[str, float]]:
+        """The scores of each of the method's stages against the true graph, if that was given."""
         if self.truth is None:
             return {}
         return {name: evaluate_scores(scores, self.truth) for name, scores in self.discovery.stages.items()}
@@ -205,6 +249,7 @@ def _support(discovery: Discovery) -> Floats:
 
 
 def checked_threshold(threshold: object) -> float:
+    """Return a user's threshold as a number, or refuse it."""
     if not isinstance(threshold, int | float | np.floating) or not LOWEST_THRESHOLD <= threshold <= 1:
         raise InputError(f"the threshold must be a number from {LOWEST_THRESHOLD} to 1, not {threshold!r}")
     return float(threshold)

@@ -15,6 +15,12 @@ _DAGITTY_RESERVED = {
     *("toLocaleString", "toString", "__proto__"),
     *(f"__{verb}{noun}__" for verb in ("define", "lookup") for noun in ("Getter", "Setter")),
 }
+_DOT_HEADS = {
+    "filled": "",
+    "double": ", arrowhead=normalnormal",
+    "hollow": ", arrowhead=empty",
+    None: ", dir=none",
+}
 ATTRIBUTES: dict[str, type] = {
     "probability": float,
     "reverse_probability": float,
@@ -27,6 +33,7 @@ ATTRIBUTES: dict[str, type] = {
     "confounded": float,
     "levels": str,
     "link_stability": float,
+    "basis": str,
 }
 
 
@@ -78,12 +85,12 @@ def to_dot(findings: Findings) -> str:
         lines.append(f"  {node}{label};")
     for edge in findings.links:
         style = f'color="{SIGN_COLOURS[edge.effect.sign]}", penwidth={line_width(edge.support):.2f}'
-        style += (
-            "" if edge.clear else ", style=dashed, " + ("dir=none" if edge.two_way else "arrowhead=empty")
-        )
+        style += ("" if edge.clear else ", style=dashed") + _DOT_HEADS[edge.arrow.head]
         style += f", link_probability={edge.link_probability:.3f}, direction={edge.direction}"
+        style += f", basis={edge.basis}"
         style += "" if edge.confounded is None else f", confounded={edge.confounded:.3f}"
-        lines.append(f'  {ids[edge.source]} -> {ids[edge.target]} [label="{edge.support:.2f}", {style}];')
+        words = "assumed" if edge.basis == "assumed" else f"{edge.support:.2f}"
+        lines.append(f'  {ids[edge.source]} -> {ids[edge.target]} [label="{words}", {style}];')
     return "\n".join([*lines, "}\n"])
 
 
@@ -95,12 +102,18 @@ def to_dagitty(findings: Findings) -> str:
         nodes.append(ids[-1] if node == name else f"{ids[-1]} [label={_dagitty_string(name)}]")
     # An unsure edge stays an arrow, so that dagitty can still find adjustment sets.
     arrows = [
-        f"{ids[edge.source]} {'--' if edge.two_way else '->'} {ids[edge.target]}"
-        + ("" if edge.clear or edge.two_way else ' [direction="unsure"]')
+        f"{ids[edge.source]} {'--' if edge.two_way else '->'} {ids[edge.target]}" + _dagitty_options(edge)
         for edge in edges
     ]
     kind = "pdag" if any(edge.two_way for edge in edges) else "dag"
     return "\n".join([f"{kind} {{", *nodes, *arrows, "}\n"])
+
+
+def _dagitty_options(edge: Edge) -> str:
+    options = [] if edge.clear or edge.two_way else ['direction="unsure"']
+    if edge.basis != "data":
+        options.append(f'basis="{edge.basis}"')
+    return f" [{','.join(options)}]" if options else ""
 
 
 def _free_names(names: tuple[str, ...], reserved: set[str], suffix: str) -> list[str]:

@@ -17,7 +17,7 @@ _PACKAGES |= {
 
 
 def provenance() -> dict[str, Any]:
-    """The `versions` of the numerical libraries that this process has used, and its `device`."""
+    """Give the `versions` of the numerical libraries that this process has used, and its `device`."""
     versions = {"python": python_version()}
     for module, package in _PACKAGES.items():
         if module in sys.modules:
@@ -30,7 +30,7 @@ def provenance() -> dict[str, Any]:
 
 
 def commits(study: Path) -> dict[str, str]:
-    """The git commit of the folder `study`, and of TACTIC if it runs from a checkout, where there is one."""
+    """Find the git commit of the folder `study`, and of TACTIC itself, where each has one."""
     checkout = Path(__file__).resolve().parents[2]
     found = {"commit": _commit(study), "tactic_commit": (checkout / ".git").exists() and _commit(checkout)}
     return {name: commit for name, commit in found.items() if commit}

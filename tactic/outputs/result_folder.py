@@ -14,13 +14,14 @@ from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs import graph_files, sheets
+from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.picture import draw_graph
 from tactic.outputs.findings import WIDE, Findings
 from tactic.outputs.folder import RECORD, FolderFormat, fingerprint
 from tactic.outputs.report.page import report_html
 from tactic.tables.table import Environments, Table
 
-FORMAT = FolderFormat("tactic-result", 2)
+FORMAT = FolderFormat("tactic-result", 3)
 ARRAYS = "result.npz"
 
 
@@ -35,6 +36,7 @@ def _arrays(findings: Findings) -> bytes:
         "forbidden": findings.knowledge.forbidden,
         "sample": findings.sample.values,
         "truth": findings.truth,
+        "assumed": findings.assumed,
         "replicates": findings.replicates,
         "generated": found.generated,
         "confounded": found.confounded,
@@ -56,7 +58,6 @@ def _arrays(findings: Findings) -> bytes:
 
 _FILES: dict[str, Callable[[Findings], str | bytes]] = {
     "report.html": report_html,
-    "graph.png": lambda findings: draw_graph(findings).png(),
     "edges.csv": sheets.edges_csv,
     "probabilities.csv": sheets.probabilities_csv,
     "graph.graphml": graph_files.to_graphml,
@@ -65,16 +66,19 @@ _FILES: dict[str, Callable[[Findings], str | bytes]] = {
     "graph.dagitty": graph_files.to_dagitty,
     ARRAYS: _arrays,
 }
+_PICTURES = {"graph.png": Picture.png, "graph.pdf": Picture.pdf, "graph.svg": Picture.svg}
 
 
 def check_output_folder(folder: Path) -> None:
     """Raise now, before any long work, what `write_outputs` would raise about `folder`."""
-    FORMAT.check(folder, _FILES)
+    FORMAT.check(folder, [*_FILES, *_PICTURES])
 
 
 def write_outputs(findings: Findings, folder: Path) -> None:
     """Write every file of a result to `folder`, in place of any earlier result."""
-    FORMAT.write(folder, {name: make(findings) for name, make in _FILES.items()}, _record(findings))
+    files, picture = {name: make(findings) for name, make in _FILES.items()}, draw_graph(findings)
+    files |= {name: render(picture) for name, render in _PICTURES.items()}
+    FORMAT.write(folder, files, _record(findings))
 
 
 def _record(findings: Findings) -> dict[str, Any]:
@@ -164,4 +168,5 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         source=record["source"],
         notes=tuple(record["notes"]),
         table_warnings=tuple(record["warnings"]),
+        assumed=arrays.get("assumed"),
     )

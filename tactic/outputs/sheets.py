@@ -23,11 +23,13 @@ def edge_table(findings: Findings) -> tuple[dict[str, type], list[list[float | s
 
 
 def edges_csv(findings: Findings) -> str:
+    """Write the chosen edges, one a row."""
     header, rows = edge_table(findings)
     return csv_text([list(header), *rows])
 
 
 def probabilities_csv(findings: Findings) -> str:
+    """Write the matrix of probabilities that the row causes the column."""
     names, scores = findings.names, findings.discovery.scores
     if len(names) <= WIDE:
         return csv_text(
@@ -41,6 +43,7 @@ def probabilities_csv(findings: Findings) -> str:
 
 
 def csv_text(rows: Iterable[Sequence[float | str | None]]) -> str:
+    """Write rows as CSV in which no text is taken for a formula."""
     file = io.StringIO()
     for row in rows:
         cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row]

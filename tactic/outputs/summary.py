@@ -1,50 +1,58 @@
 """A result in a few lines of text."""
 
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
 import numpy as np
 
-from tactic.outputs.drawing.labels import shortened
+from tactic.outputs.arrows import ARROWS, CLEAR
+from tactic.outputs.drawing.labels import short_names
 from tactic.outputs.findings import Edge, Findings
+from tactic.outputs.meanings import METRIC_MEANINGS, SIGN_MEANINGS
 from tactic.tables.names import counted
 
 _MOST_EDGES = 15
+_NAME_LETTERS = 30
 _HEADLINE_METRICS = ("auroc", "auprc", "graph_precision", "graph_recall", "shd")
-_ARROW_MEANINGS = {"->": "clear direction", "?>": "unsure direction", "--": "no known direction"}
 
 
 def describe_edges(findings: Findings) -> str:
-    edges, shown = findings.links, findings.links[:_MOST_EDGES]
+    """List the most probable edges, and say where the graph may not be the whole story."""
+    edges, names = findings.links, short_names(findings.names, _NAME_LETTERS)
     title = f"{counted(len(edges), 'edge')} at the threshold {findings.threshold:.2f}"
-    if not edges:
-        title += f"; the highest probability is {np.max(findings.support):.2f}."
-        return "\n".join([title, *_hidden_causes(findings)])
-    cells = [_cells(findings, edge) for edge in shown]
+    if edges:
+        lines = [f"{title}:", *(f"  {line}" for line in _edge_lines(findings, names))]
+    else:
+        lines = [f"{title}; the highest probability is {np.max(findings.support):.2f}."]
+    return "\n".join([*lines, *_hidden_causes(findings, names)])
+
+
+def _edge_lines(findings: Findings, names: Sequence[str]) -> list[str]:
+    edges, shown = findings.links, findings.links[:_MOST_EDGES]
+    cells = [_cells(edge, names, findings.discovery.chosen_by == "link") for edge in shown]
     rows = [list(cells[0]), *(list(row.values()) for row in cells)]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
     if len(edges) > len(shown):
-        lines.append(f"  and {len(edges) - len(shown):,} more")
-    if not all(edge.clear for edge in edges):
-        arrows = [_arrow(edge) for edge in edges]
-        counts = (
-            f"{arrow} {words} ({arrows.count(arrow):,})"
-            for arrow, words in _ARROW_MEANINGS.items()
-            if arrow in arrows
-        )
-        lines.append("  " + "   ".join(counts))
-    return "\n".join([f"{title}:", *lines, *_hidden_causes(findings)])
+        lines.append(f"and {len(edges) - len(shown):,} more")
+    counts = Counter(edge.arrow for edge in edges)
+    if counts.keys() != {CLEAR}:
+        key = (f"{arrow.text} {arrow.words} ({counts[arrow]:,})" for arrow in ARROWS if arrow in counts)
+        lines.append("   ".join(key))
+    if any(edge.effect.sign == "mixed" for edge in shown):
+        lines.append(f"mixed: {SIGN_MEANINGS['mixed']}")
+    return lines
 
 
-def _arrow(edge: Edge) -> str:
-    return "--" if edge.two_way else "->" if edge.clear else "?>"
-
-
-def _cells(findings: Findings, edge: Edge) -> dict[str, str]:
-    source, target = (shortened(findings.names[column], 30) for column in edge.pair)
+def _cells(edge: Edge, names: Sequence[str], by_link: bool) -> dict[str, str]:
+    # An assumed direction was never weighed against its reverse, so it has no probability to show.
+    assumed = edge.basis == "assumed"
     values = {
-        "": f"{source} {_arrow(edge)} {target}",
-        "link": edge.link_probability if findings.discovery.chosen_by == "link" else None,
-        "probability": edge.probability,
-        "reverse": edge.reverse_probability,
+        "": f"{names[edge.source]} {edge.arrow.text} {names[edge.target]}",
+        "link": edge.link_probability if by_link else None,
+        "arrow": "assumed" if assumed else edge.probability,
+        "reverse": "" if assumed else edge.reverse_probability,
         "sign": edge.effect.sign,
         "strength": edge.effect.strength,
         "stability": edge.stability,
@@ -52,15 +60,25 @@ def _cells(findings: Findings, edge: Edge) -> dict[str, str]:
     return {title: x if isinstance(x, str) else f"{x:.2f}" for title, x in values.items() if x is not None}
 
 
-def _hidden_causes(findings: Findings) -> list[str]:
+def _hidden_causes(findings: Findings, names: Sequence[str]) -> list[str]:
     pairs, most = findings.confounded_pairs, 3
     if not len(pairs):
         return []
-    named = (" and ".join(shortened(findings.names[column], 30) for column in pair) for pair in pairs[:most])
+    named = (f"{names[first]} and {names[second]}" for first, second in pairs[:most])
     more = f"; and {counted(len(pairs) - most, 'more pair')}" if len(pairs) > most else ""
     return [f"A hidden common cause is likely for {'; '.join(named)}{more}."]
 
 
 def describe_metrics(findings: Findings) -> str:
-    metrics = findings.metrics
-    return ", ".join(f"{name} {metrics[name]:.3g}" for name in _HEADLINE_METRICS if name in metrics)
+    """Give the main scores against the true graph on one line, and then what each means."""
+    shown = [name for name in _HEADLINE_METRICS if name in findings.metrics]
+    scores = ", ".join(f"{name} {findings.metrics[name]:.3g}" for name in shown)
+    return "\n".join([scores, *(f"  {name}: {METRIC_MEANINGS[name]}" for name in shown)])
+
+
+def describe_files(folder: Path) -> str:
+    """Say where a result was written, and which of its files holds the user's data."""
+    return (
+        f"Wrote {folder}; open {folder / 'report.html'} in a browser.\n"
+        "result.npz holds rows of your table, so share it only as you would the table."
+    )

@@ -174,7 +174,7 @@ def test_the_filter_reaches_any_column_of_a_wide_table_in_a_browser(wide, browse
     assert len(visible_in(browser, ".row")) == 300
     browser.find_element("id", "filter").send_keys("x310")
     assert visible_in(browser, ".row") == [[0, 310], [309, 310], [310, 311]]
-    near = browser.find_elements("css selector", "#neighbourhood .node text")
+    near = browser.find_elements("css selector", "#neighbourhood bdi")
     assert {text.text for text in near} == {"x0", "x309", "x310", "x311"}
     next(text for text in near if text.text == "x311").click()
     assert visible_in(browser, ".row") == [[310, 311], [311, 312]]

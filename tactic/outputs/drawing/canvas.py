@@ -11,7 +11,7 @@ from matplotlib.patches import FancyBboxPatch
 from tactic.arrays import Floats
 from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.labels import FONT_SIZE, LINE_HEIGHT, Label, font_of, text_width
-from tactic.outputs.drawing.layout import arrow
+from tactic.outputs.drawing.layout import with_heads
 from tactic.outputs.drawing.style import FAINT, INK
 
 _MARGIN = 18.0
@@ -25,9 +25,9 @@ class Stroke:
 
     colour: str
     width: float = 1.6
-    head: Literal["filled", "hollow"] | None = None
-    dashes: tuple[float, float] | None = None
-    """The lengths of a dash and of a gap."""
+    head: Literal["filled", "double", "hollow"] | None = None
+    dashes: tuple[float, ...] | None = None
+    """The lengths of its dashes and gaps, in turn."""
 
     @property
     def pattern(self) -> Any:
@@ -110,11 +110,11 @@ class Canvas:
         lines, strokes = [points for points, _ in self._lines], [stroke for _, stroke in self._lines]
         heads, outlines, fills = [], [], []
         for number, stroke in enumerate(strokes):
-            if stroke.head:
-                lines[number], head = arrow(lines[number], stroke.width)
-                heads.append(head)
+            lines[number], triangles = with_heads(lines[number], stroke.width, stroke.head)
+            for triangle in triangles:
+                heads.append(triangle)
                 outlines.append(stroke.colour)
-                fills.append(stroke.colour if stroke.head == "filled" else "white")
+                fills.append("white" if stroke.head == "hollow" else stroke.colour)
         layers = (
             LineCollection(
                 lines,

@@ -13,7 +13,7 @@ _ROW_GAP = 30.0
 
 
 def fold(gaps: Floats, width: float, height: float) -> tuple[Floats, Callable[[Floats], Floats]]:
-    """The x at which a line needs points to take the turns smoothly, and the map of (points, 2) to the page.
+    """Give each x at which a line needs a point to turn smoothly, and the map of (points, 2) to the page.
 
     `gaps` is (layers - 1, 2): where each stretch without a box begins and ends. Some become the turns.
     """

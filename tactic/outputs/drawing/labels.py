@@ -1,9 +1,13 @@
 """Names as they are drawn: wrapped, measured, and in a font that has their letters."""
 
+import re
 import textwrap
 import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import Self
 
@@ -12,20 +16,22 @@ from matplotlib import font_manager
 FONT_SIZE = 10.0
 LINE_HEIGHT = 12.5
 _LINE_LETTERS = 18
-_MOST_LINES = 3
+LABEL_LETTERS = 48
+"""The most letters of a name that a box shows."""
+_FEWEST_LETTERS = 3
 
 
 @dataclass(frozen=True)
 class Label:
+    """The lines of text in a column's box."""
+
     lines: tuple[str, ...]
 
     @classmethod
     def of(cls, name: str) -> Self:
-        lines = textwrap.wrap(name, _LINE_LETTERS) if len(name) > _LINE_LETTERS + 4 else [name]
-        if len(lines) > _MOST_LINES:
-            # Long names often differ only at the end.
-            lines = [*lines[: _MOST_LINES - 1], "\u2026" + name[1 - _LINE_LETTERS :]]
-        return cls(tuple(lines))
+        """Wrap a name. A long one should first go through `short_names`."""
+        lines = textwrap.wrap(name, _LINE_LETTERS) if len(name) > _LINE_LETTERS + 4 else []
+        return cls(tuple(lines) or (name,))
 
     @property
     def size(self) -> tuple[float, float]:
@@ -34,10 +40,56 @@ class Label:
 
 
 def shortened(name: str, letters: int) -> str:
+    """Cut the middle out of a name that has more than this many letters."""
     return name if len(name) <= letters else f"{name[: letters // 2]}\u2026{name[1 - (letters + 1) // 2 :]}"
 
 
+def short_names(names: Sequence[str], letters: int) -> list[str]:
+    """Shorten names to about this many letters so that they still differ, by their numbers if need be."""
+    short = _keeping_differences(names, letters)
+    for places in _alike(short):
+        for place in places:
+            short[place] += f" ({place + 1})"
+    return short
+
+
+def _keeping_differences(names: Sequence[str], letters: int) -> list[str]:
+    """Shorten names. Where that makes some alike, cut the beginning and end that they share instead."""
+    short = [shortened(name, letters) for name in names]
+    for places in _alike(short):
+        group = [names[place] for place in places]
+        start = _shared_letters(group)
+        end = _shared_letters([name[start:][::-1] for name in group])
+        middles = [_whole_words(name, start, len(name) - end) for name in group]
+        room = letters - letters // 4 - 2
+        if room >= _FEWEST_LETTERS:
+            middles = _keeping_differences(middles, room)
+            spare = letters - max(map(len, middles)) - 2
+            for place, middle in zip(places, middles, strict=True):
+                short[place] = f"{names[place][: min(spare, start)].rstrip()}\u2026{middle}\u2026"
+    return short
+
+
+def _shared_letters(names: Sequence[str]) -> int:
+    """Count the letters with which all of `names` begin."""
+    return len(list(takewhile(lambda letters: len(set(letters)) == 1, zip(*names, strict=False))))
+
+
+def _whole_words(name: str, start: int, end: int) -> str:
+    """Cut out `name[start:end]`, with the few letters that complete its first and last word."""
+    before, after = re.search(r"[^\W_]{0,6}$", name[:start]), re.match(r"[^\W_]{0,6}", name[end:])
+    return f"{before[0] if before else ''}{name[start:end]}{after[0] if after else ''}"
+
+
+def _alike(texts: Sequence[str]) -> list[list[int]]:
+    places = defaultdict(list)
+    for place, text in enumerate(texts):
+        places[text].append(place)
+    return [group for group in places.values() if len(group) > 1]
+
+
 def text_width(text: str, size: float = FONT_SIZE) -> float:
+    """Measure a line of text, in points."""
     return size * sum(map(_letter_width, text))
 
 

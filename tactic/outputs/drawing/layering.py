@@ -19,6 +19,8 @@ _WAYPOINT_GAP = 5.0
 
 @dataclass(frozen=True, eq=False)
 class Layering:
+    """The layer and the height of each node and waypoint."""
+
     layer: Ints
     height: Floats
     """Where the middle of each item lies within its layer."""
@@ -27,7 +29,7 @@ class Layering:
 
 
 def layer_dag(dag: Bools, sizes: Floats) -> Layering:
-    """`sizes` are the nodes' heights."""
+    """Arrange a connected DAG in layers. `sizes` are the nodes' heights."""
     layer = _layers(dag).tolist()
     paths, budget = {}, _MOST_WAYPOINTS
     # In a very dense graph only the shorter edges are routed; the others go straight, behind the nodes.

@@ -8,12 +8,15 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.dag import greedy_dag, reachability
+from tactic.outputs.drawing.detour import crossed, detour, rounded
 from tactic.outputs.drawing.folding import fold
 from tactic.outputs.drawing.labels import Label
 from tactic.outputs.drawing.layering import Layering, layer_dag
 
 _PART_GAP = np.array([22.0, 14.0])
 _HEAD = 7.0
+_CLEARANCES = (4.0, 5.2, 6.4)
+"""How far a line that was not planned for keeps from boxes. Boxes stand at least 14 points apart."""
 _BENDS = np.array([1, -1, 0.3, 2, -2, 3, -3])[:, None]
 _STEPS = np.linspace(0, 1, 17)[:, None]
 _BEZIER = np.hstack(
@@ -23,18 +26,21 @@ _BEZIER = np.hstack(
 
 @dataclass(frozen=True, eq=False)
 class Layout:
+    """The places of a graph's boxes, and the lines that were planned between them."""
+
     centres: Floats
     sizes: Floats
-    """Both (d, 2)."""
+    """The width and height of each box. Like `centres`, they are (d, 2)."""
     routes: dict[tuple[int, int], Floats]
     """(points, 2) for one direction of each pair that was laid out."""
 
     @property
     def extent(self) -> Floats:
+        """The width and height of the whole drawing."""
         return np.vstack([self.centres + self.sizes / 2, *self.routes.values()]).max(axis=0)
 
     def route(self, source: int, target: int) -> Floats:
-        """The line of an edge. One that the layout did not plan for takes an arc."""
+        """Give the line of an edge. One that the layout did not plan for takes an arc."""
         if (source, target) in self.routes:
             return self.routes[source, target]
         if (target, source) in self.routes:
@@ -42,7 +48,7 @@ class Layout:
         return self.arc(source, target)
 
     def arc(self, source: int, target: int) -> Floats:
-        """Join two boxes by the one of a few arcs that passes behind the fewest others."""
+        """Join two boxes by one of a few arcs or, if each would pass behind another box, by a detour."""
         start, end = self.centres[source], self.centres[target]
         across = (end - start)[::-1] * [1, -1]
         middles = (start + end) / 2 + _BENDS * across * min(0.3, 70 / np.hypot(*across))
@@ -50,8 +56,16 @@ class Layout:
         arcs = _BEZIER @ np.stack(
             [starts, (starts + 2 * middles) / 3, (ends + 2 * middles) / 3, ends], axis=1
         )
-        x, y = (abs(arcs[:, 1:-1, k, None] - self.centres[:, k]) < self.sizes[:, k] / 2 + 3 for k in (0, 1))
-        return arcs[(x & y).sum(axis=(1, 2)).argmin()]
+        # Lines that pass the same box keep different distances from it, so that they do not merge.
+        clearance = _CLEARANCES[(source + 2 * target) % len(_CLEARANCES)]
+        others = np.delete(np.arange(len(self.centres)), [source, target])
+        obstacles = self.centres[others], self.sizes[others] / 2 + clearance
+        free = ~crossed(arcs[:, :-1], arcs[:, 1:], *obstacles).any(axis=(1, 2))
+        if free.any():
+            return arcs[free.argmax()]
+        line = detour(start, end, *obstacles)
+        line[0], line[-1] = self._border(source, line[1:2])[0], self._border(target, line[-2:-1])[0]
+        return rounded(line)
 
     def _border(self, node: int, towards: Floats) -> Floats:
         headings = towards - self.centres[node]
@@ -60,7 +74,7 @@ class Layout:
 
 
 def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
-    """Where `edges` has a cycle, those of higher `priority` are the ones that point rightwards."""
+    """Lay out a graph. Where `edges` has a cycle, those of higher `priority` point rightwards."""
     dag = greedy_dag(priority, edges)
     rank = reachability(dag).sum(axis=0) * len(dag) + np.arange(len(dag))
     dag = (edges | edges.T) & (rank[:, None] < rank)
@@ -119,7 +133,7 @@ def _lay_out_connected(dag: Bools, sizes: Floats) -> Layout:
 
 
 def _folded(layout: Layout, gaps: Floats) -> Layout:
-    """`layout`, folded if it is long and thin, and moved into the corner."""
+    """Fold `layout` if it is long and thin, and move it into the corner."""
     stops, place = fold(gaps, *layout.extent)
     routes = {}
     for edge, line in layout.routes.items():
@@ -153,8 +167,16 @@ def _ports(plan: Layering, sizes: Floats, end: int, neighbour: int) -> dict[tupl
     }
 
 
-def arrow(line: Floats, width: float) -> tuple[Floats, Floats]:
-    """`line` cut short for an arrowhead, and the three corners of that head."""
+def with_heads(line: Floats, width: float, head: str | None) -> tuple[Floats, list[Floats]]:
+    """Cut `line` short for its arrowhead, or for both of a double one, and give the three corners of each."""
+    heads = []
+    for _ in range({None: 0, "double": 2}.get(head, 1)):
+        line, corners = _with_head(line, width)
+        heads.append(corners)
+    return line, heads
+
+
+def _with_head(line: Floats, width: float) -> tuple[Floats, Floats]:
     length = _HEAD - 1 + 0.5 * width
     beyond = np.flatnonzero(np.hypot(*(line - line[-1]).T) >= length)
     kept = line[: beyond[-1] + 1] if len(beyond) else line[:1]

@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactic.arrays import Floats, Ints
+from tactic.outputs import arrows
 from tactic.outputs.drawing import style
 from tactic.outputs.drawing.canvas import Box, Canvas, Stroke
 from tactic.outputs.drawing.figure import Picture
-from tactic.outputs.drawing.labels import Label, font_for
+from tactic.outputs.drawing.labels import LABEL_LETTERS, Label, font_for, short_names
 from tactic.outputs.drawing.layout import Layout, lay_out
 
 PLAIN_BOX = Box(style.BOX_FILL, style.BOX_EDGE)
 PLAIN_ARROW = Stroke(style.FAINT, 1.3, "filled")
 HIDDEN_ARC = Stroke(style.HIDDEN_EDGE, 1.3, dashes=(1.3, 2.2))
-DASHES = (6.0, 2.5)
+DASHES = arrows.DASHES
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Panel:
 
 def drawable_labels(names: Sequence[str], columns: Ints) -> tuple[list[Label], list[str]]:
     """Label each of `columns`, by its number if no font has its name, and give any remark on that."""
+    names = short_names(names, LABEL_LETTERS)
     drawable = [bool(font_for(names[column])) for column in columns]
     labels = [
         Label.of(names[column] if has_font else f"column {column + 1}")

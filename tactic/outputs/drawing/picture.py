@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from tactic.arrays import Bools, Ints
+from tactic.outputs.arrows import ARROWS
 from tactic.outputs.drawing import style
 from tactic.outputs.drawing.canvas import Box, Canvas, Stroke
 from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.labels import Label
 from tactic.outputs.drawing.layout import Layout, lay_out
-from tactic.outputs.drawing.panel import DASHES, HIDDEN_ARC, PLAIN_BOX, Panel, drawable_labels
+from tactic.outputs.drawing.panel import HIDDEN_ARC, PLAIN_BOX, Panel, drawable_labels
 from tactic.outputs.drawing.selection import MOST_COLUMNS, hidden_causes, neighbourhood, overview
 from tactic.outputs.findings import Edge, Findings
 from tactic.tables.names import counted
@@ -66,25 +67,15 @@ def draw_graph(findings: Findings, around: Sequence[int] = (), steps: int = 1) -
 
 
 def _stroke(edge: Edge, colour: str) -> Stroke:
-    width = style.line_width(edge.support)
-    return (
-        Stroke(colour, width, "filled")
-        if edge.clear
-        else Stroke(colour, width, None if edge.two_way else "hollow", DASHES)
-    )
+    return Stroke(colour, style.line_width(edge.support), edge.arrow.head, edge.arrow.dashes)
 
 
 def _direction_legend(edges: list[Edge]) -> dict[str, Stroke]:
     """Give a sample of each kind of arrow that occurs."""
-    kinds = {
-        "clear direction": (Stroke(style.INK, head="filled"), any(edge.clear for edge in edges)),
-        "unsure direction": (
-            Stroke(style.INK, head="hollow", dashes=DASHES),
-            any(not (edge.clear or edge.two_way) for edge in edges),
-        ),
-        "no known direction": (Stroke(style.INK, dashes=DASHES), any(edge.two_way for edge in edges)),
+    used = {edge.arrow for edge in edges}
+    return {
+        arrow.words: Stroke(style.INK, 1.6, arrow.head, arrow.dashes) for arrow in ARROWS if arrow in used
     }
-    return {words: stroke for words, (stroke, occurs) in kinds.items() if occurs}
 
 
 def _scope(findings: Findings, columns: Ints, wanted: Ints, is_neighbourhood: bool) -> list[str]:

@@ -21,4 +21,5 @@ SIGN_WORDS = {
 
 
 def line_width(probability: float) -> float:
+    """Give the width of an edge's line, in points."""
     return 0.5 + 1.6 * probability**2

@@ -1,5 +1,6 @@
 """The report's small charts, as SVG paths and ticks for its template."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,11 +10,11 @@ from matplotlib.ticker import MaxNLocator
 
 from tactic.arrays import Floats, Ints
 from tactic.effects.labelled_levels import LabelledLevels
-from tactic.outputs.drawing.labels import shortened
+from tactic.outputs.drawing.labels import short_names, shortened
 from tactic.outputs.findings import Edge, Findings
 
 WIDTH, HEIGHT = 210, 130
-_AXIS_LETTERS, _LEVEL_LETTERS = 36, 12
+_AXIS_LETTERS, _LEVEL_LETTERS, _LEGEND_LETTERS = 36, 12, 24
 _BINS = 20
 _TRACE_POINTS = 200
 _TRACE_CHAINS = 12
@@ -22,6 +23,8 @@ _TICKS = MaxNLocator(5, steps=[1, 2, 5, 10])
 
 @dataclass(frozen=True)
 class Axis:
+    """The range of one side of a chart, and the words at its ticks."""
+
     low: float
     high: float
     marks: dict[float, str]
@@ -30,19 +33,24 @@ class Axis:
 
     @classmethod
     def over(cls, low: float, high: float, padding: float = 0.04) -> "Axis":
+        """Make an axis of numbers that reaches a little beyond `low` and `high`."""
         pad = padding * (high - low) if high > low else max(abs(low), 1.0) / 2
         return cls(low - pad, high + pad, _labelled_ticks(low - pad, high + pad))
 
     def share(self, values: Floats) -> Floats:
+        """Say how far along the axis each value lies, from 0 to 1."""
         return (values - self.low) / (self.high - self.low)
 
     def ticks(self, length: float) -> list[tuple[float, str]]:
+        """List each tick's place on an axis of this many pixels, with its words."""
         places = self.share(np.array(list(self.marks))) * length
         return list(zip(places.round(1).tolist(), self.marks.values(), strict=True))
 
 
 @dataclass
 class Chart:
+    """Two axes and the SVG paths between them."""
+
     x: Axis
     y: Axis
     x_title: str = ""
@@ -56,15 +64,19 @@ class Chart:
         return np.column_stack([self.x.share(xs) * WIDTH, (1 - self.y.share(ys)) * HEIGHT])
 
     def add_line(self, style: str, xs: Floats, ys: Floats, fill: str = "") -> None:
+        """Draw a line of the CSS class `style`, and fill it with any colour that is given."""
         self.paths.append((style, path_data(self._pixels(xs, ys).clip(0, [WIDTH, HEIGHT])), fill))
 
     def add_dots(self, xs: Floats, ys: Floats) -> None:
+        """Draw dots from left to right, so that their order says nothing about the table's rows."""
         points = self._pixels(xs, ys)
         inside = points[((points >= 0) & (points <= [WIDTH, HEIGHT])).all(axis=1)].round().astype(int)
+        inside = inside[np.lexsort(inside.T[::-1])]
         self.paths.append(("dots", "M%d %dh0" * len(inside) % tuple(inside.ravel().tolist()), ""))
 
 
 def path_data(points: Floats) -> str:
+    """Spell the line through (points, 2) as the data of an SVG path."""
     return "M" + ("%.1f " * points.size % tuple(points.ravel().tolist())).rstrip()
 
 
@@ -89,27 +101,29 @@ def _level_axis(levels: LabelledLevels) -> Axis:
     count = len(levels.labels)
     slanted = count * min(max(map(len, levels.labels)), _LEVEL_LETTERS) > _AXIS_LETTERS
     letters = _LEVEL_LETTERS if slanted else _AXIS_LETTERS // count
-    marks = {float(place): shortened(label, letters) for place, label in enumerate(levels.labels)}
+    marks = {float(place): label for place, label in enumerate(short_names(levels.labels, letters))}
     return Axis(-0.5, count - 0.5, marks, slanted)
 
 
-def effect_chart(findings: Findings, edge: Edge, most_dots: int) -> Chart | None:
+def effect_chart(findings: Findings, edge: Edge, titles: tuple[str, str], most_dots: int) -> Chart | None:
     """Draw the target against the cause: as dots and a curve, or as the stacked shares of its levels."""
     effect, cause, target = edge.effect, findings.levels[edge.source], findings.levels[edge.target]
     if not len(effect.rows):
         return None
     values = findings.sample.values[effect.rows, edge.source]
-    titles = findings.names[edge.source], findings.names[edge.target]
     x, grid = (
         (_level_axis(cause), cause.places(effect.grid)) if cause else (_number_axis(values), effect.grid)
     )
     if target:
         x = x if cause else Axis.over(grid[0], grid[-1], padding=0)
-        chart = Chart(x, Axis(0, 1, {0: "0%", 0.5: "50%", 1: "100%"}), *titles)
+        shown = shortened(target.labels[1], _LEVEL_LETTERS + 1) if len(target.labels) == 2 else None
+        y_title = titles[1] if shown is None else f"share of {shown}"
+        chart = Chart(x, Axis(0, 1, {0: "0%", 0.5: "50%", 1: "100%"}), titles[0], y_title)
         _add_shares(chart, grid, effect.curves, target, bars=cause is not None)
         return chart
-    chart, rng = Chart(x, _number_axis(effect.adjusted), *titles), np.random.default_rng(0)
-    dots = rng.choice(len(values), min(most_dots, len(values)), replace=False)
+    # Each chart draws its own rows and jitter, and from sorted rows, so that neither can join it to another.
+    chart, rng = Chart(x, _number_axis(effect.adjusted), *titles), np.random.default_rng(edge.pair)
+    dots = rng.permutation(np.lexsort([effect.adjusted, values]))[:most_dots]
     # Dots are jittered within their level's slot, or they would all fall on a few lines.
     xs = cause.places(values[dots]) + rng.uniform(-0.25, 0.25, len(dots)) if cause else values[dots]
     chart.add_dots(xs, effect.adjusted[dots])
@@ -122,7 +136,8 @@ def effect_chart(findings: Findings, edge: Edge, most_dots: int) -> Chart | None
 
 
 def _add_shares(chart: Chart, grid: Floats, shares: Floats, levels: LabelledLevels, bars: bool) -> None:
-    tops, count = shares.cumsum(axis=1), len(levels.labels)
+    """Stack the levels with the highest, such as "yes", on the ground, so that a rising effect rises."""
+    tops, count = shares[:, ::-1].cumsum(axis=1)[:, ::-1], len(levels.labels)
     if levels.ordered:
         colours = colormaps["Blues"](np.linspace(0.2, 0.85, count))
     else:
@@ -131,13 +146,13 @@ def _add_shares(chart: Chart, grid: Floats, shares: Floats, levels: LabelledLeve
         # The outline of a row of bars returns to the ground between them.
         grid = (grid[:, None] + [-0.42, -0.42, 0.42, 0.42]).ravel()
         tops = (tops[:, None] * np.array([0, 1, 1, 0])[:, None]).reshape(-1, count)
-    # Each level is filled from the ground up, and the lower ones are painted over it.
-    for label, top, colour in reversed(list(zip(levels.labels, tops.T, colours, strict=True))):
+    # Each level is filled from the ground up, and the later ones are painted over it.
+    for label, top, colour in zip(short_names(levels.labels, _LEGEND_LETTERS), tops.T, colours, strict=True):
         chart.add_line("share", np.pad(grid, 1, "edge"), np.pad(top, 1), to_hex(colour))
-        chart.legend.insert(0, (label, to_hex(colour)))
+        chart.legend.append((label, to_hex(colour)))
 
 
-def distribution_charts(findings: Findings, columns: Ints) -> list[Chart]:
+def distribution_charts(findings: Findings, columns: Ints, titles: Sequence[str]) -> list[Chart]:
     """Draw, for each of `columns` that was generated, its histogram beside that of the observed rows."""
     generated, charts = findings.discovery.generated, []
     if generated is None:
@@ -160,7 +175,7 @@ def distribution_charts(findings: Findings, columns: Ints) -> list[Chart]:
                 # Bins of whole numbers, or counts would alternate between full bins and empty ones.
                 edges = np.arange(np.floor(x.low) - 0.5, x.high + 1, np.ceil((x.high - x.low) / _BINS))
         shares = [np.histogram(values, edges)[0] / len(values) for values in (observed, made)]
-        chart = Chart(x, Axis(0, 1.05 * max(np.max(shares), 1e-9), {}), findings.names[column])
+        chart = Chart(x, Axis(0, 1.05 * max(np.max(shares), 1e-9), {}), titles[column])
         for style, share in zip(("observed", "generated"), shares, strict=True):
             chart.add_line(style, np.repeat(edges, 2), np.pad(np.repeat(share, 2), 1))
         charts.append(chart)
@@ -168,6 +183,7 @@ def distribution_charts(findings: Findings, columns: Ints) -> list[Chart]:
 
 
 def trace_charts(findings: Findings) -> list[Chart]:
+    """Draw each series that the method recorded by step, such as its score or its loss."""
     charts = []
     for name, trace in findings.discovery.traces.items():
         series = np.atleast_2d(np.asarray(trace, dtype=np.float64))[:_TRACE_CHAINS]

@@ -1,12 +1,20 @@
 "use strict";
 const byId = (id) => document.getElementById(id);
-const { names, columns, percents, threshold: saved, mostRows } = JSON.parse(byId("data").textContent);
-const slider = byId("threshold");
-const filter = byId("filter");
-const nodes = document.querySelectorAll(".node");
-const parts = document.querySelectorAll("[data-from]");
-const rows = [...document.querySelectorAll(".row")];
-let threshold = saved;
+const all = (selector) => [...document.querySelectorAll(selector)];
+const data = JSON.parse(byId("data").textContent);
+const { names, columns } = data;
+const [slider, filter] = [byId("threshold"), byId("filter")];
+const [nodes, parts, rows] = [all(".node"), all("[data-from]"), all(".row")];
+const SIGNS = ["positive", "negative", "mixed", "categorical", "none", "unfitted"];
+const UNFITTED = { sign: "–", strength: "–", change: "–" };
+let threshold = data.threshold;
+
+const shown = (part) => !part.classList.contains("off");
+const within = ({ low, high }) => Number(low) - 1e-9 <= threshold && threshold <= Number(high) + 1e-9;
+
+function show(selector, condition) {
+  for (const part of all(selector)) part.classList.toggle("off", !condition);
+}
 
 function update() {
   // A whole name chooses its column, and part of one keeps every column that has it.
@@ -19,18 +27,35 @@ function update() {
     part.classList.toggle("off", Number(cutoff) <= threshold);
     part.classList.toggle("unrelated", !kept[from] && !kept[to]);
   }
-  for (const node of nodes) node.classList.toggle("chosen", text !== "" && kept[node.dataset.node]);
-  const above = rows.filter((row) => !row.classList.contains("off"));
+  for (const node of nodes) node.setAttribute("aria-pressed", text !== "" && kept[node.dataset.node]);
+  showEffects();
+  const above = rows.filter(shown);
   const related = above.filter((row) => !row.classList.contains("unrelated"));
-  related.forEach((row, place) => row.classList.toggle("excess", place >= mostRows));
-  byId("excess").classList.toggle("off", related.length <= mostRows);
+  related.forEach((row, place) => row.classList.toggle("excess", place >= data.mostRows));
+  show("#excess", related.length > data.mostRows);
 
   const count = once(above).length;
   const matching = text === "" ? "" : `; ${once(related).length} match`;
   byId("count").textContent = `${count} ${count === 1 ? "edge" : "edges"}${matching}`;
-  byId("value").textContent = threshold.toFixed(2);
+  for (const part of all("#value, .threshold")) part.textContent = threshold.toFixed(2);
   document.body.classList.toggle("focused", chosen >= 0);
   if (chosen >= 0) drawNeighbourhood(chosen, once(related));
+}
+
+// An effect holds its target's other causes fixed, so each belongs to some thresholds only.
+function showEffects() {
+  for (const part of all(".edge, .row")) {
+    const effect = data.effects[`${part.dataset.from},${part.dataset.to}`].find(within);
+    part.classList.remove(...SIGNS);
+    part.classList.add(effect?.sign ?? "unfitted");
+    for (const cell of part.querySelectorAll("[data-cell]")) cell.textContent = (effect ?? UNFITTED)[cell.dataset.cell];
+  }
+  const outdated = all("#curves .card").filter((card) => shown(card) && !within(card.dataset));
+  for (const card of outdated) card.classList.add("off");
+  show("#uncharted", outdated.length > 0);
+  show(".if-unfitted", all(".row.unfitted").some(shown));
+  show(".if-saved", threshold === data.threshold);
+  show(".unless-saved", threshold !== data.threshold);
 }
 
 // An edge without a direction has two rows, and counts once.
@@ -38,87 +63,116 @@ function once(edges) {
   return [...new Map(edges.map((row) => [[row.dataset.from, row.dataset.to].sort().join(), row])).values()];
 }
 
-function addShape(parent, tag, attributes, text = "") {
-  const shape = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
-  for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
-  shape.textContent = text;
-  return shape;
+function add(parent, tag, className, text = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { className, textContent: text }));
 }
 
-// Draws a column between its direct causes and its direct effects.
+function addColumn(parent, column) {
+  const button = add(parent, "button", "column");
+  add(button, "bdi", "", names[column]);
+  button.dataset.node = column;
+  return button;
+}
+
+// Sets a column between its direct causes and its direct effects. An edge without a direction is neither.
 function drawNeighbourhood(centre, edges) {
-  const [width, gap, step] = [150, 80, 28];
-  const causes = edges.filter(({ dataset }) => Number(dataset.to) === centre);
-  const effects = edges.filter(({ dataset }) => Number(dataset.from) === centre);
-  const most = Math.max(causes.length, effects.length, 1);
-  const tall = Math.min(Math.max(22, 8 * most), 200);
+  const undirected = edges.filter(({ dataset }) => dataset.kind === "undirected");
+  const directed = edges.filter(({ dataset }) => dataset.kind !== "undirected");
   const picture = byId("neighbourhood");
   picture.replaceChildren();
-  picture.setAttribute("viewBox", `${-1.5 * width - gap - 20} ${(-most * step) / 2 - 20} ${3 * width + 2 * gap + 40} ${most * step + 22}`);
+  const [left, middle, right] = ["left", "middle", "right"].map((name) => add(picture, "div", name));
+  addColumn(middle, centre);
 
-  function addNode(column, x, y, height) {
-    const name = names[column];
-    const classes = column === centre ? "node chosen" : "node";
-    const node = addShape(picture, "g", { class: classes, "data-node": column, tabindex: 0, role: "button" });
-    addShape(node, "title", {}, name);
-    addShape(node, "rect", { x: x - width / 2, y: y - height / 2, width, height, rx: 5 });
-    addShape(node, "text", { x, y: y + 3.5 }, name.length > 24 ? `${name.slice(0, 12)}…${name.slice(-11)}` : name);
+  function addGroup(side, group, noun, more = "") {
+    const doubtful = group.filter(({ dataset }) => ["unsure", "assumed"].includes(dataset.kind)).length;
+    const doubt = doubtful ? ` (${doubtful} could point the other way)` : more;
+    add(side, "h3", "", `${group.length} ${noun}${group.length === 1 ? "" : "s"}${doubt}`);
+    for (const { dataset, classList } of group) {
+      const item = add(side, "div", `neighbour ${SIGNS.find((sign) => classList.contains(sign))}`);
+      add(addColumn(item, Number(dataset.to) === centre ? dataset.from : dataset.to), "small", "", dataset.words);
+      item.append(document.querySelector(`[data-arrow="${dataset.kind}"] svg`).cloneNode(true));
+    }
   }
 
-  for (const [side, group, noun] of [[-1, causes, "cause"], [1, effects, "effect"]]) {
-    const unsure = group.filter(({ classList }) => classList.contains("unsure")).length;
-    const doubt = unsure ? ` (${unsure} of unsure direction)` : "";
-    const heading = `${group.length} ${noun}${group.length === 1 ? "" : "s"}${doubt}`;
-    addShape(picture, "text", { class: "heading", x: side * (width + gap), y: (-most * step) / 2 - 6 }, heading);
-    group.forEach(({ className, dataset }, place) => {
-      const offset = place - (group.length - 1) / 2;
-      const ends = [[(side * width) / 2, (offset * tall) / most], [side * (width / 2 + gap), offset * step]];
-      const [[x0, y0], [x1, y1]] = side < 0 ? ends.reverse() : ends;
-      const [middle, headed] = [(x0 + x1) / 2, !("twoWay" in dataset)];
-      const edge = addShape(picture, "g", { class: className.replace("row", "edge").replace("excess", "") });
-      const line = `M${x0} ${y0}C${middle} ${y0} ${middle} ${y1} ${headed ? x1 - 7 : x1} ${y1}`;
-      addShape(edge, "path", { d: line, "stroke-width": dataset.width });
-      if (headed) addShape(edge, "path", { class: "head", d: `M${x1} ${y1}l-7 3v-6Z` });
-      addNode(Number(side < 0 ? dataset.from : dataset.to), side * (width + gap), offset * step, 22);
-    });
-  }
-  addNode(centre, 0, 0, tall);
+  addGroup(left, directed.filter(({ dataset }) => Number(dataset.to) === centre), "cause");
+  addGroup(right, directed.filter(({ dataset }) => Number(dataset.from) === centre), "effect");
+  if (undirected.length) addGroup(left, undirected, "link", " with no known direction");
 }
 
-function choose(event) {
-  const name = names[event.target.closest(".node")?.dataset.node] ?? "";
-  filter.value = name === filter.value ? "" : name;
+function choose(column) {
+  const before = names.indexOf(filter.value);
+  filter.value = column === undefined || Number(column) === before ? "" : names[column];
   update();
+  if (filter.value === "") {
+    document.querySelector(`.node[data-node="${before}"]`)?.focus();
+  } else {
+    byId("near").focus({ preventScroll: true });
+    revealNeighbourhood();
+  }
+}
+
+function revealNeighbourhood() {
+  const { top, bottom, height } = byId("near").getBoundingClientRect();
+  if (height && (top < slider.form.offsetHeight || bottom > innerHeight)) byId("near").scrollIntoView();
+}
+
+function readPair({ clientX, clientY }) {
+  const box = document.querySelector("#heat image").getBoundingClientRect();
+  const row = Math.floor(((clientY - box.top) / box.height) * columns.length);
+  const column = Math.floor(((clientX - box.left) / box.width) * columns.length);
+  const isPair = row !== column && data.percents[row]?.[column] !== undefined;
+  show("#pair", isPair);
+  if (!isPair) return;
+  const [source, target, readout] = [columns[row], columns[column], byId("pair")];
+  const figure = (percent) => (percent / 100).toFixed(2);
+  const assumed = data.assumed.some((pair) => pair.includes(source) && pair.includes(target));
+  readout.textContent =
+    `${names[source]} → ${names[target]}: link ${figure(data.linkPercents[row][column])}, ` +
+    `arrow ${figure(data.percents[row][column])}, reverse ${figure(data.percents[column][row])}` +
+    (assumed ? " (the direction is assumed)" : "");
+  const { offsetWidth: width, offsetHeight: height } = readout;
+  readout.style.left = `${Math.max(4, Math.min(clientX + 12, document.documentElement.clientWidth - width - 4))}px`;
+  readout.style.top = `${clientY > height + 20 ? clientY - height - 16 : clientY + 20}px`;
+}
+
+function measure() {
+  document.documentElement.style.scrollPaddingTop = `${slider.form.offsetHeight + 8}px`;
+  show("#too-wide", byId("shrink").checked || byId("whole").scrollWidth > byId("whole").clientWidth);
 }
 
 slider.addEventListener("input", () => {
   threshold = Number(slider.value);
   update();
 });
-filter.addEventListener("input", update);
+filter.addEventListener("input", () => {
+  update();
+  revealNeighbourhood();
+});
 byId("names").append(...names.map((name) => new Option("", name)));
 slider.form.addEventListener("submit", (event) => event.preventDefault());
 slider.form.addEventListener("reset", () => {
-  threshold = saved;
+  threshold = data.threshold;
   // The form puts its fields back after this event, so they are read after that.
   setTimeout(update);
 });
 
-for (const picture of [byId("graph"), byId("neighbourhood")]) {
-  picture.addEventListener("click", choose);
-  picture.addEventListener("keydown", (event) => event.key === "Enter" && choose(event));
-}
-byId("enlarge")?.addEventListener("change", ({ target }) => {
-  byId("graph").classList.toggle("enlarged", target.checked);
+byId("graph").addEventListener("click", ({ target }) => choose(target.closest(".node")?.dataset.node));
+byId("graph").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" && event.key !== " ") return;
+  event.preventDefault();
+  choose(event.target.dataset.node);
 });
+byId("near").addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (button) choose(button.dataset.node);
+});
+byId("shrink").addEventListener("change", ({ target }) => byId("graph").classList.toggle("shrunk", target.checked));
 
-byId("heat").addEventListener("pointermove", ({ clientX, clientY }) => {
-  const box = document.querySelector("#heat image").getBoundingClientRect();
-  const row = Math.floor(((clientY - box.top) / box.height) * columns.length);
-  const column = Math.floor(((clientX - box.left) / box.width) * columns.length);
-  const percent = percents[row]?.[column];
-  byId("pair").textContent =
-    percent === undefined ? "" : `${names[columns[row]]} → ${names[columns[column]]}: ${(percent / 100).toFixed(2)}`;
-});
+byId("heat").addEventListener("pointermove", readPair);
+byId("heat").addEventListener("click", readPair);
+byId("heat").addEventListener("mouseleave", () => show("#pair", false));
+addEventListener("scroll", () => show("#pair", false), { capture: true });
+addEventListener("resize", measure);
 
 update();
+measure();
