@@ -29,10 +29,11 @@ from tactic.fitting.linear import Linear
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import compose, config_folder, group_options, resolved
 from tactic.harness.identity import digest, revision_of
-from tactic.harness.part_names import PARTS
 from tactic.harness.parts import build, find_target, parts_in
+from tactic.harness.stored_names import PREFIX
 from tactic.input_files import input_files_of
 from tactic.methods.discovery import Oracle
+from tactic.parts import BUILT_IN
 from tactic.tables.table import Environments, Table
 
 STORED = Path(__file__).with_name("fingerprints.json")
@@ -226,6 +227,10 @@ RUN = {
 }
 
 
+def name_of(settings):
+    return settings.get("_target_", "").removeprefix(PREFIX)
+
+
 def option_of(probe):
     return probe.partition(":")[0]
 
@@ -253,7 +258,7 @@ def settings_of(probe):
 def fingerprint(probe):
     """What the output may depend on, and a few sums of each array, scaled to be about 1."""
     settings = settings_of(probe)
-    if settings["_target_"] in DOWNLOADS and not os.environ.get("TACTIC_DATA_DIR"):
+    if name_of(settings) in DOWNLOADS and not os.environ.get("TACTIC_DATA_DIR"):
         pytest.skip("TACTIC_DATA_DIR is not set")
     part = build(settings, probe)
     revisions = {item["_target_"]: revision_of(find_target(item["_target_"])) for item in parts_in(settings)}
@@ -287,7 +292,7 @@ def complaint(probe, now, then):
 PROBES = [
     probe
     for probe in (f"{group}/{option}" for group in GROUPS for option in group_options(group))
-    if option_file(probe).get("_target_") not in UNPROBED
+    if name_of(option_file(probe)) not in UNPROBED
 ] + list(CASES)
 
 
@@ -297,7 +302,7 @@ def test_an_output_changes_only_with_a_revision(probe, unoptimised):
 
 
 def test_a_silent_change_is_caught_and_a_revision_answers_it(monkeypatch):
-    noise, before = find_target("Gaussian"), fingerprint("noise/gaussian")
+    noise, before = find_target(f"{PREFIX}Gaussian"), fingerprint("noise/gaussian")
     monkeypatch.setattr(noise, "__call__", lambda self, n, rng: 1.01 * rng.normal(size=n))
     assert "raise the `revision`" in complaint("", fingerprint("noise/gaussian"), before)
     monkeypatch.setattr(noise, "revision", noise.revision + 1)
@@ -322,8 +327,8 @@ def test_the_deeper_avici_is_probed_at_its_own_depth():
 
 
 def test_every_part_has_a_probe():
-    probed = {part["_target_"] for probe in PROBES for part in parts_in(settings_of(probe))}
-    assert PARTS.keys() - probed - UNPROBED == set()
+    probed = {name_of(part) for probe in PROBES for part in parts_in(settings_of(probe))}
+    assert set(BUILT_IN) - probed - UNPROBED == set()
 
 
 def refresh(probes):
@@ -333,9 +338,11 @@ def refresh(probes):
             now, then = fingerprint(probe), stored.get(probe)
         except pytest.skip.Exception:
             continue
-        if then is None or now["inputs"] != then["inputs"]:
+        if then is not None and same_output(now, then):
+            stored[probe] = then | {"inputs": now["inputs"]}
+        elif then is None or now["inputs"] != then["inputs"]:
             stored[probe] = now
-        elif not same_output(now, then):
+        else:
             refused.append(complaint(probe, now, then))
     lines = [f'"{probe}": {json.dumps(stored[probe])}' for probe in PROBES if probe in stored]
     STORED.write_text("{\n" + ",\n".join(lines) + "\n}\n")
