@@ -1,6 +1,6 @@
-"""Metrics of scores against binary labels; NaN where one has no value.
+"""Metrics of scores against binary labels. Each is NaN where it has no value.
 
-They equal scikit-learn's, whose import alone takes longer than a fast discovery.
+scikit-learn is imported on first use, since a discovery without a true graph never needs it.
 """
 
 import numpy as np
@@ -11,33 +11,32 @@ CALIBRATION_BINS = 10
 
 
 def auroc(scores: Floats, labels: Bools) -> float:
-    positive, negative = _counts_by_score(scores, labels)
-    if not (positive.any() and negative.any()):
-        return np.nan
-    ahead = positive.cumsum() - positive / 2
-    return float(negative @ ahead / (positive.sum() * negative.sum()))
+    """Return the area under the ROC curve. Tied scores count half."""
+    from sklearn.metrics import roc_auc_score
+
+    return float(roc_auc_score(labels, scores)) if labels.any() and not labels.all() else np.nan
 
 
 def auprc(scores: Floats, labels: Bools) -> float:
-    """Average precision."""
-    positive, negative = _counts_by_score(scores, labels)
-    if not positive.any():
-        return np.nan
-    precision = positive.cumsum() / (positive + negative).cumsum()
-    return float(positive @ precision / positive.sum())
+    """Return the area under the precision-recall curve, as average precision."""
+    from sklearn.metrics import average_precision_score
+
+    return float(average_precision_score(labels, scores)) if labels.any() else np.nan
 
 
 def f1(chosen: Bools, labels: Bools) -> float:
+    """Return the harmonic mean of the precision and the recall of the `chosen` cases."""
     total = chosen.sum() + labels.sum()
     return float(2 * (chosen & labels).sum() / total) if total else np.nan
 
 
 def share(flags: Bools) -> float:
+    """Return the share of `flags` that are true."""
     return float(flags.mean()) if flags.size else np.nan
 
 
 def calibration_error(probabilities: Floats, labels: Bools) -> float:
-    """The gap between mean probability and frequency in bins of equal width, weighted by their size."""
+    """Return the gap between mean probability and frequency, averaged over bins by their size."""
     if not labels.size:
         return np.nan
     gaps = np.bincount(calibration_bin(probabilities), weights=probabilities - labels)
@@ -45,10 +44,5 @@ def calibration_error(probabilities: Floats, labels: Bools) -> float:
 
 
 def calibration_bin(probabilities: Floats) -> Ints:
+    """Return which of the equally wide bins between 0 and 1 each probability falls in."""
     return np.clip((probabilities * CALIBRATION_BINS).astype(int), 0, CALIBRATION_BINS - 1)
-
-
-def _counts_by_score(scores: Floats, labels: Bools) -> tuple[np.ndarray, np.ndarray]:
-    """How many positives and negatives have each distinct score, highest first."""
-    _, level = np.unique(-scores, return_inverse=True)
-    return np.bincount(level, weights=labels), np.bincount(level, weights=~labels)

@@ -6,17 +6,20 @@ from tactic.arrays import Bools, Floats
 from tactic.evaluation.classification import share
 
 LEAST_SHARE = 0.001
-"""Caps the cost of one wrong direction at about ten bits."""
+"""This caps the cost of one wrong direction at about ten bits."""
 
 
 def known_directions(truth: Bools, known: Bools) -> Bools:
-    """The right way of each pair whose direction is known: a one-way edge, or only one way known absent."""
+    """Mark the right way of each pair whose direction is known.
+
+    It is known where the true edge runs one way, or where only one way is known to be absent.
+    """
     absent = known & ~truth
     return (truth & ~truth.T) | (absent.T & ~absent)
 
 
 def direction_metrics(scores: Floats, truth: Bools, known: Bools) -> dict[str, float]:
-    """Score the pairs whose direction is known."""
+    """Evaluate the (d, d) `scores` on the pairs whose direction is known."""
     right_way = known_directions(truth, known)
     right, wrong = scores[right_way], scores.T[right_way]
     linked = right + wrong > 0.5

@@ -10,12 +10,13 @@ from tactic.graphs.cpdag import cpdag, skeleton
 from tactic.graphs.dag import is_dag
 
 CUT, SURE = 0.5, 0.9
+"""F1 and accuracy count the scores above `CUT` as edges, and `sure_edges` counts those above `SURE`."""
 
 
 def evaluate_instance(
     instance: Instance, scores: Floats, graph: Bools | None = None, confounded: Floats | None = None
 ) -> dict[str, float]:
-    """Every metric that what is known of `instance` allows. A stage of a method has only `scores`."""
+    """Compute every metric that the known part of the truth allows. A method's stage has only `scores`."""
     truth, known, offdiag = instance.truth, instance.known, ~np.eye(instance.table.d, dtype=bool)
     complete = known is None or bool(known[offdiag].all())
     metrics = {}
@@ -46,7 +47,7 @@ def evaluate(scores: Floats, graph: Bools, truth: Bools) -> dict[str, float]:
 
 
 def evaluate_scores(scores: Floats, truth: Bools) -> dict[str, float]:
-    """The metrics that need no chosen graph."""
+    """Compute the metrics that need no chosen graph."""
     scores, truth = np.asarray(scores, dtype=np.float64), np.asarray(truth, dtype=bool)
     offdiag = ~np.eye(len(truth), dtype=bool)
     pairs = np.triu(offdiag)
@@ -57,14 +58,17 @@ def evaluate_scores(scores: Floats, truth: Bools) -> dict[str, float]:
         metrics[f"auprc{suffix}"] = auprc(guess, labels)
         metrics[f"f1{suffix}"] = f1(guess > CUT, labels)
         metrics[f"accuracy{suffix}"] = share((guess > CUT) == labels)
-    # The two directions exclude each other, so their probabilities add; an undirected edge has 1 in both.
-    adjacency = np.minimum(scores + scores.T, 1.0) if _exclusive(scores) else np.maximum(scores, scores.T)
+    # Probabilities of the two directions add up, whereas an undirected edge has 1 in both.
+    if _directions_exclude_each_other(scores):
+        adjacency = np.minimum(scores + scores.T, 1.0)
+    else:
+        adjacency = np.maximum(scores, scores.T)
     metrics["skeleton_auroc"] = auroc(adjacency[pairs], skeleton(truth)[pairs])
     metrics["calibration_error"] = calibration_error(scores[offdiag], truth[offdiag])
     return _defined(metrics)
 
 
-def _exclusive(scores: Floats) -> bool:
+def _directions_exclude_each_other(scores: Floats) -> bool:
     return bool((scores + scores.T <= 1 + 1e-4).all())
 
 
@@ -94,7 +98,7 @@ def _differing_pairs(graph: Bools, truth: Bools) -> float:
 
 
 def _intervention_distance(graph: Bools, truth: Bools) -> float:
-    """gadjid's parent adjustment distance, which is the SID between DAGs and extends it to CPDAGs."""
+    """Return gadjid's parent adjustment distance, which is the SID between DAGs and extends it to CPDAGs."""
     directed = graph & ~graph.T
     # gadjid answers a cycle with a Rust panic, so none may reach it.
     if len(truth) < 2 or not (is_dag(truth) and is_dag(directed)):

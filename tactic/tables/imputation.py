@@ -1,51 +1,116 @@
-"""Filling in missing cells."""
+"""Missing cells are filled by chained predictive mean matching, which keeps curved relations and categories.
+
+Each gap takes the value of a donor: a row for which the other columns predict much the same. The match is
+made on several functions of the column at once, and not on its mean alone.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 
-from tactic.arrays import Floats
+from tactic.arrays import Bools, Floats, Ints
+from tactic.tables.contrasts import FEW_VALUES, functions_of, indicators, level_codes
 from tactic.tables.grading import graded, level_orders
 from tactic.tables.table import Table
 
-_ROUNDS = 5
-_DONORS = 2
-"""A filled-in value comes from a row at most this many places away in the order of predictions."""
+WARM_UP_ROUNDS = 3
+"""The passes over all columns that come before the first completion."""
+COMPLETIONS = 3
+MOST_PREDICTORS = 12
+"""A column is predicted from at most this many others, which are those most dependent on it."""
+ROWS_PER_PREDICTOR = 10
+ROWS_PER_GROUP = 5
+"""Environments are predictors only if they have this many rows on average."""
+FEWEST_POOLS, POOL_ROWS = 3, 400
+"""Donors are split at random into pools, and each gap searches one. That varies the choice and is quicker."""
+DEGREE = 3
+LARGEST_SCORE = 8
+"""Standard scores are cut off here, so that one outlier does not decide a regression."""
+LEAST_SPREAD, JITTER = 0.02, 1e-3
+"""The first keeps a perfect prediction from dominating the match, and the second breaks ties."""
 
 
 def filled_in(table: Table) -> Table:
-    """`table` with a value of a similar row in each gap."""
-    orders = level_orders(table) if table.unordered.any() else {}
-    values = impute(graded(table, orders).values)
-    for column, order in orders.items():
-        values[:, column] = order[values[:, column].astype(int)]
-    return replace(table, values=values)
+    """Return `table` with one completion of its gaps. The draws are seeded, so a table has one result."""
+    # With its levels in an order that the data suggest, a category's labels cannot affect the draws.
+    values = graded(table, level_orders(table)).values if table.unordered.any() else table.values
+    spread = np.nanstd(values, axis=0)
+    z = (values - np.nanmean(values, axis=0)) / np.where(spread > 0, spread, 1)
+    groups = None if table.environments is None else level_codes(table.environments.of_row)
+    [donors] = _donor_rows(z, table.unordered, groups, 1, np.random.default_rng(0))
+    return replace(table, values=np.take_along_axis(table.values, donors, axis=0))
 
 
-def impute(values: Floats) -> Floats:
-    """Predictive mean matching: each gap takes the value of a row that a linear regression finds similar.
+def complete(z: Floats, unordered: Bools, groups: Ints | None, rng: np.random.Generator) -> Floats:
+    """Return several completions of the standardised (n, d) `z`, as (COMPLETIONS, n, d).
 
-    Unlike a mean, that keeps the dependence between columns, and a two-valued column stays two-valued.
-    The draws are seeded, so that a file always gives the same table.
+    `groups` numbers each row's environment from 0. A table without gaps is its own only completion.
     """
-    rng = np.random.default_rng(0)
-    gaps = np.isnan(values)
-    centre, spread = np.nanmean(values, axis=0), np.nanstd(values, axis=0)
-    scaled = np.where(gaps, 0.0, (values - centre) / np.where(spread > 0, spread, 1.0))
-    filled = values.copy()
-    ridge = (1e-3 + values.shape[1] / len(values) / 10) * np.eye(values.shape[1])
-    for _ in range(_ROUNDS):
-        precision = np.linalg.inv(scaled.T @ scaled / len(scaled) + ridge)
+    if not np.isnan(z).any():
+        return z[None]
+    return np.take_along_axis(z[None], _donor_rows(z, unordered, groups, COMPLETIONS, rng), axis=1)
+
+
+def _donor_rows(
+    z: Floats, unordered: Bools, groups: Ints | None, count: int, rng: np.random.Generator
+) -> Ints:
+    """Return, as (count, n, d), the row whose value each cell takes. A known cell names its own row."""
+    (n, d), gaps = z.shape, np.isnan(z)
+    functions = [
+        _functions(column, is_unordered) for column, is_unordered in zip(z.T, unordered, strict=True)
+    ]
+    intercepts: list[Floats] = [np.ones((n, 1))]
+    if groups is not None and ROWS_PER_GROUP * groups.max() < n:
+        intercepts.append(indicators(groups))
+    predictors = _closest_columns(functions)
+
+    donors, completions = np.tile(np.arange(n)[:, None], (1, d)), []
+    for finished_rounds in range(WARM_UP_ROUNDS + count):
         for column in np.flatnonzero(gaps.any(axis=0)):
-            wanted, known = np.flatnonzero(gaps[:, column]), rng.permutation(np.flatnonzero(~gaps[:, column]))
-            weights = -precision[column] / precision[column, column]
-            weights[column] = 0
-            # The jitter spreads the choice over all rows where predictions tie.
-            predicted = scaled @ weights + 1e-6 * rng.standard_normal(len(scaled))
-            known = known[np.argsort(predicted[known])]
-            near = np.searchsorted(predicted[known], predicted[wanted]) + rng.integers(
-                -_DONORS, _DONORS, len(wanted)
-            )
-            donors = known[near.clip(0, len(known) - 1)]
-            scaled[wanted, column], filled[wanted, column] = scaled[donors, column], values[donors, column]
-    return filled
+            design = np.hstack([*intercepts, *(functions[other] for other in predictors[column])])
+            wanted = gaps[:, column]
+            donors[wanted, column] = _match(design, functions[column], wanted, rng)
+            functions[column][wanted] = functions[column][donors[wanted, column]]
+        if finished_rounds >= WARM_UP_ROUNDS:
+            completions.append(donors.copy())
+    return np.stack(completions)
+
+
+def _functions(column: Floats, unordered: bool) -> Floats:
+    """Describe a column by its levels, or by its standard score and polynomials of its rank."""
+    functions = functions_of(column, unordered, DEGREE)
+    if unordered or len(np.unique(column[~np.isnan(column)])) <= FEW_VALUES:
+        return functions
+    z, rank = np.nan_to_num(column).clip(-LARGEST_SCORE, LARGEST_SCORE), functions[:, 0]
+    rank_beyond_z = rank - z * (z @ rank) / (z @ z)
+    return np.column_stack([z, rank_beyond_z, functions[:, 1:]])
+
+
+def _closest_columns(functions: list[Floats]) -> Ints:
+    """Return, for each column, the others whose functions correlate most with its own."""
+    joined, sizes = np.hstack(functions), np.array([own.shape[1] for own in functions])
+    n, starts = len(joined), np.cumsum(sizes) - sizes
+    beyond_chance = np.square(joined.T @ joined) / n - 1
+    strength = np.add.reduceat(np.add.reduceat(beyond_chance, starts, axis=0), starts, axis=1)
+    np.fill_diagonal(strength, -np.inf)
+    count = min(MOST_PREDICTORS, len(functions) - 1, n // ROWS_PER_PREDICTOR + 1)
+    return np.argsort(-strength, axis=1)[:, :count]
+
+
+def _match(design: Floats, functions: Floats, wanted: Bools, rng: np.random.Generator) -> Ints:
+    """Return a donor for each `wanted` row: a known row whose `functions` the `design` predicts alike."""
+    known, width = rng.permutation(np.flatnonzero(~wanted)), design.shape[1]
+    # Random weights on the rows, a Bayesian bootstrap, stand for the uncertainty of the fit.
+    weighted = design[known].T * rng.exponential(size=(1, len(known)))
+    ridge = (0.0025 + width**2 / len(known)) * np.eye(width)
+    predicted = design @ np.linalg.solve(weighted @ design[known] + ridge, weighted @ functions[known])
+    predicted /= ((functions - predicted)[known].std(axis=0) + LEAST_SPREAD)[None]
+    predicted += JITTER * rng.normal(size=predicted.shape)
+
+    takers, donors = predicted[wanted], np.empty(wanted.sum(), dtype=int)
+    pools = np.array_split(known, min(max(FEWEST_POOLS, len(known) // POOL_ROWS), len(known)))
+    for pool, rows in zip(pools, np.array_split(rng.permutation(len(takers)), len(pools)), strict=True):
+        # These are squared distances, less a term that is the same for all of a taker's donors.
+        distances = np.square(predicted[pool]).sum(axis=1)[None] - 2 * takers[rows] @ predicted[pool].T
+        donors[rows] = pool[distances.argmin(axis=1)]
+    return donors

@@ -1,31 +1,34 @@
 """Rank transforms of columns. Tied values share their mean rank."""
 
 import numpy as np
+import pandas as pd
 from scipy.special import ndtri
 
 from tactic.arrays import Floats
 from tactic.tables.table import standardise
 
 
+def ranks(values: Floats) -> Floats:
+    """Rank each column of the (n, d) `values` from 1. A gap has no rank, and stays NaN."""
+    # A discovery has already imported pandas, whereas importing scipy.stats would add a third to its time.
+    return np.asfortranarray(pd.DataFrame(values, copy=False).rank().to_numpy())
+
+
 def quantiles(values: Floats) -> Floats:
-    """(n, d) -> (n, d): each value's place in its column, strictly between 0 and 1."""
-    n = len(values)
-    places = np.empty(values.shape[::-1])
-    for place, column in zip(places, values.T, strict=True):
-        order = column.argsort()
-        ordered = column[order]
-        bounds = np.concatenate([[0], (ordered[1:] != ordered[:-1]).nonzero()[0] + 1, [n]])
-        place[order] = (bounds[1:] + bounds[:-1]).repeat(bounds[1:] - bounds[:-1])
-    return places.T / (2 * n)
+    """Return the place of each of the (n, d) `values` in its column, strictly between 0 and 1."""
+    return (ranks(values) - 0.5) / len(values)
 
 
 def normal_scores(places: Floats) -> Floats:
-    """Standardised Gaussian values with the given `quantiles`."""
+    """Return the standardised Gaussian values that have the (n, d) `quantiles` given as `places`."""
     return standardise(ndtri(places))
 
 
 def legendre(places: Floats, degree: int) -> Floats:
-    """(n, d) `quantiles` -> (n, d, degree) polynomials, orthonormal on a column without ties."""
+    """Return (n, d, degree) Legendre polynomials of the (n, d) `quantiles` given as `places`.
+
+    They are centred, start at the first degree, and are orthonormal on a column without ties.
+    """
     x = 2 * places.T - 1
     polynomials = np.ones((degree + 1, *x.shape))
     polynomials[1] = x

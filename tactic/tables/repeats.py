@@ -1,4 +1,6 @@
-"""Rows that repeat another, exactly or nearly, more than a table of their kind would by chance."""
+"""Find the rows that repeat another, exactly or nearly, more often than chance would have them do."""
+
+import math
 
 import numpy as np
 
@@ -7,21 +9,33 @@ from tactic.tables.contrasts import level_codes, places_within
 from tactic.tables.ranks import normal_scores, quantiles
 from tactic.tables.table import Table
 
+FEWEST_ROWS = 10
+"""If fewer rows than this would be left, none is taken for a repeat."""
 CHANCE_OF_A_TWIN = 0.1
+"""A row's exact copy counts as a repeat if chance would give it one less often than this."""
 FINE_VALUES = 20
-"""From this many distinct values, nearness in a column means something."""
-NEIGHBOUR, NEARLY, WIDESPREAD = 12, 0.12, 0.25
-"""Near copies are `NEARLY` as far apart as the `NEIGHBOUR`-th row, in a `WIDESPREAD` share of rows."""
-PROBES, FEWEST_ROWS = 200, 10
+"""A column is finely measured if it has this many distinct values, so that nearness in it means something."""
+FEWEST_FINE_COLUMNS = 3
+NEIGHBOUR, NEARLY = 12, 0.12
+"""A near copy is closer to a row than `NEARLY` times the distance to the row's `NEIGHBOUR`-th neighbour."""
+WIDESPREAD = 0.25
+"""Copies that might be natural count as repeats only if this share of the rows has one."""
+PROBES = 200
+"""This many rows are checked for near copies, before all rows are searched."""
+CHUNK_ROWS = 4096
+WHITENING_RIDGE = 0.003
 
 
 def distinct_rows(table: Table) -> Ints:
-    """The rows to keep, in their order. Which values stay does not depend on the order of rows or columns."""
-    values = np.nan_to_num(table.values, nan=np.inf)
-    rows = np.flatnonzero(~_exact_repeats(values, table))
-    fine = [column for column in np.flatnonzero(~table.unordered).tolist() if _is_fine(values[rows, column])]
-    if len(fine) >= 3 and len(rows) > 3 * NEIGHBOUR:
-        rows = rows[~_near_repeats(values[rows], fine)]
+    """Return the rows to keep, in their order. Which values stay depends on no order of rows or columns."""
+    values = np.where(table.missing, np.inf, table.values)
+    environments = None if table.environments is None else table.environments.of_row
+    rows = np.flatnonzero(~_exact_repeats(values, environments))
+    if len(rows) < table.n:
+        values = values[rows]
+    fine = [column for column in np.flatnonzero(~table.unordered).tolist() if _is_fine(values[:, column])]
+    if len(fine) >= FEWEST_FINE_COLUMNS and len(rows) > 3 * NEIGHBOUR:
+        rows = rows[~_near_repeats(_points(values, fine))]
     return rows if len(rows) >= FEWEST_ROWS else np.arange(table.n)
 
 
@@ -30,45 +44,79 @@ def _is_fine(column: Floats) -> bool:
     return len(counts) >= FINE_VALUES and counts.max() < len(column) / 3
 
 
-def _exact_repeats(values: Floats, table: Table) -> Bools:
-    codes = np.column_stack([level_codes(column) for column in values.T])
-    if (codes.max(axis=0) == len(values) - 1).any():
-        return np.zeros(len(values), dtype=bool)
-    where = [] if table.environments is None else [table.environments.of_row]
-    _, first, pattern, counts = np.unique(
-        np.column_stack([codes, *where]), axis=0, return_index=True, return_inverse=True, return_counts=True
-    )
-    surprise = sum(-np.log(np.bincount(column) / len(first))[column] for column in codes[first].T)
+def _exact_repeats(values: Floats, environments: Ints | None) -> Bools:
+    """Mark the copies of each distinct row beyond the number that is natural for it."""
+    n = len(values)
+    pattern = np.zeros(n, dtype=int) if environments is None else level_codes(environments)
+    codes = []
+    for column in values.T:
+        codes.append(level_codes(column))
+        pattern = level_codes(pattern * n + codes[-1])
+        if pattern.max() == n - 1:
+            return np.zeros(n, dtype=bool)
+    _, first, counts = np.unique(pattern, return_index=True, return_counts=True)
+    has_fine_column = any(column.max() >= FINE_VALUES for column in codes)
+
+    surprise = sum(-np.log(np.bincount(column[first]) / len(first))[column[first]] for column in codes)
     # Columns depend on each other, so only half of a row's surprise counts.
-    unnatural = len(first) * np.exp(-surprise / 2) < CHANCE_OF_A_TWIN
-    if (
-        not (codes.max(axis=0) >= FINE_VALUES).any()
-        and (counts[unnatural] > 1).sum() < WIDESPREAD * unnatural.sum()
-    ):
+    is_rare = len(first) * np.exp(-surprise / 2) < CHANCE_OF_A_TWIN
+    if not has_fine_column and (counts[is_rare] > 1).sum() < WIDESPREAD * is_rare.sum():
         # Among categories alone, a rare combination may well be a common syndrome.
-        unnatural[:] = False
-    copies = np.gcd.reduce(counts) if len(first) >= FEWEST_ROWS and np.ptp(counts) else 1
-    if np.ptp(counts) == 0 and (codes.max(axis=0) >= FINE_VALUES).any():
-        copies = counts[0]
-    return places_within(pattern) >= np.where(unnatural, 1, counts // copies)[pattern]
+        is_rare[:] = False
+    natural_count = np.where(is_rare, 1, counts // _times_pasted(counts, has_fine_column))
+    return places_within(pattern) >= natural_count[pattern]
 
 
-def _near_repeats(values: Floats, fine: list[int]) -> Bools:
-    scores = normal_scores(quantiles(values))
-    # Whitened, so that columns that nearly determine each other do not crowd the rows together.
-    spread, axes = np.linalg.eigh(scores[:, fine].T @ scores[:, fine] / len(scores))
-    points = scores[:, fine] @ axes / np.sqrt(spread + 0.003)[None]
-    points = np.column_stack([points, np.delete(scores, fine, axis=1)])
-    lengths = np.square(points).sum(axis=1)
-    order = np.argsort(lengths)
-    probes = order[:: -(-len(order) // PROBES)]
-    distances = np.maximum(lengths[probes, None] + lengths[None] - 2 * points[probes] @ points.T, 0)
-    nearest = np.sort(np.partition(distances, NEIGHBOUR, axis=1)[:, : NEIGHBOUR + 1], axis=1)
-    repeats = np.zeros(len(values), dtype=bool)
+def _times_pasted(counts: Ints, has_fine_column: bool) -> int:
+    """Return how many copies of one table the rows are, given how often each distinct row occurs."""
+    if np.ptp(counts) == 0:
+        # Among categories alone, equal counts are a balanced design.
+        return int(counts[0]) if has_fine_column else 1
+    return int(np.gcd.reduce(counts)) if len(counts) >= FEWEST_ROWS else 1
+
+
+def _points(values: Floats, fine: list[int]) -> Floats:
+    """Turn the rows into points by their normal scores.
+
+    The `fine` columns are whitened, so that columns which nearly determine each other do not crowd the rows.
+    """
+    points = np.empty(values.shape)
+    coarse = [column for column in range(values.shape[1]) if column not in fine]
+    for place, column in enumerate([*fine, *coarse]):
+        points[:, [place]] = normal_scores(quantiles(values[:, [column]]))
+    scores = points[:, : len(fine)]
+    variances, axes = np.linalg.eigh(scores.T @ scores / len(scores))
+    scores[:] = scores @ (axes / np.sqrt(variances + WHITENING_RIDGE)[None])
+    return points
+
+
+def _near_repeats(points: Floats) -> Bools:
+    """Mark each row that has a near copy closer to the centre, if near copies are widespread."""
+    order = np.argsort(np.vecdot(points, points))
+    probes = points[order[:: math.ceil(len(order) / PROBES)]]
+    nearest = _smallest_squared_distances(probes, points, NEIGHBOUR + 1)
+    repeats = np.zeros(len(points), dtype=bool)
+    # The nearest point to a probe is the probe itself.
     if np.mean(nearest[:, 1] < NEARLY**2 * nearest[:, -1]) > WIDESPREAD:
         from scipy.spatial import KDTree
 
-        apart, others = KDTree(points[order]).query(points[order], NEIGHBOUR + 1)
-        close = apart < 2 * NEARLY * apart[:, -1:]
-        repeats[order] = (close & (others < np.arange(len(order))[:, None])).any(axis=1)
+        tree = KDTree(points[order])
+        for start in range(0, len(order), CHUNK_ROWS):
+            places = np.arange(start, min(start + CHUNK_ROWS, len(order)))
+            distances, others = tree.query(tree.data[places], NEIGHBOUR + 1)
+            is_close = distances < 2 * NEARLY * distances[:, -1:]
+            repeats[order[places]] = (is_close & (others < places[:, None])).any(axis=1)
     return repeats
+
+
+def _smallest_squared_distances(probes: Floats, points: Floats, count: int) -> Floats:
+    """Return the `count` smallest for each probe, rising. Chunks keep the memory from growing with n."""
+    smallest = np.full((len(probes), count), np.inf)
+    for start in range(0, len(points), CHUNK_ROWS):
+        chunk = points[start : start + CHUNK_ROWS]
+        # A probe's own squared length is the same in all its distances, so it is added at the end.
+        partial = np.vecdot(chunk, chunk)[None] - 2 * probes @ chunk.T
+        improved = partial.min(axis=1) < smallest.max(axis=1)
+        offered = np.hstack([smallest[improved], partial[improved]])
+        smallest[improved] = np.partition(offered, count - 1, axis=1)[:, :count]
+    return np.maximum(np.sort(smallest, axis=1) + np.vecdot(probes, probes)[:, None], 0)

@@ -1,4 +1,4 @@
-"""Whether a table's rows depend on the rows before them, as opposed to being merely sorted."""
+"""Tell whether a table's rows depend on the rows before them, or are merely sorted."""
 
 import numpy as np
 from scipy.special import ndtri
@@ -8,32 +8,38 @@ from tactic.tables.contrasts import centred_within, level_codes
 from tactic.tables.ranks import quantiles
 from tactic.tables.table import Table, standardise
 
-WEAKEST = 0.2
-"""Below this correlation with the row before, ignoring the dependence does no harm."""
-ERRORS = 3.7
-MOST_ROWS = 20_000
+WEAKEST_MEMORY = 0.2
+"""A column's memory is its correlation with the row before. Ignoring less than this does no harm."""
+STANDARD_ERRORS = 3.7
+"""Among ten columns, a memory must exceed this many of its standard errors. More columns raise the bar."""
+FEWEST_ROWS, MOST_ROWS = 20, 20_000
+ROWS_PER_RUN = 4
+"""Rows count as sorted into runs, by environment or by level, if the runs are this long on average."""
+STEP_ERROR_FACTOR = 1.6
+"""This turns the standard error of a correlation of steps into that of the memory which it implies."""
+TINY = 1e-30
 
 
 def is_serial(table: Table) -> bool:
-    """Whether at least two columns follow their own past. One alone cannot be mistaken for a link."""
+    """Return whether at least two columns follow their own past. One alone cannot be mistaken for a link."""
     table = table.select_rows(np.arange(min(table.n, MOST_ROWS)))
     groups = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
     if _has_running_totals(table):
         return True
     keys, starts = _sort_keys(table, groups)
     values = table.values[:, ~keys & ~table.unordered]
-    if values.shape[1] < 2 or table.n < 20:
+    if values.shape[1] < 2 or table.n < FEWEST_ROWS:
         return False
     gaps = np.isnan(values)
     places = quantiles(np.where(gaps, np.nanmedian(values, axis=0)[None], values))
     places = np.where(gaps, np.nan, centred_within(places, level_codes(groups)))
     memory, error = _memory_of_steps(places, starts) if keys.any() else _memory_beside_trend(places)
-    chance = ERRORS + 0.3 * np.log(max(values.shape[1] / 10, 1))
-    return int((memory > np.maximum(WEAKEST, chance * error)).sum()) >= 2
+    standard_errors = STANDARD_ERRORS + 0.3 * np.log(max(values.shape[1] / 10, 1))
+    return int((memory > np.maximum(WEAKEST_MEMORY, standard_errors * error)).sum()) >= 2
 
 
 def innovations(values: Floats) -> Floats:
-    """(n, d) -> (n, d), standardised: what is left of each value after regression on the two before it."""
+    """Return what is left of the (n, d) `values` after regressing each on the two before it, standardised."""
     z = standardise(values)
     past = np.stack([np.pad(z, ((lag, 0), (0, 0)), mode="edge")[: len(z)] for lag in (1, 2)], axis=-1)
     gram = np.einsum("nda,ndb->dab", past, past) + 1e-3 * np.eye(2)[None]
@@ -42,51 +48,59 @@ def innovations(values: Floats) -> Floats:
 
 
 def _has_running_totals(table: Table) -> bool:
-    """Whether three columns never turn back, and move at different times. Sorting does that to one."""
+    """Return whether three columns never turn back, and move at different times. Sorting does that to one."""
     steps = np.nan_to_num(np.diff(table.values[:, ~table.unordered], axis=0))
-    moves = 1.0 * (steps[:, (steps > 0).any(axis=0) != (steps < 0).any(axis=0)] != 0)
-    alone = moves.T @ (1 - moves) > 0
-    return len(alone) >= 3 and bool((alone & alone.T).any())
+    is_monotone = (steps > 0).any(axis=0) != (steps < 0).any(axis=0)
+    moves = (steps[:, is_monotone] != 0).astype(float)
+    moves_without = moves.T @ (1 - moves) > 0
+    return len(moves_without) >= 3 and bool((moves_without & moves_without.T).any())
 
 
 def _sort_keys(table: Table, groups: Ints) -> tuple[Bools, Bools]:
-    """The columns that the rows are sorted by, in turn, and the steps at which a sorted run starts anew."""
+    """Return the columns that the rows are sorted by, and the steps at which a sorted run starts anew."""
     keys, steps = np.zeros(table.d, dtype=bool), np.nan_to_num(np.diff(table.values, axis=0))
     starts = np.diff(groups) != 0
-    starts &= starts.mean() < 0.25
+    if starts.mean() >= 1 / ROWS_PER_RUN:
+        starts[:] = False
     levels = np.array([len(np.unique(column)) for column in table.values.T])
+    has_runs = levels <= table.n / ROWS_PER_RUN
+    # Each pass finds the next key, by which the rows are sorted within the runs of the keys so far.
     while True:
         within = steps[~starts]
         rises, falls = (within > 0).sum(axis=0), (within < 0).sum(axis=0)
+        is_monotone, changes = (rises == 0) != (falls == 0), rises + falls
         # Labels are sorted by their spelling, or merely kept together, which their codes need not show.
-        together = (levels <= table.n / 4) & (rises + falls <= (levels - 1) * (starts.sum() + 1))
-        together &= rises + falls < len(within) / 5
-        found = ~keys & (((rises == 0) != (falls == 0)) | together)
+        is_grouped = has_runs & (changes <= (levels - 1) * (starts.sum() + 1)) & (changes < len(within) / 5)
+        found = ~keys & (is_monotone | is_grouped)
         if not found.any():
             return keys, starts
         keys |= found
-        starts = starts | (steps[:, found & (levels <= table.n / 4)] != 0).any(axis=1)
+        starts = starts | (steps[:, found & has_runs] != 0).any(axis=1)
 
 
 def _memory_of_steps(places: Floats, starts: Bools) -> tuple[Floats, Floats]:
-    """Independent rows around any smooth trend undo half of each step in the next. A series undoes less."""
+    """Estimate each column's memory, and its standard error, in a sorted table.
+
+    Independent rows around any smooth trend undo half of each step in the next. A series undoes less.
+    """
     steps = np.where(starts[:, None], np.nan, np.diff(places, axis=0))
-    correlation, error = _with_the_next(steps)
-    return np.where(np.nansum(steps**2, axis=0) > 0, 1 + 2 * correlation, 0), 1.6 * error
+    correlation, error = _autocorrelation(steps)
+    moves = np.nansum(steps**2, axis=0) > 0
+    return np.where(moves, 1 + 2 * correlation, 0), STEP_ERROR_FACTOR * error
 
 
 def _memory_beside_trend(places: Floats) -> tuple[Floats, Floats]:
-    """The trend is what sorting by a column that is not in the table would leave."""
+    """Estimate the same after removing the trend that sorting by a column outside the table would leave."""
     position = (np.arange(len(places)) + 0.5) / len(places)
     trend = np.column_stack([np.polynomial.legendre.legvander(2 * position - 1, 3), ndtri(position)])
-    return _with_the_next(places - trend @ np.linalg.lstsq(trend, np.nan_to_num(places))[0])
+    return _autocorrelation(places - trend @ np.linalg.lstsq(trend, np.nan_to_num(places))[0])
 
 
-def _with_the_next(series: Floats) -> tuple[Floats, Floats]:
-    """Each column's correlation with its next value, about 0, and its standard error. NaN is skipped."""
+def _autocorrelation(series: Floats) -> tuple[Floats, Floats]:
+    """Return each centred column's correlation with its next value, and its standard error, skipping NaN."""
     both = ~np.isnan(series[1:] + series[:-1])
     now, after = np.where(both, series[:-1], 0), np.where(both, series[1:], 0)
-    size = (now**2 + after**2).sum(axis=0) / 2
-    # A column that seldom moves has fewer steps to judge by than it has rows.
-    count = np.minimum(both.sum(axis=0), 3 * size**2 / ((now**4).sum(axis=0) + 1e-30))
-    return (now * after).sum(axis=0) / (size + 1e-30), 1 / np.sqrt(np.maximum(count, 1))
+    squares = (now**2 + after**2).sum(axis=0) / 2
+    # A column that seldom moves has fewer steps to judge by than it has rows, which its kurtosis shows.
+    count = np.minimum(both.sum(axis=0), 3 * squares**2 / ((now**4).sum(axis=0) + TINY))
+    return (now * after).sum(axis=0) / (squares + TINY), 1 / np.sqrt(np.maximum(count, 1))

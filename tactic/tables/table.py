@@ -13,29 +13,31 @@ Kind = Literal["continuous", "ordered", "unordered"]
 
 @dataclass(frozen=True, eq=False)
 class Environments:
-    """The conditions, batches or sites that a table's rows come from."""
+    """Environments are the conditions, batches or sites that a table's rows come from."""
 
     of_row: Ints
     """(n,): each row's place in `labels`."""
     labels: tuple[str, ...]
+    """The name of each environment."""
     targets: Bools | None = None
     """(labels, d): the columns that each environment acts on, if that is known."""
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """`values` is (n, d), float64 and in the data's own units. Methods get no constant column.
+    """A table holds the rows that a method learns from. Methods get no constant column.
 
     A missing cell is NaN, and a category is its level's number, from 0. A method meets missing cells,
     unordered columns and environments only if it lists them in its `handles`.
     """
 
     values: Floats
+    """The (n, d) values, as float64 and in the data's own units."""
     names: tuple[str, ...]
     kinds: tuple[Kind, ...] = ()
-    """Left out, every column is continuous. A two-valued category is `ordered`."""
+    """The kind of each column, which is continuous by default. A two-valued category is `ordered`."""
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    """By a column's name, the labels that 0, 1, ... stand for, where it has labels."""
+    """The labels that 0, 1, ... stand for, by the name of each column that has labels."""
     environments: Environments | None = None
 
     def __post_init__(self) -> None:
@@ -44,38 +46,43 @@ class Table:
 
     @classmethod
     def unnamed(cls, values: Floats) -> Self:
+        """Make a table of (n, d) continuous `values`, with columns named x0, x1 and so on."""
         return cls(np.asarray(values, dtype=np.float64), tuple(f"x{i}" for i in range(values.shape[1])))
 
     @property
     def n(self) -> int:
+        """Return the number of rows."""
         return self.values.shape[0]
 
     @property
     def d(self) -> int:
+        """Return the number of columns."""
         return self.values.shape[1]
 
     @property
     def missing(self) -> Bools:
-        """(n, d)."""
+        """Mark the missing cells, as (n, d)."""
         return np.isnan(self.values)
 
     @property
     def unordered(self) -> Bools:
+        """Mark the columns whose levels have no order, as (d,)."""
         return np.array([kind == "unordered" for kind in self.kinds], dtype=bool)
 
     @property
     def binary(self) -> Bools:
-        """Which columns hold exactly two values."""
+        """Mark the columns that hold exactly two values, as (d,)."""
         return two_valued(self.values)
 
     @property
     def acted_on(self) -> Bools:
-        """(n, d): the cells that an experiment is known to have acted on."""
+        """Mark the cells that an experiment is known to have intervened on, as (n, d)."""
         if self.environments is None or self.environments.targets is None:
             return np.zeros(self.values.shape, dtype=bool)
         return self.environments.targets[self.environments.of_row]
 
     def select(self, columns: Ints) -> Self:
+        """Return the table of these `columns`, in that order."""
         names, environments = tuple(self.names[i] for i in columns), self.environments
         if environments is not None and environments.targets is not None:
             environments = replace(environments, targets=environments.targets[:, columns])
@@ -85,20 +92,20 @@ class Table:
         )
 
     def select_rows(self, rows: Ints | Bools) -> Self:
-        """Levels and environments keep their numbers, even those that no row is left of."""
+        """Return the table of these `rows`. Levels and environments keep their numbers, even if unused."""
         environments = self.environments and replace(self.environments, of_row=self.environments.of_row[rows])
         return replace(self, values=self.values[rows], environments=environments)
 
 
 def two_valued(values: Floats) -> Bools:
-    """(..., n, d) -> (..., d). Missing cells do not count."""
+    """Mark, as (..., d), the columns of (..., n, d) that hold exactly two values beside their gaps."""
     low, high = (extreme.reduce(values, axis=-2, keepdims=True) for extreme in (np.fmin, np.fmax))
     between = ((values > low) & (values < high)).any(axis=-2)
     return np.asarray((low < high)[..., 0, :] & ~between)
 
 
 def column_means(values: Floats) -> Floats:
-    """(..., n, d) -> (..., d). As a product, which is several times quicker than `mean` on few columns."""
+    """Average (..., n, d) over its rows by a product, which is far quicker than `mean` on few columns."""
     return np.ones(values.shape[-2]) @ values / values.shape[-2]
 
 
@@ -111,5 +118,5 @@ def standardise(values: Floats) -> Floats:
 
 
 def skew_signs(z: Floats) -> Floats:
-    """(n, d) standardised -> (d,): -1 for a column that is skewed to the left, otherwise 1."""
+    """Return -1 for each column of the standardised (n, d) `z` that is skewed to the left, and else 1."""
     return np.where(column_means(z * z * z) < -1e-7, -1.0, 1.0)

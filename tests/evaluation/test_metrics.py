@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import mannwhitneyu
 from sklearn import metrics as reference
 
 from tactic.evaluation.metrics import evaluate, evaluate_scores
@@ -21,15 +22,17 @@ CHAIN = graph(3, (0, 1), (1, 2))
 
 
 @pytest.mark.parametrize("digits", [0, 1, 8])
-def test_ranking_metrics_equal_scikit_learns_with_and_without_ties(digits):
+def test_ranking_metrics_equal_independent_references_with_and_without_ties(digits):
     rng = np.random.default_rng(digits)
     truth = ErdosRenyi(2)(8, rng)
     scores = (0.7 * rng.random((8, 8)) + 0.3 * truth).round(digits) * (1 - np.eye(8))
     found = evaluate_scores(scores, truth)
     for suffix, cells in (("", np.ones((8, 8), dtype=bool)), ("_offdiag", ~np.eye(8, dtype=bool))):
         labels, guess = truth[cells], scores[cells]
-        assert found[f"auroc{suffix}"] == pytest.approx(reference.roc_auc_score(labels, guess))
-        assert found[f"auprc{suffix}"] == pytest.approx(reference.average_precision_score(labels, guess))
+        wins = mannwhitneyu(guess[labels], guess[~labels]).statistic
+        precisions = [labels[guess >= score].mean() for score in guess[labels]]
+        assert found[f"auroc{suffix}"] == pytest.approx(wins / labels.sum() / (~labels).sum())
+        assert found[f"auprc{suffix}"] == pytest.approx(np.mean(precisions))
         assert found[f"f1{suffix}"] == pytest.approx(reference.f1_score(labels, guess > 0.5))
         assert found[f"accuracy{suffix}"] == pytest.approx(reference.accuracy_score(labels, guess > 0.5))
 

@@ -5,7 +5,6 @@ import pytest
 from tactic.errors import InputError
 from tactic.reading.options import ReadOptions
 from tactic.reading.reader import read_table
-from tactic.tables.imputation import impute
 
 N = 400
 RNG = np.random.default_rng(1)
@@ -116,15 +115,6 @@ def test_absence_is_called_predicted_only_if_it_is(frame):
         holed = frame.assign(**{"p44/42": frame["p44/42"].mask(rule)})
         assert f"predicted by other columns: 'p44/42' (by {cause})" in read_table(holed).warnings[0]
     assert "(by the environment)" in read_table(holed, ReadOptions(environment="site")).warnings[0]
-
-
-def test_imputing_keeps_dependence_and_two_valued_columns():
-    rng = np.random.default_rng(0)
-    cause = rng.normal(size=3000)
-    whole = np.column_stack([cause, cause + rng.normal(size=3000), cause + rng.normal(size=3000) > 0])
-    filled = impute(np.where(rng.random(whole.shape) < 0.25, np.nan, whole))
-    np.testing.assert_allclose(np.corrcoef(filled.T), np.corrcoef(whole.T), atol=0.05)
-    assert set(filled[:, 2]) == {0, 1}
 
 
 @pytest.mark.parametrize("code", [-200, -999, 9999])

@@ -1,9 +1,14 @@
+import tracemalloc
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.signal import lfilter
+from scipy.stats import rankdata
 
 from tactic.datasets.simulated.broad.simulator import Broad
-from tactic.tables.completions import complete
+from tactic.tables.imputation import complete, filled_in
+from tactic.tables.ranks import ranks
 from tactic.tables.repeats import distinct_rows
 from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
@@ -45,6 +50,16 @@ def test_pasted_rows_count_once(jitter):
     assert sorted(origin[distinct_rows(Table.unnamed(values))]) == list(range(100))
 
 
+def test_the_search_for_repeats_needs_memory_for_only_a_few_copies_of_the_table():
+    table = Table.unnamed(np.random.default_rng(0).normal(size=(150_000, 10)).round(3))
+    tracemalloc.start()
+    try:
+        assert len(distinct_rows(table)) == table.n
+        assert tracemalloc.get_traced_memory()[1] < 6 * table.values.nbytes
+    finally:
+        tracemalloc.stop()
+
+
 def test_categories_keep_their_natural_ties_and_lose_a_pasted_copy():
     values = 1.0 * np.random.default_rng(0).integers(3, size=(400, 4))
     assert len(distinct_rows(Table.unnamed(values))) == 400
@@ -60,3 +75,36 @@ def test_completions_keep_a_curve_and_invent_no_dependence():
         assert (filled[~gaps] == values[~gaps]).all()
         assert np.corrcoef(filled[:, 0] ** 2, filled[:, 1])[0, 1] > 0.8
         assert np.abs(np.corrcoef(filled.T)[2, :2]).max() < 0.15
+
+
+def test_filling_in_keeps_units_dependence_and_two_valued_columns():
+    rng = np.random.default_rng(0)
+    cause, first, second = rng.normal(size=(3, 3000))
+    whole = np.column_stack([1e6 + cause, 1e-4 * (cause + first), cause + second > 0])
+    gaps = rng.random(whole.shape) < 0.25
+    filled = filled_in(Table.unnamed(np.where(gaps, np.nan, whole))).values
+    np.testing.assert_array_equal(filled[~gaps], whole[~gaps])
+    np.testing.assert_allclose(np.corrcoef(filled.T), np.corrcoef(whole.T), atol=0.05)
+    assert all(np.isin(filled[:, column], whole[~gaps[:, column], column]).all() for column in range(3))
+
+
+def test_filling_in_ignores_the_numbers_of_levels_and_bears_a_constant_column():
+    rng = np.random.default_rng(0)
+    site = rng.integers(4, size=200)
+    values = np.column_stack([site, site % 2 + rng.normal(size=200), np.ones(200)])
+    values[rng.random(values.shape) < 0.25] = np.nan
+    table = replace(Table.unnamed(values), kinds=("unordered", "continuous", "continuous"))
+
+    def renumbered(values):
+        return np.column_stack([(values[:, 0] + 1) % 4, values[:, 1:]])
+
+    filled = filled_in(table).values
+    assert np.isfinite(filled).all()
+    np.testing.assert_array_equal(
+        filled_in(replace(table, values=renumbered(values))).values, renumbered(filled)
+    )
+
+
+def test_ranks_equal_scipys_with_ties_gaps_and_infinities():
+    values = np.random.default_rng(0).choice([-np.inf, 0, 1, 1 + 1e-15, 2.5, np.inf, np.nan], (40, 3))
+    np.testing.assert_array_equal(ranks(values), rankdata(values, axis=0, nan_policy="omit"))

@@ -10,6 +10,8 @@ from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
+from tactic.tables.contrasts import level_codes
+from tactic.tables.ranks import ranks
 from tactic.tables.table import Table
 
 
@@ -44,9 +46,8 @@ def as_levels(table: Table, bins: int) -> Ints:
     for column, kind in zip(table.values.T, table.kinds, strict=True):
         if kind == "continuous" and len(np.unique(column)) > bins:
             # By mid-ranks, so that a value that most rows share does not swallow the others.
-            ranks = sum(np.searchsorted(np.sort(column), column, side) for side in ("left", "right"))
-            column = ranks * bins // (2 * table.n)
-        codes.append(np.unique(column, return_inverse=True)[1])
+            column = (ranks(column[:, None])[:, 0] - 0.5) * bins // table.n
+        codes.append(level_codes(column))
     return np.column_stack(codes)
 
 

@@ -11,6 +11,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge
 from tactic.methods.discovery import Discovery
+from tactic.tables.ranks import ranks
 from tactic.tables.table import Table, standardise
 
 
@@ -29,22 +30,22 @@ class Spearman:
         check_at_least(0, threshold=self.threshold)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-        from scipy.stats import rankdata
-
         refuse_knowledge("Spearman correlation", knowledge)
-        ranks = standardise(rankdata(table.values, axis=0))
-        above = np.triu(np.minimum(_correlation_sizes(ranks, np.flatnonzero(table.unordered)), 1.0), 1)
+        ranked = standardise(ranks(table.values))
+        above = np.triu(np.minimum(_correlation_sizes(ranked, np.flatnonzero(table.unordered)), 1.0), 1)
         scores = above + above.T
         return Discovery(scores, scores > self.threshold, self.threshold)
 
 
-def _correlation_sizes(ranks: Floats, unordered: Ints) -> Floats:
-    """(n, d) standardised -> (d, d). With an unordered column it is the largest canonical correlation."""
+def _correlation_sizes(z: Floats, unordered: Ints) -> Floats:
+    """Return the sizes of the correlations in `z`. With an unordered column, it is the largest canonical."""
     from scipy.linalg import orth
 
-    sizes, bases = np.abs(ranks.T @ ranks) / len(ranks), list(ranks.T[:, :, None] / np.sqrt(len(ranks)))
+    sizes = np.abs(z.T @ z) / len(z)
+    bases = [column[:, None] / np.sqrt(len(z)) for column in z.T]
     for column in unordered:
-        bases[column] = orth(standardise(1.0 * (ranks[:, [column]] == np.unique(ranks[:, column]))), 1e-8)
+        indicators = (z[:, [column]] == np.unique(z[:, column])).astype(float)
+        bases[column] = orth(standardise(indicators), rcond=1e-8)
     for column in unordered:
         sizes[column] = sizes[:, column] = [np.linalg.norm(bases[column].T @ basis, 2) for basis in bases]
     return sizes

@@ -6,8 +6,8 @@ from typing import TypeVar
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.tables.completions import complete
 from tactic.tables.contrasts import level_codes, level_contrasts, places_within
+from tactic.tables.imputation import complete
 from tactic.tables.prepared import Prepared
 from tactic.tables.table import Table, skew_signs
 
