@@ -15,7 +15,7 @@ from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import method_settings
 from tactic.harness.plugins.code import build_part
-from tactic.methods.discovery import Discovery, Method
+from tactic.methods.discovery import Discovery, Method, handled_by
 from tactic.outputs.findings import ALWAYS, Findings, cutoffs
 from tactic.outputs.provenance import provenance
 from tactic.progress import Stopwatch, track
@@ -56,7 +56,7 @@ class Request:
     ) -> Self:
         config, method, idle = _configure(overrides)
         options = replace(options, missing=config["missing"])
-        reading = read_table(data, options, getattr(method, "handles", ()))
+        reading = read_table(data, options, handled_by(method))
         reading, known = _with_knowledge(reading, knowledge)
         table = reading.table
         redundancy = find_redundancy(table, known)

@@ -42,7 +42,7 @@ def main(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
     from tactic.outputs.findings import checked_threshold
     from tactic.outputs.result_folder import check_output_folder, write_outputs
-    from tactic.outputs.summary import describe_edges, describe_metrics
+    from tactic.outputs.summary import describe_edges, describe_files, describe_metrics
 
     if arguments.threshold is not None:
         checked_threshold(arguments.threshold)
@@ -57,7 +57,7 @@ def main(argv: list[str]) -> int:
     print(describe_edges(findings))
     if findings.metrics:
         print(f"Against the truth: {describe_metrics(findings)}")
-    print(f"Wrote {arguments.out}; open {arguments.out / 'report.html'} in a browser.")
+    print(describe_files(arguments.out))
     return 0
 
 

@@ -62,6 +62,7 @@ class TableParser(argparse.ArgumentParser):
             ("--categorical", "A,B", "labels without an order, even numbers"),
             ("--ordinal", "A,B", 'grades; "A=low<mid<high" gives an order'),
             ("--missing-values", "MARK", "such as -1 or <LOD; may be repeated"),
+            ("--keep-values", "NUMBER", "a code such as -999 that is a real value; may be repeated"),
         ):
             add(flag, metavar=metavar, action="append", default=[], help=meaning)
         add("--header", metavar="ROW", type=_header, help="the row of names, counted from 1, or none")
@@ -69,6 +70,9 @@ class TableParser(argparse.ArgumentParser):
         add("--decimal", metavar="MARK", help=". or ,")
         add("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
         add("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+        add(
+            "--transpose", action=argparse.BooleanOptionalAction, help="the variables are in rows, or are not"
+        )
 
     def error(self, message: str) -> NoReturn:
         """Report a bad argument as one line, like any other bad input."""

@@ -33,8 +33,9 @@ def likeliest_cpdag(adjacency: Floats, colliders: Floats, threshold: float, know
     allowed, adjacent = knowledge.allowed, adjacency > threshold
     one_way = adjacent & allowed & ~allowed.T
     directed = greedy_dag(adjacency, one_way, knowledge.required)
+    # A pair that only the knowledge parts says nothing about the directions around it.
+    apart = ~(adjacent | skeleton(directed) | np.eye(len(adjacent), dtype=bool))
     adjacent = skeleton(directed) | (adjacent & allowed & allowed.T)
-    apart = ~adjacent & ~np.eye(len(adjacent), dtype=bool)
 
     def direct(sources: list[int], target: int) -> bool:
         trial = directed.copy()

@@ -68,6 +68,7 @@ class Grid(NamedTuple):
     delimiter: str | None = None
     fields: Ints | None = None
     """How many fields each row of a text file had before it was padded."""
+    guessed_encoding: bool = False
 
     def rows(self, start: int = 0, stop: int | None = None) -> list[tuple[str, ...]]:
         return list(zip(*(cells.array[start:stop].to_pylist() for cells in self.columns), strict=True))
@@ -83,6 +84,11 @@ class RawTable(NamedTuple):
     """The columns with a blank in a header that names others."""
     labels: Mapping[str, Hashable] = {}
     """A DataFrame's own label for each name."""
+    guessed_encoding: bool = False
+    """Whether letters beyond ASCII may be wrong, so that labels that look alike need not be the same."""
+    row_labels: Sequence[str] = ()
+    """The first labels of a DataFrame's index, if they are text."""
+    row_heading: str = ""
 
 
 @dataclass

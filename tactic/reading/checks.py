@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tactic.arrays import Floats, Ints
+from tactic.arrays import Ints
 from tactic.errors import InputError
 from tactic.tables.names import listed, quoted
 from tactic.tables.table import Table, standardise
 
 ROWS_PER_COLUMN = 10
 _SERIES_ROWS = 5000
-_CODES = [-99999, -9999, -999.9, -999, -888, -777, -200, -99.9, -99, -9, 99, 999, 999.9, 9999, 99999]
 
 
 def check_magnitudes(table: Table, rows: Ints) -> None:
@@ -38,16 +37,19 @@ def ends_in_totals(table: Table) -> bool:
     return bool(beyond.sum() >= 2 and np.allclose(last[known], np.nansum(above, axis=0)[known], 1e-3, 0))
 
 
+def begins_with_level_counts(table: Table) -> bool:
+    """Say whether the first row holds each column's number of levels, as Benchpress writes it."""
+    first, below = table.values[0], table.values[1:]
+    if table.levels or not (first > np.fmax.reduce(below)).all() or (first % 1).any():
+        return False
+    codes = np.nan_to_num(below)
+    # A rare level may not occur, so some counts can be higher than the codes show.
+    exact = np.mean(first == codes.max(axis=0) + 1)
+    return bool(exact >= 0.5 and first.max() <= table.n / 2 and codes.min() == 0 and not (codes % 1).any())
+
+
 def doubts(table: Table, serial: bool) -> Iterator[str]:
     """Warnings that change nothing. `serial` asks for one about rows that follow each other."""
-    extremes = np.array([np.fmin.reduce(table.values), np.fmax.reduce(table.values)])
-    for code in np.intersect1d(_CODES, extremes):
-        suspects = np.flatnonzero(np.isin(extremes, _CODES).any(axis=0))
-        if found := [quoted(table.names[at]) for at in suspects if _stands_apart(code, table.values[:, at])]:
-            yield (
-                f"{code:g} stands apart in {listed(found)}. If it marks a missing value, say so with "
-                f"--missing-values={code:g}; it was used as a number."
-            )
     if table.n < ROWS_PER_COLUMN * table.d:
         yield (
             f"{table.n:,} rows are few for {table.d:,} columns (under {ROWS_PER_COLUMN} a column), so expect "
@@ -68,10 +70,3 @@ def _drifting(table: Table) -> Ints:
     scaled = standardise(values.clip(*np.quantile(values, [0.02, 0.98], axis=0)))
     carry_over = np.abs((scaled[1:] * scaled[:-1]).mean(axis=0))
     return np.flatnonzero((carry_over > max(0.3, 3.5 / np.sqrt(len(values)))) & ~table.unordered)
-
-
-def _stands_apart(code: float, column: Floats) -> bool:
-    if code not in column or not len(others := column[~np.isin(column, _CODES) & ~np.isnan(column)]):
-        return False
-    distance = max(others.min() - code, code - others.max())
-    return bool(distance > max(3 * others.std(), 0.1 * abs(code)) or code < 0 <= others.min())

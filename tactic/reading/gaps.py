@@ -47,7 +47,9 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
             f"Hardly or never seen in the same row: {listed(pairs, 5)}. The table cannot show whether such "
             "columns are linked, and they get no edge."
         )
-    table = table.select_rows(np.flatnonzero(~gaps.all(axis=1)))
+    if (empty := gaps.all(axis=1)).any():
+        remarks.notes.append(f"Dropped {empty.sum():,} of {table.n:,} rows, in which every cell is missing.")
+        table = table.select_rows(np.flatnonzero(~empty))
     limits.check_enough_rows(table.n)
     if policy == "auto":
         remarks.notes.append(f"The table has {cells} ({counts}).")

@@ -23,11 +23,11 @@ def check_columns(columns: int, wide: bool) -> None:
         other = "" if wide else f" for this method ({MOST_IF_WIDE:,} for the default)"
         raise InputError(
             f"the table has {columns:,} columns and the limit is {limit:,}{other}; choose some with "
-            "--columns or --exclude, or transpose the table if its rows are the variables"
+            "--columns or --exclude, or turn the table with --transpose if its rows are the variables"
         )
 
 
 def check_enough_rows(rows: int, kind: str = "row", columns: int = 0) -> None:
     if rows < MIN_ROWS:
-        hint = "; if its rows are the variables, transpose it" if columns >= MIN_ROWS else ""
+        hint = "; if its rows are the variables, turn it with --transpose" if columns >= MIN_ROWS else ""
         raise InputError(f"the table has {counted(rows, kind)}, and a graph takes at least {MIN_ROWS}{hint}")

@@ -1,10 +1,12 @@
 """What a user may say about a table instead of leaving it to the reader."""
 
+import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
 from tactic.errors import InputError
+from tactic.reading.numbers import rough_value
 from tactic.tables.names import name_of
 
 
@@ -20,6 +22,8 @@ class ReadOptions:
     encoding: str | None = None
     sheet: str | int | None = None
     missing_values: Sequence[str] = ()
+    keep_values: Sequence[str] = ()
+    transpose: bool | None = None
     missing: str = "auto"
     categorical: Sequence[Hashable] = ()
     ordinal: Sequence[Hashable] | Mapping[Hashable, Any] = ()
@@ -33,6 +37,11 @@ class ReadOptions:
             raise InputError(f"--header takes a row number, counted from 1, or none; not {self.header!r}")
         if self.decimal not in (None, ".", ","):
             raise InputError(f"--decimal takes . or , and not {self.decimal!r}")
+        if not isinstance(self.transpose, bool | None):
+            raise InputError(f"transpose takes True or False, and not {self.transpose!r}")
+        for mark in self.keep_values:
+            if math.isnan(rough_value(mark)):
+                raise InputError(f"--keep-values takes one number, such as -999, and not {mark!r}")
 
     def given(self) -> dict[str, Any]:
         """The options that are set, as plain data."""
@@ -53,4 +62,4 @@ def _plain(value: Any) -> Any:
         return {name_of(key): _plain(item) for key, item in value.items()}
     if isinstance(value, Iterable) and not isinstance(value, str):
         return list(map(name_of, value))
-    return value if value is None or type(value) is int else name_of(value)
+    return value if value is None or type(value) in (int, bool) else name_of(value)

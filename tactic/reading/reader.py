@@ -1,6 +1,5 @@
 """Read any supported source as a Table."""
 
-import io
 import os
 from collections.abc import Collection, Hashable, Mapping
 from pathlib import Path
@@ -9,13 +8,14 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from tactic.arrays import Bools
-from tactic.errors import InputError
 from tactic.reading import checks, limits
 from tactic.reading.cells import Grid, RawTable, Remarks
+from tactic.reading.codes import without_codes
 from tactic.reading.gaps import treat_gaps
 from tactic.reading.options import ReadOptions
+from tactic.reading.sources import shape
+from tactic.reading.sources.formats import open_file
 from tactic.reading.sources.layout import find_table
-from tactic.reading.sources.text import read_bytes, read_delimited
 from tactic.reading.variables.categories import labelled
 from tactic.reading.variables.choice import Choice, choose_variables
 from tactic.reading.variables.environments import environments_of, suggest_environment
@@ -41,6 +41,8 @@ def read_table(data: Any, options: ReadOptions | None = None, handles: Collectio
     """Read a path, a DataFrame or an array for a method that `handles` these features."""
     options, remarks = options or ReadOptions(), Remarks()
     source, raw = _named_columns(data, options, remarks)
+    if options.transpose is None:
+        shape.check_orientation(raw, remarks)
     limits.check_enough_rows(len(raw.rows), columns=len(raw.columns))
     table = _table_of(raw, options, "wide" in handles, remarks)
     modelled = set(table.names)
@@ -50,6 +52,10 @@ def read_table(data: Any, options: ReadOptions | None = None, handles: Collectio
     if checks.ends_in_totals(table):
         remarks.warnings.append(f"Left out row {raw.rows[-1]}: it holds the totals of the rows above.")
         table = table.select_rows(np.arange(table.n - 1))
+    if checks.begins_with_level_counts(table):
+        remarks.warnings.append(f"Left out row {raw.rows[0]}: it holds each column's number of levels.")
+        table = table.select_rows(np.arange(1, table.n))
+    table = without_codes(table, options.keep_values, remarks)
     groups = indicator_groups(table)
     table, unlinked = treat_gaps(table, options.missing, remarks)
     for group in groups:
@@ -74,7 +80,7 @@ def _table_of(raw: RawTable, options: ReadOptions, wide: bool, remarks: Remarks)
             [name for name in choice.selected if name in levels or name not in variables], remarks
         )
     else:
-        column = labelled(raw.columns[choice.environment], options.missing_values)
+        column = labelled(raw.columns[choice.environment], options.missing_values, raw.guessed_encoding)
         environments = environments_of(choice.environment, column, remarks)
     values = np.column_stack([variable.values for variable in variables.values()])
     return Table(
@@ -83,40 +89,18 @@ def _table_of(raw: RawTable, options: ReadOptions, wide: bool, remarks: Remarks)
 
 
 def _named_columns(data: Any, options: ReadOptions, remarks: Remarks) -> tuple[str, RawTable]:
-    """What to call the source, and its columns."""
-    source = f"the {type(data).__name__}"
-    if isinstance(data, str | os.PathLike):
-        source, data = printable(Path(data).name), _open(Path(data).expanduser(), options, remarks)
+    """Return what to call the source, and its columns."""
+    source, is_file = f"the {type(data).__name__}", isinstance(data, str | os.PathLike)
+    if is_file:
+        source, data = printable(Path(data).name), open_file(Path(data).expanduser(), options, remarks)
     if isinstance(data, Grid):
-        return source, find_table(data, options, remarks)
+        shape.refuse_matrix(data.columns, len(data.columns[0].array))
+        return source, find_table(
+            shape.transposed(data, remarks) if options.transpose else data, options, remarks
+        )
     from tactic.reading.sources.frames import from_object
 
-    options.refuse(source, "header", "delimiter", "encoding", "sheet")
-    return source, from_object(data, remarks)
-
-
-def _open(path: Path, options: ReadOptions, remarks: Remarks) -> Any:
-    """The file as a Grid, an array or a DataFrame. Its format is told from its content, not its name."""
-    content = read_bytes(path)
-    if content.startswith((b"\x1f\x8b", b"BZh9", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf")):
-        raise InputError(f"{path} is compressed; unpack it first")
-    try:
-        if content.startswith(b"\x93NUMPY"):
-            return np.load(io.BytesIO(content), allow_pickle=False)
-        if content.startswith(b"PAR1" if path.suffix.lower() in (".parquet", ".pq") else b"PAR1\x15"):
-            from pyarrow.parquet import ParquetFile
-
-            file = ParquetFile(io.BytesIO(content))
-            limits.check_size(cells=file.metadata.num_rows * file.metadata.num_columns)
-            return file.read().to_pandas()
-        if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-            from tactic.reading.sources.workbook import read_workbook
-
-            options.refuse("a workbook", "delimiter", "encoding")
-            return read_workbook(content, path, options.sheet, remarks)
-    except InputError:
-        raise
-    except Exception as error:  # each library has errors of its own, and passes on those of its parsers
-        raise InputError(f"{path} is damaged, locked or no table ({error}); save it again") from error
-    options.refuse("a text file", "sheet")
-    return read_delimited(content, path, options, remarks)
+    options.refuse(source, "header", "delimiter", "sheet", *(() if is_file else ("encoding",)))
+    raw = from_object(data, bool(options.transpose), remarks)
+    shape.refuse_matrix(list(raw.columns.values()), len(raw.rows))
+    return source, raw

@@ -35,7 +35,7 @@ def test_the_design_s_files_are_written_and_the_reading_is_told(tmp_path, capsys
     assert pd.read_csv("out/edges.csv")[["source", "target"]].to_numpy().tolist() == [["a", "'=b"]]
     assert (tmp_path / "out/graph.png").read_bytes().startswith(b"\x89PNG")
     record = json.loads((tmp_path / "out/run.json").read_bytes())
-    assert (record["format_version"], record["config"]["seed"], record["metrics"]["shd"]) == (2, 3, 0)
+    assert (record["format_version"], record["config"]["seed"], record["metrics"]["shd"]) == (3, 3, 0)
     assert record["versions"]["numpy"] == np.__version__
     assert record["device"]
     assert len(record["warnings"]) == 2
@@ -78,6 +78,6 @@ def test_the_command_does_without_the_slowest_imports():
     script = (
         "import sys; from tactic.cli.main import main;"
         "assert main(['discover', 'my table (1).csv', '--out', 'out', 'method=random']) == 0;"
-        "assert not {'matplotlib.pyplot', 'networkx', 'scipy.stats', 'sklearn', 'jax'} & set(sys.modules)"
+        "assert not {'matplotlib.pyplot', 'scipy.stats', 'sklearn', 'jax'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)

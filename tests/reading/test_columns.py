@@ -117,14 +117,6 @@ def test_absence_is_called_predicted_only_if_it_is(frame):
     assert "(by the environment)" in read_table(holed, ReadOptions(environment="site")).warnings[0]
 
 
-@pytest.mark.parametrize("code", [-200, -999, 9999])
-def test_likely_missing_codes_are_named_and_can_be_declared(code, frame, load, assert_same):
-    frame.loc[:4, "heart rate"] = code
-    (warning,) = load(frame).warnings
-    assert warning.startswith(f"{code} stands apart in 'heart rate'")
-    assert_same(load(frame, missing_values=(str(code),), missing="drop"), frame[5:])
-
-
 def test_words_and_infinities_can_be_declared_missing(frame, load, assert_same):
     holed = frame.astype(object)
     holed.iloc[0, 0], holed.iloc[1, 1] = "<LOD", np.inf

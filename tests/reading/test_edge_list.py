@@ -23,6 +23,10 @@ def edges(tmp_path):
         'gene 1,=1+1\n\n"e\u0301,", gene 1',
         'source,target,probability\ngene 1,\'=1+1,0.75\n"é,",gene 1,0.5\n',
         "Target;Source\r\n=1+1;gene 1\r\ngene 1;é,\r\n".encode("cp1252"),
+        'Node 1,Node 2,sign\ngene 1,=1+1,+\n"é,",gene 1,-\n',
+        '# by hand\n,lag,a,b\n0,1,gene 1,=1+1\n1,2,"é,",gene 1\n',
+        'weight,Target gene,Regulator\n0.5,=1+1,gene 1\n1,gene 1,"é,"\n',
+        '1.,gene 1,-->,=1+1\n2.,"é,",-->,gene 1\n',
         "From\tTo\ngene 1\t=1+1\né,\tgene 1\n".encode("utf-16"),
     ],
 )
@@ -46,6 +50,8 @@ def test_a_header_alone_is_the_empty_graph(edges):
     [
         ("", "is empty"),
         ("source,target\ngene1,=1+1\n", "row 2: there is no column 'gene1'; did you mean 'gene 1'"),
+        ("gene1,=1+1\ngene 1,=1+1\n", "row 1: there is no column 'gene1'"),
+        ("gene 1,<--,=1+1\n", "'<--' is no arrow from the first"),
         ("source,target\n=1+1\n", "row 2: expected source,target"),
         ("source,target\n=1+1,=1+1\n", "cannot cause itself"),
     ],

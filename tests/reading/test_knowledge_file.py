@@ -69,6 +69,29 @@ def test_tetrad_s_format(read):
     assert np.argwhere(knowledge.required).tolist() == [[1, 3], [2, 3]]
 
 
+def test_tetrad_s_next_tier_is_the_one_with_the_next_number(read):
+    knowledge = read("/knowledge\naddtemporal\n1- age\n3- no\n4 1.10\n")
+    assert np.argwhere(np.triu(knowledge.forbidden)).tolist() == [[0, 1], [0, 2]]
+    np.testing.assert_array_equal(knowledge.tiers, [1, 2, 3, np.nan])
+
+
+def test_tetrad_s_commas_further_tiers_and_required_edges_that_override(read):
+    knowledge = read(
+        '/knowledge comma\naddtemporal\n0 age\n1 no\ntierstructure by ward\n0* "1.10" , blood pressure\n'
+        "2 age\ntierstructure\n0 no\nforbiddirect\nblood pressure, no\nage, no\n"
+        "requiredirect\nblood pressure,no\n"
+    )
+    assert forbidden(knowledge) == {
+        ("no", "age"),
+        ("age", "no"),
+        ("1.10", "blood pressure"),
+        ("blood pressure", "1.10"),
+        ("age", "1.10"),
+        ("age", "blood pressure"),
+    }
+    assert np.argwhere(knowledge.required).tolist() == [[3, 1]]
+
+
 def test_sections_may_be_empty(read):
     assert read("required:\nforbidden: []\ntiers: null\n").is_empty
 

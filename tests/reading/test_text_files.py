@@ -1,9 +1,13 @@
+import bz2
 import csv
 import gzip
 import io
+import lzma
+import zipfile
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 from tactic.errors import InputError
@@ -30,6 +34,15 @@ def with_line(frame, line, number):
     return "".join([*lines[:number], line + "\n", *lines[number:]])
 
 
+def zipped(files):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return file.getvalue()
+
+
+IMPORT_ID = '"{""ImportId"":""QID1"",""timeZone"":""Z""}"'
 FORMS = {
     "comma": text,
     "tab": lambda f: text(f, sep="\t"),
@@ -83,6 +96,13 @@ FORMS = {
     "R row names": lambda f: text(f, index=True, index_label=False, sep=" "),
     "names lined up by tabs": lambda f: text(f, sep="\t").replace("\t", "\t\t", 1),
     "space, long title": lambda f: "Results of the spring trial\n\n" + aligned(f),
+    "qualtrics": lambda f: with_line(f, "How warm?,The level?,Your pulse?\n" + ",".join([IMPORT_ID] * 3), 1),
+    "import ids alone": lambda f: with_line(f, ",".join([IMPORT_ID] * 3), 1),
+    "gzip": lambda f: gzip.compress(text(f).encode()),
+    "bzip2": lambda f: bz2.compress(text(f, sep=";", decimal=",").encode("cp1252")),
+    "xz": lambda f: lzma.compress(text(f).encode()),
+    "zstd": lambda f: pa.compress(text(f).encode(), "zstd", asbytes=True),
+    "zip": lambda f: zipped({"data/table.csv": text(f), "__MACOSX/._table.csv": "", "README.txt": "Notes"}),
     "numpy header": lambda f: "# " + text(f),
 }
 
@@ -93,24 +113,39 @@ def test_an_ordinary_file_reads_like_the_clean_one(form, frame, read, assert_sam
         assert_same(read(FORMS[form](frame[:rows])), frame[:rows])
 
 
+@pytest.mark.parametrize("names", [["µg", "°C", "niño"], ["a", "b", "T (°C)"], ["Größe", "b", "£"]])
+def test_western_windows_text_is_read_and_called_a_guess(names, frame, read, assert_same):
+    reading = read(text(frame, header=names).encode("cp1252"))
+    assert_same(reading, frame, names)
+    assert any("--encoding" in note for note in reading.notes)
+
+
 @pytest.mark.parametrize(
-    ("encoding", "names", "guessed"),
+    ("encoding", "labels"),
     [
-        ("cp1252", ["µg", "°C", "niño"], True),
-        ("cp1251", ["Температура тела", "Давление крови", "Частота пульса"], False),
-        ("cp1250", ["Ciśnienie tętnicze", "Masa ciała", "Długość życia"], False),
-        ("cp932", ["体重の変化", "血圧の平均", "患者の年齢"], False),
+        ("cp932", ["高", "中", "低"]),
+        ("cp932", ["あい", "ああ", "あいう"]),
+        ("cp932", ["イ", "ツ", "ア"]),
+        ("cp1251", ["да", "нет", "иногда"]),
+        ("cp1250", ["mały", "średni", "duży"]),
+        ("gbk", ["男", "女", "其他"]),
+        ("cp949", ["상", "중", "하"]),
     ],
 )
-def test_windows_code_pages_are_read_and_called_a_guess(encoding, names, guessed, frame, read, assert_same):
-    content = text(frame, header=names).encode(encoding)
-    reading = read(content)
-    assert_same(reading, frame, names if guessed else reading.table.names)
-    assert any("--encoding" in note for note in reading.notes)
-    assert_same(read(content, encoding=encoding), frame, names)
+def test_another_code_page_keeps_its_rows_and_levels_or_asks_for_its_name(encoding, labels, frame, read):
+    frame = frame.set_axis(["a", "b", "c"], axis=1).assign(group=np.resize(labels, len(frame)))
+    content = text(frame).encode(encoding)
+    assert sorted(read(content, encoding=encoding).table.levels["group"]) == sorted(labels)
+    try:
+        reading = read(content)
+    except InputError as error:
+        assert "--encoding" in str(error)
+    else:
+        assert (reading.table.n, len(reading.table.levels["group"])) == (len(frame), 3)
+        assert any("--encoding" in note for note in reading.notes)
 
 
-@pytest.mark.parametrize("name", ["µg", "é", "Δt", "体重", "€"])
+@pytest.mark.parametrize("name", ["µg", "é", "Δt", "体重", "€", "≥65", "✓"])
 def test_utf_8_is_never_taken_for_a_code_page(name, read):
     reading = read(f"a,{name}\n" + "-1.5,?\n0.25,-\n" + "".join(f"{i / 7:.2f},{i % 3}\n" for i in range(30)))
     assert reading.table.names == ("a", name)
@@ -195,6 +230,45 @@ def test_a_very_long_cell_is_only_text(quote, frame, read, assert_same):
     assert_same(read(content), frame[:30])
 
 
+@pytest.mark.parametrize("sep", [",", ";", "\t", " "])
+@pytest.mark.parametrize(
+    ("comment", "every"),
+    [("Three children.\nThey are 4, 7, 9", 50), ("1;2;3\n\n4\t5\t6 7\n" * 200, 99), ('a "b"\n1, 2, 3, 4', 1)],
+)
+def test_a_quoted_cell_may_hold_any_number_of_lines(sep, comment, every, frame, read, assert_same):
+    comments = [f"{comment} {row}" if row % every == every // 2 else f"note {row}" for row in range(100)]
+    reading = read(text(frame[:100].assign(comment=comments), sep=sep))
+    assert_same(reading, frame[:100])
+    assert len(reading.warnings) == 1
+
+
+def test_quotes_that_take_in_rows_are_obeyed_and_named(read):
+    rows = [f"{row / 7:.2f},{row % 5},note {row}" for row in range(40)]
+    rows[10], rows[15] = '1.5,2,"tall', '2.5,3,about 6"'
+    reading = read("a,b,note\n" + "\n".join(rows))
+    assert reading.table.n == 35
+    assert any("row 12 takes in 5 more lines" in warning for warning in reading.warnings)
+
+
+@pytest.mark.parametrize("ids", [True, False])
+@pytest.mark.parametrize("answers", [[1, 2, 3, 4], ["Agree", "Disagree", "Neutral"]])
+@pytest.mark.parametrize("header", [None, 1])
+def test_a_survey_s_questions_are_neither_names_nor_data(ids, answers, header, read):
+    frame = pd.DataFrame(np.random.default_rng(0).choice(answers, (120, 3)), columns=["Finished", "Q1", "Q2"])
+    lines = [
+        "Finished,What is your age?,Rate - your sleep at night",
+        *([",".join([IMPORT_ID] * 3)] if ids else []),
+    ]
+    table = read(with_line(frame, "\n".join(lines), 1), header=header).table
+    assert (table.names, table.n, table.missing.any()) == (("Finished", "Q1", "Q2"), 120, False)
+
+
+def test_dropped_rows_are_counted(frame, read):
+    reading = read(with_line(frame, "NA,NA,NA\n" * 3 + ",,\n" * 6 + ",,", 50))
+    assert "Left out 7 rows (54, 55, 56, 57, 58 and 2 more): empty." in reading.notes
+    assert "Dropped 3 of 403 rows, in which every cell is missing." in reading.notes
+
+
 def test_a_stray_quote_among_words_is_named(read):
     with pytest.raises(InputError, match="row 22 opens a quote"):
         read("a,b\n" + "yes,no\nno,yes\n" * 10 + 'yes,"no\n' + "no,no\n" * 40)
@@ -265,8 +339,10 @@ def test_unquoted_decimal_commas_between_commas_are_refused(frame, read):
         ("# note\n" * 400 + "a,b\n", "lines of comments"),
         ("a" + ",1.5" * 20 + "\nb" + ",2.5" * 20, "transpose"),
         ('[{"a": 1}]', "holds JSON"),
-        (gzip.compress(b"a,b", mtime=0), "compressed; unpack"),
+        (gzip.compress(b"a,b", mtime=0)[:-9], "damaged"),
+        (b"7z\xbc\xaf", "unpack it first"),
         (bytes(range(256)) * 9, "is not text|--encoding"),
+        pytest.param(zipped({"a.csv": "", "b.csv": ""}), "holds 'a.csv', 'b.csv'; unpack", id="two files"),
         (b"PK\x03\x04broken", "damaged"),
         (b"\xd0\xcf\x11\xe0broken", "damaged"),
         (b"PAR1\x15broken", "damaged.*Parquet"),

@@ -66,7 +66,8 @@ class Rules:
                 f"{names[end]} in tier {tier[end]:.0f}; tiers are listed earliest first"
             )
         forbidden |= backwards | within | exogenous
-        return Knowledge(required[:d, :d], forbidden[:d, :d] & ~np.eye(d, dtype=bool))
+        tiers = None if np.isnan(tier[:d]).all() else tier[:d]
+        return Knowledge(required[:d, :d], forbidden[:d, :d] & ~np.eye(d, dtype=bool), tiers)
 
     def with_targets(self, table: Table, remarks: Remarks) -> Table:
         """`table`, knowing which columns each environment acts on. One that is not listed acts on none."""

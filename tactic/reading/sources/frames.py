@@ -13,8 +13,8 @@ from tactic.reading.numbers import as_shown, spell
 from tactic.tables.names import listed, name_of, quoted
 
 
-def from_object(data: Any, remarks: Remarks) -> RawTable:
-    """A DataFrame, or whatever pandas can make a table of. `data` is never written to."""
+def from_object(data: Any, transpose: bool, remarks: Remarks) -> RawTable:
+    """Take the columns of a DataFrame, or of what pandas can make one of. `data` is never written to."""
     data = data.to_pandas() if hasattr(data, "to_pandas") else data
     try:
         data = data if isinstance(data, pd.DataFrame | dict) else np.asanyarray(data)
@@ -24,13 +24,29 @@ def from_object(data: Any, remarks: Remarks) -> RawTable:
         frame = pd.DataFrame(data, copy=False)
     except ValueError as error:
         raise InputError(f"the data is not a table: {error}") from error
+    if transpose:
+        frame = _transposed(frame)
     limits.check_size(rows=len(frame), cells=frame.size)
     if index := [quoted(str(name)) for name in frame.index.names if name is not None]:
         remarks.notes.append(f"The index ({listed(index)}) is not a column; reset_index() would make it one.")
     names = distinct_names([f"x{label}" if unnamed else name_of(label) for label in frame.columns], remarks)
     columns = {name: _content(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
     labels = dict(zip(names, frame.columns, strict=True))
-    return RawTable(columns, np.arange(1, len(frame) + 1), labels=labels)
+    raw = RawTable(columns, np.arange(1, len(frame) + 1), labels=labels)
+    if not _holds_text(frame.index):
+        return raw
+    return raw._replace(row_labels=list(frame.index[: limits.HEAD_ROWS]), row_heading=str(frame.index.name))
+
+
+def _holds_text(labels: Any) -> bool:
+    return len(labels) > 0 and all(isinstance(label, str) for label in labels[: limits.HEAD_ROWS])
+
+
+def _transposed(frame: pd.DataFrame) -> pd.DataFrame:
+    """Turn the frame. Its index gives the names, or else a first column of text does."""
+    if not _holds_text(frame.index) and frame.shape[1] and _holds_text(frame.iloc[:, 0].to_numpy()):
+        frame = frame.iloc[:, 1:].set_axis(frame.iloc[:, 0].to_numpy())
+    return frame.T.reset_index(drop=True).infer_objects()
 
 
 def _content(name: str, series: pd.Series) -> Cells | Floats | Labelled:

@@ -54,6 +54,11 @@ def find_header(head: Head, chosen: int | Literal["none"] | None) -> tuple[int |
     rows, filled = head.rows, [place for place, row in enumerate(head.rows) if any(row)]
     if isinstance(chosen, int) and chosen - 1 not in filled:
         raise InputError(f"--header {chosen}: that row is empty, or is not among the first {len(rows)}")
+    survey = _survey_header(head, filled)
+    if survey and chosen is None:
+        return survey
+    if survey and isinstance(chosen, int) and chosen <= survey[1]:
+        return chosen - 1, survey[1]
     runs = (filled[at : at + length] for length in (3, 1) for at in range(len(filled) - length + 1))
     top = next((run[0] for run in runs if all(head.is_data(rows[place]) for place in run)), len(rows) - 1)
     names = chosen - 1 if isinstance(chosen, int) else _row_of_words(head, top)
@@ -69,6 +74,26 @@ def find_header(head: Head, chosen: int | Literal["none"] | None) -> tuple[int |
     if chosen is None and top and sum(map(bool, rows[top - 1])) + whole > 1 and rows[top - 1][0][-1:] != ":":
         return top - 1, top
     return None, top
+
+
+def _survey_header(head: Head, filled: list[int]) -> tuple[int, int] | None:
+    """Find names with the questions' texts or import ids below them, as Qualtrics and its like write."""
+    rows = head.rows
+    wide = [place for place in filled[:10] if head.is_wide(rows[place])]
+    for at, place in enumerate(wide[1:], 1):
+        if any(re.match(r"""\{\s*["']ImportId""", cell) for cell in rows[place]):
+            return wide[max(at - 2, 0)], place + 1
+    if len(wide) < 2 or wide[1] != wide[0] + 1 or any(head.count(rows[place])[0] for place in wide[:2]):
+        return None
+    names, texts = rows[wide[0]], rows[wide[1]]
+    pairs = [(name, text) for name, text in zip(names, texts, strict=True) if text]
+    codes = len({name for name, _ in pairs} - {""}) == len(pairs) and sum(" " in a for a, _ in pairs) <= 1
+    questions = sum(text.endswith("?") or text.count(" ") >= 2 for _, text in pairs)
+    echoes = sum(name.casefold() == text.replace(" ", "").casefold() for name, text in pairs)
+    fills_numbers = all(texts[place] and not _READOUT.fullmatch(texts[place]) for place in head.units)
+    if codes and questions and 2 * (questions + echoes) > len(pairs) and fills_numbers:
+        return None if _has_answers(head, wide[1]) else (wide[0], wide[1] + 1)
+    return None
 
 
 def _row_of_words(head: Head, stop: int) -> int | None:

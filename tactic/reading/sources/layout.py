@@ -36,17 +36,22 @@ def find_table(grid: Grid, options: ReadOptions, remarks: Remarks) -> RawTable:
         kept[others] = False
     if not len(records := np.flatnonzero(kept)):
         raise InputError("the table has no rows of data")
+    if empty := (np.flatnonzero(~filled[records[0] : records[-1]].any(axis=1)) + records[0]).tolist():
+        remarks.notes.append(f"Left out {_rows(empty)}: empty.")
     names = [""] * len(grid.columns) if header is None else _names(head, header)
     names = _fit_fields(grid, header, names, records, filled[records], remarks)
     places = np.flatnonzero(filled[records].any(axis=0) | (np.array(names) != "")).tolist()
     distinct = dict(zip(distinct_names([names[at] for at in places], remarks), places, strict=True))
     unnamed = [name for name, at in distinct.items() if header is not None and not names[at]]
     columns = {name: grid.columns[at].take(records) for name, at in distinct.items()}
-    return RawTable({**columns}, records + 1, grid.delimiter, unnamed)
+    return RawTable({**columns}, records + 1, grid.delimiter, unnamed, guessed_encoding=grid.guessed_encoding)
 
 
 def _rows(rows: Sequence[int]) -> str:
-    return f"row{'s' * (len(rows) > 1)} {listed((str(row + 1) for row in rows), 5)}"
+    numbers = listed((str(row + 1) for row in rows), 5)
+    if len(rows) > 5:
+        return f"{len(rows):,} rows ({numbers})"
+    return f"row {numbers}" if len(rows) == 1 else f"rows {numbers}"
 
 
 def _names(head: Head, header: int) -> list[str]:

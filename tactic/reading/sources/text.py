@@ -5,7 +5,6 @@ from collections import defaultdict
 from pathlib import Path
 from statistics import median, mode
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,56 +13,33 @@ from pyarrow import csv
 from tactic.arrays import Ints
 from tactic.errors import InputError
 from tactic.reading.cells import Cells, Grid, Remarks
-from tactic.reading.limits import HEAD_ROWS, MOST, check_size
+from tactic.reading.limits import HEAD_ROWS, check_size
 from tactic.reading.numbers import unit_of
 from tactic.reading.options import ReadOptions
+from tactic.reading.sources.decoding import decode
+from tactic.tables.names import counted
 
 DELIMITERS = {"tab": "\t", "semicolon": ";", "pipe": "|", "comma": ",", "space": " "}
-# With more code pages to choose from, Western names are often guessed wrong.
-_GUESSES = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "latin_1"]
-
-
-def read_bytes(path: Path) -> bytes:
-    try:
-        check_size(bytes=path.stat().st_size)
-        with path.open("rb") as file:
-            content = file.read(-1 if path.is_file() else MOST["bytes"] + 1)
-    except OSError as error:
-        causes = {FileNotFoundError: "does not exist", IsADirectoryError: "is a folder, not a file"}
-        raise InputError(f"{path} {causes.get(type(error), f'cannot be read: {error.strerror}')}") from error
-    check_size(bytes=len(content))  # a pipe's size is known only now
-    return content
-
-
-def decode(content: bytes, source: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The text with Unix line ends, and the name of the encoding that it was in."""
-    if encoding is None:
-        fitting = charset_normalizer.from_bytes(content, cp_isolation=_GUESSES, threshold=10)
-        # It ranks by likeness to prose, which would often garble a table that is valid UTF-8.
-        guess = min(fitting, key=lambda fit: fit.encoding != "utf_8" or b"\0" in content[:4], default=None)
-        encoding = guess.encoding.replace("_", "-") if guess else "utf-8"
-    try:
-        text = content.decode(encoding)
-    except (LookupError, ValueError) as error:
-        raise InputError(f"{source} is not {encoding} text; give --encoding, or save it as UTF-8") from error
-    # DOS programs end a file with Ctrl-Z, and fixed-width exports pad with NUL.
-    text = re.sub("\r\r?\n?", "\n", text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", ""))
-    if not text.strip():
-        raise InputError(f"{source} is empty")
-    return text, encoding
+_QUOTED_CELL = r'(?<![^{0}\n])"(?:[^"]++|"")*+(?P<closed>"(?= *(?:[{0}\n]|\Z)))?'
+"""A cell that begins with a quote, between the delimiters {0}."""
+_NUMBERS_IN_A_ROW = re.compile(r"[-+\d.,eE]+( +[-+\d.,eE]+)+")
+_HEAD_CHARACTERS = 2_000_000
 
 
 def read_delimited(content: bytes, source: Path, options: ReadOptions, remarks: Remarks) -> Grid:
+    """Decode a text file, find its delimiter, and split it into cells."""
     text, encoding = decode(content, source, options.encoding)
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", text[:50_000])) > 0.02 * len(text[:50_000]) + 2:
-        raise InputError(f"{source} is not text; TACTIC reads CSV, TSV, xlsx, xls, ods, Parquet and npy")
+        raise InputError(
+            f"{source} is not text; TACTIC reads CSV, TSV, xlsx, xls, ods, Stata, SPSS, SAS, Parquet and npy"
+        )
     if re.match(r'(?i)\s*(\[\s*[{\[]|\{\s*"|<\?xml|<!doctype|<html|<table)', text[:200]):
         raise InputError(f"{source} holds JSON, XML or HTML; save the table as CSV or xlsx")
     if re.match("(#+( .*)?\n){250}", text):
         raise InputError(f"{source} begins with 250 or more lines of comments; delete them")
     check_size(rows=text.count("\n") - HEAD_ROWS)
-    lines = text.split("\n", HEAD_ROWS)
-    late = [line for line in lines[:HEAD_ROWS] if line.strip(' \t,;|"')][-12:] or lines[:1]
+    lines = _first_rows(text)
+    late = [line for line in lines if line.strip(' \t,;|"')][-12:] or lines[:1]
     sample = "\n".join(line for line in late if len(line) < 1000 + 10 * median(map(len, late)))
     declared = re.fullmatch(r'"?sep=([\t -!#-~])"?', lines[0])
     given = options.delimiter or (declared[1] if declared else _find_delimiter(sample))
@@ -71,26 +47,52 @@ def read_delimited(content: bytes, source: Path, options: ReadOptions, remarks: 
     if not re.fullmatch(r"[\x01-\t\x0e-!#-~]", delimiter):
         raise InputError(f"--delimiter takes one character or one of {', '.join(DELIMITERS)}; not {given!r}")
     name = {mark: name for name, mark in DELIMITERS.items()}.get(delimiter, repr(delimiter))
-    guessed = options.encoding is None and not encoding.startswith("utf")
-    advice = " That encoding is a guess; if names look wrong, give it with --encoding." * guessed
+    guessed = options.encoding is None and not encoding.startswith(("utf", "ascii"))
+    advice = " That encoding is a guess; if names look wrong, give it with --encoding." if guessed else ""
     remarks.notes.append(f"The file is {name}-separated {encoding} text.{advice}")
     width = mode(map(len, split_rows(sample, delimiter) or [("",)]))
-    if delimiter == " ":
-        text = "\n".join([_quote_names(line, width) for line in lines[:HEAD_ROWS]] + lines[HEAD_ROWS:])
+    if delimiter == " " and width > 1:
+        lines = text.split("\n", HEAD_ROWS)
+        if lines[: HEAD_ROWS - 1] == _first_rows(text)[: HEAD_ROWS - 1]:  # no line is part of a longer cell
+            text = "\n".join([_quote_names(line, width) for line in lines[:HEAD_ROWS]] + lines[HEAD_ROWS:])
     grid = _split(text, delimiter, width)
-    for cells in grid.columns if '"' in text else ():
-        for row in np.flatnonzero(cells.matches("\n")):
-            # A cell of several lines is really rows of the table if those lines split like them.
-            rows = [line.split(delimiter) for line in cells.array[row].as_py().splitlines()[1:100]]
-            numbers = any(sum(unit_of(field.strip()) == "" for field in fields) >= 2 for fields in rows)
-            if numbers or sum(len(fields) == width for fields in rows) > max(2, len(rows) / 2):
-                raise InputError(f'row {row + 1} opens a quote (") that stays open; remove or double it')
-    return grid
+    if '"' in text and any(cells.matches("\n").any() for cells in grid.columns):
+        _check_quotes(text, delimiter, width, remarks)
+    return grid._replace(guessed_encoding=guessed)
+
+
+def _first_rows(text: str) -> list[str]:
+    """Return the first rows, each as one line even if a quoted cell in it has several."""
+
+    def on_one_line(cell: re.Match[str]) -> str:
+        return cell[0].replace("\n", " ") if cell["closed"] else cell[0]
+
+    head = text
+    if len(text) > _HEAD_CHARACTERS:
+        head = text[:_HEAD_CHARACTERS].rpartition("\n")[0] or text
+    head = re.sub(_QUOTED_CELL.format("".join(DELIMITERS.values())), on_one_line, head)
+    return head.split("\n", HEAD_ROWS)[:HEAD_ROWS]
+
+
+def _check_quotes(text: str, delimiter: str, width: int, remarks: Remarks) -> None:
+    """Refuse a quote that runs over rows and closes no cell. One that does close a cell is valid CSV."""
+    row, place = 1, 0
+    for cell in re.finditer(_QUOTED_CELL.format(re.escape(delimiter)), text):
+        row, place = row + text.count("\n", place, cell.start()), cell.end()
+        lines = cell[0].rstrip().split("\n")[1:]
+        if lines and not cell["closed"]:
+            raise InputError(f'row {row} opens a quote (") that stays open; remove or double it')
+        if len(lines) > 2 and delimiter != " " and all(a.count(delimiter) == width - 1 for a in lines[:-1]):
+            remarks.warnings.append(
+                f"A quoted cell in row {row} takes in {counted(len(lines), 'more line')}, which look like "
+                "rows of the table. If they are, remove its quotes."
+            )
 
 
 def _find_delimiter(sample: str) -> str:
-    """The first delimiter that cuts `sample` most evenly, and leaves most digits in numbers."""
+    """Find the first delimiter that cuts `sample` most evenly, and leaves most digits in numbers."""
     merits: dict[str, float] = {}
+    tabs_suffice = False
     for delimiter in DELIMITERS.values():
         rows = split_rows(sample, delimiter) if delimiter in sample else []
         widths = [len(row) for row in rows if len(row) > 1]
@@ -101,11 +103,15 @@ def _find_delimiter(sample: str) -> str:
         if widths and not weak:
             evenness = widths.count(mode(widths)) / len(rows)
             merits[delimiter] = evenness * (1 + sum(map(str.isdigit, "".join(numbers))))
+        if delimiter == "\t" and widths and widths.count(mode(widths)) == len(rows) > 1:
+            tabs_suffice = not any(_NUMBERS_IN_A_ROW.fullmatch(cell) for cell in {*cells} - {*numbers})
+    if tabs_suffice:  # splitting at spaces splits at tabs too, and would also cut labels such as "Group 1"
+        merits.pop(" ", None)
     return max(merits, key=merits.__getitem__, default=",")
 
 
 def split_rows(text: str, delimiter: str) -> list[tuple[str, ...]]:
-    """The fields of each row of a short text."""
+    """Split each row of a short text into its fields."""
     table, fields, order = _parse(text, delimiter, 1)
     rows = list(zip(*(column.to_pylist() for column in table), strict=True))
     return [tuple(map(str.strip, rows[at][:count])) for at, count in zip(order, fields, strict=True)]

@@ -32,12 +32,12 @@ def label_key(label: str) -> str | float:
     return float(label) if re.fullmatch(r"-?\d{1,15}(\.0*)?", label) else tidy(label).casefold()
 
 
-def labelled(content: Cells | Floats | Labelled, marks: Sequence[str]) -> Labelled:
-    """Any column as labels that occur in it. Those among `marks`, or that usually mean so, are missing."""
+def labelled(content: Cells | Floats | Labelled, marks: Sequence[str], guessed_encoding: bool) -> Labelled:
+    """Take any column as the labels that occur in it. `marks` and the usual ones for a gap are missing."""
     if isinstance(content, Cells):
         encoded = content.array.dictionary_encode()
         texts = [as_shown(text) for text in encoded.dictionary.to_pylist()]
-        content = _merged(Labelled(texts, np.from_dlpack(encoded.indices).astype(float)))
+        content = _merged(Labelled(texts, np.from_dlpack(encoded.indices).astype(float)), guessed_encoding)
     elif not isinstance(content, Labelled):
         values = np.unique(content[~np.isnan(content)])
         codes = np.where(np.isnan(content), np.nan, values.searchsorted(content))
@@ -46,14 +46,16 @@ def labelled(content: Cells | Floats | Labelled, marks: Sequence[str]) -> Labell
     return content.keeping([label for label, count in used if count and label_key(label) not in gaps])
 
 
-def _merged(column: Labelled) -> Labelled:
+def _merged(column: Labelled, guessed_encoding: bool) -> Labelled:
     """Sorted, without the usual marks for a gap, and with each label under its most frequent spelling."""
     words = [label for label in column.labels if not re.match(MISSING_TEXT, label)]
     # Genotypes differ by case. Among codes such as EU and AS, NA is one more.
     genotypes = all(re.fullmatch(r"(?i)(([a-z])\2)+|[acgt]{2}", word) for word in words)
     if len(words) > 1 and not genotypes and all(re.fullmatch("[A-Z]{2}", word) for word in words):
-        words += ["NA"] * ("NA" in column.labels)
-    keys = {word: word if genotypes else label_key(word) for word in words}
+        words += [label for label in column.labels if label == "NA"]
+    # Read in the wrong code page, different words can look like one word in two cases.
+    exact = {word for word in words if genotypes or (guessed_encoding and not word.isascii())}
+    keys = {word: word if word in exact else label_key(word) for word in words}
     commonest_first = [column.labels[place] for place in np.argsort(-column.counts(), kind="stable")]
     spelt = {keys[label]: label for label in reversed(commonest_first) if label in keys}
     order = [spelt[key] for key in sorted(spelt, key=lambda key: (isinstance(key, str), key))]

@@ -10,6 +10,7 @@ from tactic.arrays import Floats
 from tactic.errors import InputError
 from tactic.reading import limits, numbers
 from tactic.reading.cells import Cells, Labelled, RawTable, Remarks
+from tactic.reading.codes import without_coded_labels
 from tactic.reading.options import ReadOptions
 from tactic.reading.variables import roles
 from tactic.reading.variables.categories import MOST_LEVELS, Variable, category, grades, labelled
@@ -115,7 +116,7 @@ class _Interpreter:
         return reason or Variable(content, "ordered" if name in choice.ordinal else "continuous")
 
     def _labels(self, name: str) -> Labelled:
-        return labelled(self._raw.columns[name], self._options.missing_values)
+        return labelled(self._raw.columns[name], self._options.missing_values, self._raw.guessed_encoding)
 
     def _numbers(self, name: str, cells: Cells) -> Floats | None:
         """None for a column of words."""
@@ -154,7 +155,8 @@ class _Interpreter:
         raise InputError(f"to be used, each date in {quoted(name)} must be written year first: 2024-01-31")
 
     def _from_labels(self, name: str) -> Variable | str:
-        column, choice = self._labels(name), self._choice
+        column = without_coded_labels(name, self._labels(name), self._options.keep_values, self._remarks)
+        choice = self._choice
         if reason := _too_few_cells(column.codes) or (
             not choice.insists_on(name) and _why_no_category(name, column)
         ):

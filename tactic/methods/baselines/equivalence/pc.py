@@ -83,11 +83,17 @@ class MissingValuePC(PC):
 
 
 def _rules(knowledge: Knowledge, names: list[str]) -> Any:
+    """Translate the knowledge about directions. A pair that is forbidden both ways is left to the tests.
+
+    causal-learn would remove such a pair without finding what separates it, and then take each common
+    neighbour for a collider.
+    """
     from causallearn.graph.GraphNode import GraphNode
     from causallearn.utils.PCUtils.BackgroundKnowledge import BackgroundKnowledge
 
     nodes, rules = [GraphNode(name) for name in names], BackgroundKnowledge()
-    for source, target in np.argwhere(~knowledge.allowed):
+    allowed = knowledge.allowed
+    for source, target in np.argwhere(~allowed & allowed.T):
         rules.add_forbidden_by_node(nodes[source], nodes[target])
     for source, target in np.argwhere(knowledge.required):
         rules.add_required_by_node(nodes[source], nodes[target])
@@ -95,7 +101,7 @@ def _rules(knowledge: Knowledge, names: list[str]) -> Any:
 
 
 def _obeying(graph: Bools, knowledge: Knowledge) -> Bools:
-    """causal-learn orients edges by the rules, but still drops a required edge that fails its test."""
+    """Drop the forbidden pairs that no test separated, and restore the required edges that one did."""
     graph = graph & knowledge.allowed
     undirected = graph & graph.T
     return greedy_dag(graph.astype(float), graph & ~undirected, knowledge.required) | undirected
