@@ -15,6 +15,7 @@ from tactic.outputs.result_folder import read_outputs, write_outputs
 from tactic.outputs.sheets import edge_table
 from tactic.outputs.summary import describe_edges
 from tactic.tables.names import NameIndex
+from tactic.tables.table import Table
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -25,8 +26,11 @@ if TYPE_CHECKING:
 class Result:
     """A causal graph with its explanation. It never changes: each attribute is a fresh copy."""
 
-    def __init__(self, findings: Findings, labels: Mapping[str, Hashable] | None = None) -> None:
-        self._findings, self._labels = findings, labels or {}
+    def __init__(
+        self, findings: Findings, labels: Mapping[str, Hashable] | None = None, table: Table | None = None
+    ) -> None:
+        """`table` has all the rows, of which the findings and a saved result keep only a sample."""
+        self._findings, self._labels, self._table = findings, labels or {}, table or findings.sample
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
@@ -39,7 +43,7 @@ class Result:
 
     def with_threshold(self, threshold: float) -> Self:
         """The same probabilities, with the graph chosen at another threshold. Nothing runs again."""
-        return type(self)(self._findings.with_threshold(threshold), self._labels)
+        return type(self)(self._findings.with_threshold(threshold), self._labels, self._table)
 
     @property
     def names(self) -> tuple[str, ...]:

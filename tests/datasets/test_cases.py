@@ -80,7 +80,7 @@ def test_a_spreadsheets_csv_reads_like_a_clean_one(tmp_path):
         ({"data": DATA.replace("dose", "µg").encode("cp1252")}, "UTF-8"),
         ({"data": DATA + "1,2,3,4,5,6\n"}, "line 6"),
         ({"data": ""}, "mine/data.csv"),
-        ({"data": "a,b\n"}, "at least two more"),
+        ({"data": "a,b\n"}, "at least 2 more"),
         ({"data": DATA.replace("dose", "")}, "column 1 needs a name"),
         ({"data": DATA.replace("pain", "dose")}, "column 4 needs a name"),
         ({"data": DATA.replace("yes", "no")}, "'smoker' does not vary"),

@@ -1,4 +1,4 @@
-"""Read the table of a case.
+"""Read the table of a case, and its known effects.
 
 Unlike the reader behind `tactic discover`, this guesses nothing, so a benchmark's scores do not move when
 that reader learns something new.
@@ -10,17 +10,20 @@ import numpy as np
 import pandas as pd
 
 from tactic.arrays import Floats
+from tactic.datasets.instance import Among, KnownEffect
 from tactic.errors import InputError
-from tactic.tables.names import quoted
+from tactic.tables.names import NameIndex, quoted
 from tactic.tables.table import Environments, Kind, Table
 
 ENVIRONMENT = "environment"
 NO_NUMBER = ["NA", "NaN", "nan"]
 """Missing among numbers, as R and NumPy write it. Among words they are labels."""
 MOST_LABELS = 30
+EFFECT_COLUMNS = ["cause", "effect", "from", "to", "value"]
 
 
 def read_case_table(path: Path) -> Table:
+    """Read a CSV file of numbers and labels, in which only blanks are missing."""
     where = f"{path.parent.name}/{path.name}"
     cells = _cells(path, where)
     environments = None
@@ -38,15 +41,31 @@ def read_case_table(path: Path) -> Table:
     return Table(values, tuple(columns), kinds, levels, environments)
 
 
-def _cells(path: Path, where: str) -> pd.DataFrame:
-    """The text under each name, with NaN for a blank."""
+def read_case_effects(path: Path, table: Table, among: Among) -> tuple[KnownEffect, ...]:
+    """Read the true total effects between columns of `table`, one to a row."""
+    where, columns = f"{path.parent.name}/{path.name}", NameIndex(table.names)
+    cells = _cells(path, where, least_rows=1)
+    if not set(EFFECT_COLUMNS) <= set(cells) or cells[EFFECT_COLUMNS].isna().any(axis=None):
+        raise InputError(f"{where} needs the columns {', '.join(EFFECT_COLUMNS)}, without blanks")
+    cells["value"] = pd.to_numeric(cells["value"], errors="coerce")
+    if not np.isfinite(cells["value"]).all():
+        raise InputError(f"{where}: each value must be a number")
+    effects = []
+    for *pair, start, end, value in cells[EFFECT_COLUMNS].itertuples(index=False):
+        cause, outcome = (table.names[columns.place(name, where)] for name in pair)
+        effects.append(KnownEffect(cause, outcome, (start, end), float(value), among))
+    return tuple(effects)
+
+
+def _cells(path: Path, where: str, least_rows: int = 2) -> pd.DataFrame:
+    """Read the text under each name, with NaN for a blank."""
     try:
         rows = pd.read_csv(path, header=None, dtype=str, keep_default_na=False)
     except ValueError as error:
         raise InputError(f"{where} must be UTF-8 text with commas between its cells: {error}") from error
     rows = rows.apply(lambda column: column.str.strip()).replace("", np.nan).dropna(how="all")
-    if len(rows) < 3:
-        raise InputError(f"{where} needs a row of names and at least two more")
+    if len(rows) <= least_rows:
+        raise InputError(f"{where} needs a row of names and at least {least_rows} more")
     names = rows.iloc[0]
     for place in np.flatnonzero(names.isna() | names.duplicated()):
         raise InputError(f"{where}: column {place + 1} needs a name of its own, or to be deleted")
@@ -54,7 +73,7 @@ def _cells(path: Path, where: str) -> pd.DataFrame:
 
 
 def _column(cells: pd.Series, where: str) -> tuple[Floats, tuple[str, ...]]:
-    """Its numbers, or else its labels and each cell's place among them."""
+    """Return a column's numbers, or else its labels and each cell's place among them."""
     values, labels = pd.to_numeric(cells, errors="coerce").to_numpy(float), []
     words = cells[np.isnan(values) & cells.notna() & ~cells.isin(NO_NUMBER)]
     if len(words):

@@ -1,4 +1,4 @@
-"""Tables with known graphs, one to a folder. docs/datasets.md describes the layout."""
+"""Tables with known graphs or effects, one to a folder. docs/datasets.md describes the layout."""
 
 import json
 from dataclasses import dataclass, replace
@@ -7,17 +7,20 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from tactic.datasets.instance import Instance
-from tactic.datasets.real.case_table import ENVIRONMENT, read_case_table
+from tactic.datasets.instance import Among, Instance
+from tactic.datasets.real.case_table import ENVIRONMENT, read_case_effects, read_case_table
 from tactic.errors import InputError
 from tactic.reading.edge_list import read_edge_list
+from tactic.reading.knowledge.rules import Rules
 from tactic.tables.names import NameIndex, listed, quoted
 from tactic.tables.table import Environments, Table
 
-DATA, TRUTH, ABSENT, ABOUT = FILES = ("data.csv", "truth.csv", "absent.csv", "about.json")
+DATA, TRUTH, ABSENT, ABOUT = GRAPH_FILES = ("data.csv", "truth.csv", "absent.csv", "about.json")
+EFFECTS, KNOWLEDGE = EFFECT_FILES = ("effects.csv", "knowledge.yaml")
 
 
 def case_names(path: Path) -> list[str]:
+    """List the folders in `path` that hold a case."""
     names = sorted(file.parent.name for file in path.expanduser().glob(f"*/{DATA}"))
     if not names:
         raise InputError(
@@ -28,7 +31,7 @@ def case_names(path: Path) -> list[str]:
 
 @dataclass(frozen=True)
 class Case:
-    """The table and graph in the folder `path`/`name`, with shuffled columns."""
+    """The table in the folder `path`/`name`, with shuffled columns and its known graph or effects."""
 
     path: Path
     name: str
@@ -38,26 +41,39 @@ class Case:
 
     @property
     def folder(self) -> Path:
+        """The folder that holds the case's files."""
         return self.path.expanduser() / self.name
 
     def input_files(self) -> list[Path]:
+        """List the files that the case is read from. Its knowledge is read only for its effects."""
         if not (self.folder / DATA).is_file():
             raise InputError(f"data.name must be one of {listed(case_names(self.path))}, not {self.name!r}")
-        if not (self.folder / TRUTH).is_file():
-            raise InputError(f"the case {self.name!r} has no {TRUTH}")
-        return [self.folder / name for name in FILES if (self.folder / name).is_file()]
+        has_effects = (self.folder / EFFECTS).is_file()
+        if not (has_effects or (self.folder / TRUTH).is_file()):
+            raise InputError(f"the case {self.name!r} has no {TRUTH} and no {EFFECTS}")
+        names = GRAPH_FILES + EFFECT_FILES if has_effects else GRAPH_FILES
+        return [self.folder / name for name in names if (self.folder / name).is_file()]
 
     def __call__(self, rng: np.random.Generator) -> Instance:
-        has_absent = self.folder / ABSENT in self.input_files()
+        files = {path.name for path in self.input_files()}
         about, table = self._about(), read_case_table(self.folder / DATA)
         table = replace(table, environments=self._environments(table, about.get("targets")))
-        truth = read_edge_list(self.folder / TRUTH, table.names)
-        absent = read_edge_list(self.folder / ABSENT, table.names) if has_absent else np.zeros_like(truth)
+        no_edges = np.zeros((table.d, table.d), dtype=bool)
+        truth, absent = (
+            read_edge_list(self.folder / name, table.names) if name in files else no_edges
+            for name in (TRUTH, ABSENT)
+        )
         for cause, effect in np.argwhere(truth & absent):
             edge = f"{quoted(table.names[cause])} -> {quoted(table.names[effect])}"
             raise InputError(f"the case {self.name!r} lists {edge} in both {TRUTH} and {ABSENT}")
-        known = ~np.eye(table.d, dtype=bool) if about.get("complete", not has_absent) else truth | absent
-        return Instance(table, truth, known).shuffled(rng)
+        complete = TRUTH in files and about.get("complete", ABSENT not in files)
+        instance = Instance(table, truth, ~np.eye(table.d, dtype=bool) if complete else truth | absent)
+        if EFFECTS in files:
+            among: Among = "treated" if about.get("estimand") == "ATT" else "all"
+            instance = replace(instance, effects=read_case_effects(self.folder / EFFECTS, table, among))
+        if KNOWLEDGE in files:
+            instance = replace(instance, knowledge=Rules(self.folder / KNOWLEDGE, table.names).knowledge())
+        return instance.shuffled(rng)
 
     def _about(self) -> dict[str, Any]:
         path, where = self.folder / ABOUT, f"{self.name}/{ABOUT}"
@@ -67,13 +83,15 @@ class Case:
             raise InputError(f"{where} is not JSON: {error}") from error
         if not isinstance(about, dict) or not isinstance(about.get("complete", True), bool):
             raise InputError(f"{where} must be an object, whose 'complete' is true or false")
+        if about.get("estimand", "ATE") not in ("ATE", "ATT"):
+            raise InputError(f"{where}: 'estimand' must be ATE or ATT, not {about['estimand']!r}")
         targets = about.get("targets") or {}
         if not isinstance(targets, dict) or not all(isinstance(names, list) for names in targets.values()):
             raise InputError(f"{where}: 'targets' must give a list of columns for each environment")
         return about
 
     def _environments(self, table: Table, targets: dict[str, list[str]] | None) -> Environments | None:
-        """The table's environments with their targets. One that `targets` leaves out acts on nothing."""
+        """Return the table's environments with their targets. One that is not listed acts on nothing."""
         where, found = f"{self.name}/{ABOUT}, targets", table.environments
         if not (self.environments and targets):
             return found if self.environments else None
