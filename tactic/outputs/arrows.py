@@ -30,8 +30,6 @@ class Arrow:
 CLEAR = Arrow("clear", "->", "→", "clear direction", "filled")
 KNOWN = Arrow("known", "=>", "⇒", "direction fixed by your knowledge", "double")
 UNSURE = Arrow("unsure", "?>", "?→", "unsure direction", "hollow", DASHES)
-ASSUMED = Arrow(
-    "assumed", "~>", "~→", "assumed direction, into a computed column", "hollow", (11, 2.5, 1.5, 2.5)
-)
+ASSUMED = Arrow("assumed", "~>", "~→", "assumed direction (a computed column)", "hollow", (11, 2.5, 1.5, 2.5))
 UNDIRECTED = Arrow("undirected", "--", "—", "no known direction", None, DASHES)
 ARROWS = (CLEAR, KNOWN, UNSURE, ASSUMED, UNDIRECTED)

@@ -239,6 +239,8 @@ def cutoffs(discovery: Discovery, knowledge: Knowledge) -> Floats:
         widest = greedy_dag(support, (support > LOWEST_THRESHOLD) & knowledge.allowed, graph)
     result = np.where(widest, np.minimum(support, threshold), 0.0)
     result[graph] = np.maximum(support[graph], np.nextafter(threshold, ALWAYS))
+    # Both halves of an edge without a direction go together: no threshold gives it one.
+    result = np.where(graph & graph.T, np.maximum(result, result.T), result)
     result[knowledge.required] = ALWAYS
     return result
 

@@ -75,3 +75,19 @@ def wide():
     scores[0, 10::10] = 0.612345
     table = Table.unnamed(np.random.default_rng(0).normal(size=(12, 320)))
     return Findings.of(table, Discovery(scores, scores > 0.5, chosen_by="link"))
+
+
+@pytest.fixture
+def shop():
+    """revenue>profit is assumed, knowledge fixes ads>revenue, and the data show cost>profit."""
+    ads, cost, noise = np.random.default_rng(0).normal(size=(3, 200))
+    values = np.column_stack([ads, ads + noise, cost, ads + noise - cost])
+    scores, (assumed, forbidden) = np.zeros((4, 4)), np.zeros((2, 4, 4), dtype=bool)
+    scores[[1, 0, 2], [3, 1, 3]] = 1.0, 0.9, 0.8
+    assumed[[1, 0], [3, 1]] = forbidden[1, 0] = True
+    return Findings.of(
+        Table(values, ("ads", "revenue", "cost", "profit")),
+        Discovery(scores, scores > 0.5, chosen_by="link"),
+        Knowledge(np.zeros_like(forbidden), forbidden),
+        assumed=assumed,
+    )

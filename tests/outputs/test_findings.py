@@ -7,7 +7,7 @@ from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import SAMPLE_ROWS, Findings
-from tactic.outputs.summary import describe_edges
+from tactic.outputs.summary import describe_edges, describe_metrics
 from tactic.tables.table import Table
 
 
@@ -93,3 +93,29 @@ def test_a_long_table_is_explained_from_a_sample():
     table = Table.unnamed(np.random.default_rng(0).normal(size=(3 * SAMPLE_ROWS, 2)))
     findings = Findings.of(table, Discovery(np.zeros((2, 2)), np.zeros((2, 2), dtype=bool)))
     assert (findings.rows, findings.sample.n) == (3 * SAMPLE_ROWS, SAMPLE_ROWS)
+
+
+def test_the_summary_tells_assumed_and_known_directions_from_those_that_the_data_show(shop):
+    lines = [" ".join(line.split()) for line in describe_edges(shop).splitlines()]
+    assert lines[2].startswith("revenue ~> profit 1.00 assumed positive")
+    assert lines[3].startswith("ads => revenue") and lines[4].startswith("cost -> profit")
+    assert "=> direction fixed by your knowledge (1)" in lines[5] and "~> assumed direction" in lines[5]
+
+
+def test_an_edge_without_a_direction_is_not_held_fixed_as_a_cause():
+    x, y, z = np.random.default_rng(0).normal(size=(3, 2000)).cumsum(axis=0)
+    graph = np.eye(3, k=1, dtype=bool) | np.eye(3, k=-1, dtype=bool)
+    findings = Findings.of(Table.unnamed(np.column_stack([x, y, z])), Discovery(graph * 1.0, graph))
+    assert findings.edges[0].pair == (0, 1) and findings.edges[0].effect.slope == pytest.approx(1, abs=0.1)
+
+
+def test_no_threshold_gives_an_undirected_edge_a_direction():
+    scores = np.array([[0, 0.9], [0.6, 0]])
+    findings = Findings.of(Table.unnamed(np.eye(2)), Discovery(scores, scores > 0.5))
+    assert [edge.two_way for edge in findings.with_threshold(0.7).links] == [True]
+
+
+def test_the_summary_defines_its_words(findings):
+    assert "mixed: the cause raises" in describe_edges(findings)
+    scores, *meanings = describe_metrics(replace(findings, truth=findings.graph)).splitlines()
+    assert [line.split(":")[0].strip() for line in meanings] == scores.replace(",", "").split()[::2]

@@ -123,3 +123,28 @@ def test_names_that_gml_gives_a_meaning_to_read_back(findings, tmp_path):
     graph = nx.read_gml(tmp_path / "graph.gml")
     assert tuple(graph) == ("[]  ", "() ", *names[2:]) and graph.has_edge("[]  ", "Größe")
     assert tuple(nx.parse_graphml(graph_files.to_graphml(renamed))) == names
+
+
+def test_every_file_tells_assumed_and_known_directions_from_those_that_the_data_show(shop):
+    expected = {
+        ("revenue", "profit"): ("unsure", "assumed"),
+        ("ads", "revenue"): ("clear", "knowledge"),
+        ("cost", "profit"): ("clear", "data"),
+    }
+    sheet = nx.from_pandas_edgelist(
+        pd.read_csv(io.StringIO(sheets.edges_csv(shop))), edge_attr=True, create_using=nx.DiGraph
+    )
+    for graph in (
+        sheet,
+        nx.parse_gml(graph_files.to_gml(shop)),
+        nx.parse_graphml(graph_files.to_graphml(shop)),
+    ):
+        assert {pair: (edge["direction"], edge["basis"]) for pair, edge in graph.edges.items()} == expected
+    assumed, known, clear = (line for line in graph_files.to_dot(shop).splitlines() if "->" in line)
+    assert 'label="assumed"' in assumed and "dashed" in assumed
+    assert "normalnormal" in known and "arrowhead" not in clear
+    assert graph_files.to_dagitty(shop).splitlines()[-4:-1] == [
+        '"revenue" -> "profit" [direction="unsure",basis="assumed"]',
+        '"ads" -> "revenue" [basis="knowledge"]',
+        '"cost" -> "profit"',
+    ]

@@ -3,11 +3,13 @@ import pickle
 import subprocess
 import sys
 from dataclasses import asdict, replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
 from tactic.errors import InputError
+from tactic.outputs.arrows import ASSUMED, CLEAR, KNOWN
 from tactic.outputs.result_folder import FORMAT, check_output_folder, read_outputs, write_outputs
 
 
@@ -34,6 +36,15 @@ def test_levels_gaps_environments_and_hidden_causes_are_saved(survey, tmp_path):
     np.testing.assert_equal(loaded.discovery.confounded, survey.discovery.confounded)
     assert loaded.with_threshold(0.8).graph[2, 3]
     assert json.loads((tmp_path / "first" / "run.json").read_bytes())["format_version"] == 3
+
+
+def test_assumed_arrows_are_saved_and_the_picture_comes_in_three_formats(shop, tmp_path):
+    write_outputs(shop, tmp_path)
+    assert [edge.basis for edge in read_outputs(tmp_path).edges] == ["assumed", "knowledge", "data"]
+    pdf = (tmp_path / "graph.pdf").read_bytes()
+    assert pdf.startswith(b"%PDF") and b"/Type3" not in pdf
+    texts = {text.text for text in ElementTree.parse(tmp_path / "graph.svg").iterfind(".//{*}text")}
+    assert {*shop.names, ASSUMED.words, KNOWN.words, CLEAR.words} <= texts
 
 
 def test_writing_imports_no_slow_library(survey, tmp_path):

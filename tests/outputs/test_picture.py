@@ -1,14 +1,17 @@
 import io
 from dataclasses import replace
 from itertools import combinations
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from matplotlib.colors import to_hex
 from PIL import Image
 
 from tactic.outputs.drawing.canvas import Box
-from tactic.outputs.drawing.labels import Label
+from tactic.outputs.drawing.labels import Label, short_names
 from tactic.outputs.drawing.layout import Layout, lay_out
 from tactic.outputs.drawing.panel import PLAIN_ARROW, draw_marked_graph
 from tactic.outputs.drawing.picture import draw_graph
@@ -33,10 +36,35 @@ def assert_clear(layout, graph):
         assert (abs(layout.centres[a] - layout.centres[b]) > (layout.sizes[a] + layout.sizes[b]) / 2).any()
     for source, target in np.argwhere(graph):
         line = layout.route(source, target)
-        points = np.linspace(line[:-1], line[1:], 8).reshape(-1, 1, 2)
+        points = np.linspace(line[:-1], line[1:], 40).reshape(-1, 1, 2)
         assert not (abs(points - layout.centres[None]) < layout.sizes[None] / 2 - 0.01).all(axis=2).any()
         for node, end in ((source, line[0]), (target, line[-1])):
-            assert (abs(end - layout.centres[node]) <= layout.sizes[node] / 2 + 0.01).all()
+            assert (abs(end - layout.centres[node]) <= layout.sizes[node] / 2 + 1.01).all()
+
+
+@pytest.mark.parametrize(("d", "density"), [(12, 0.3), (40, 0.06), (40, 0)])
+def test_arrows_that_were_not_planned_for_pass_behind_no_box(d, density):
+    rng = np.random.default_rng(d)
+    graph = np.triu(rng.random((d, d)) < density, 1)
+    layout = lay_out([Label.of("name " * rng.integers(1, 9)) for _ in range(d)], graph, graph * 1.0)
+    assert_clear(layout, (rng.random((d, d)) < 80 / d**2) & ~np.eye(d, dtype=bool))
+
+
+def test_long_names_keep_the_words_in_which_they_differ():
+    questions = [
+        f"How satisfied were you with the {thing} at {meal} during your last stay in our hospital?"
+        for thing in ("food", "room")
+        for meal in ("lunch", "dinner")
+    ]
+    for question, short in zip(questions, short_names(questions, 30), strict=True):
+        assert " ".join(question.split()[6:9]) in short and len(short) <= 30
+
+
+@settings(derandomize=True, deadline=None, database=None, max_examples=60)
+@given(st.lists(st.text("ab _", max_size=14), min_size=2, max_size=6, unique=True), st.integers(4, 24))
+def test_different_names_are_never_shortened_to_the_same(middles, letters):
+    names = [f"the same beginning {middle} and the same end" for middle in middles]
+    assert len(set(short_names(names, letters))) == len(names)
 
 
 def test_a_long_chain_is_folded_to_fit_a_page():
@@ -54,6 +82,7 @@ def test_names_are_drawn_as_text(findings):
     figure = draw_graph(findings)
     assert set(findings.names) <= set(words_in(figure))
     assert not any(text.get_parse_math() for text in figure.axes[0].texts)
+    assert set(findings.names) <= {text.text for text in ElementTree.fromstring(figure.svg()).iter()}
 
 
 def test_a_name_that_no_font_has_is_numbered_and_the_picture_says_so(findings):

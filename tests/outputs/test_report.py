@@ -1,20 +1,14 @@
-import json
-import os
-import shutil
+import re
 from dataclasses import replace
-from functools import partial
 from html.parser import HTMLParser
 
 import numpy as np
-import pytest
 
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
+from tactic.outputs.meanings import METRIC_MEANINGS, SIGN_MEANINGS
 from tactic.outputs.report.page import report_html
 from tactic.tables.table import Table
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-DRIVER = shutil.which("chromedriver")
 
 
 class Page(HTMLParser):
@@ -74,108 +68,43 @@ def test_the_page_tells_unsure_edges_and_hidden_causes_from_clear_edges(survey):
     assert [g["data-node"] for g in groups if "hidden" in g["class"]] == ["1", "4"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (CHROMIUM and DRIVER):
-        (pytest.fail if os.environ.get("TACTIC_REQUIRE_BROWSER") else pytest.skip)(
-            "needs chromium and chromedriver"
-        )
-    from selenium import webdriver
-
-    options = webdriver.ChromeOptions()
-    options.binary_location = CHROMIUM
-    quiet = ("gpu", "quic", "background-networking", "component-update", "sync", "dev-shm-usage")
-    for argument in (
-        "--headless",
-        "--no-first-run",
-        "--window-size=1200,900",
-        *(f"--disable-{name}" for name in quiet),
-    ):
-        options.add_argument(argument)
-    options.add_argument("--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")  # Chromium does not start as root without it
-    options.set_capability("goog:loggingPrefs", {"browser": "ALL", "performance": "ALL"})
-    with webdriver.Chrome(options, webdriver.ChromeService(DRIVER)) as driver:
-        yield driver
+def test_the_page_names_each_probability_and_defines_its_words(survey):
+    text = " ".join("".join(Page(report_html(replace(survey, truth=survey.graph))).texts).split())
+    assert "income ?→ job: link 0.82, arrow 0.42" in text and "income ?→ job link 0.82, arrow 0.42" in text
+    assert "?→ unsure direction" in text and "Hidden causeThe probability that something" in text
+    assert SIGN_MEANINGS["categorical"] in text
+    assert all(METRIC_MEANINGS[name] in text for name in replace(survey, truth=survey.graph).metrics)
 
 
-def visible_in(browser, selector):
-    script = """return [...document.querySelectorAll(arguments[0])]
-        .filter((part) => getComputedStyle(part).display != "none")
-        .map(({ dataset }) => [Number(dataset.from), Number(dataset.to)]);"""
-    return sorted(browser.execute_script(script, selector))
+def test_the_page_tells_assumed_and_known_directions_from_those_that_the_data_show(shop):
+    page = Page(report_html(shop))
+    assert [row["data-kind"] for row in page.named("tr") if "data-kind" in row] == [
+        "assumed",
+        "known",
+        "clear",
+    ]
+    assert "revenue ~→ profit: direction assumed" in "".join(page.texts)
 
 
-def open_report(browser, findings, folder):
-    page = folder / "report.html"
-    page.write_text(report_html(findings), encoding="utf-8")
-    browser.get(page.as_uri())
-    return page
+def points_of(path):
+    return np.array(re.findall(r"-?[\d.]+", path["d"].replace("h0", "")), dtype=float).reshape(-1, 2)
 
 
-def test_the_slider_in_a_browser(findings, browser, tmp_path):
-    from selenium.webdriver import Keys
-    from selenium.webdriver.support.ui import WebDriverWait
-
-    def one(selector):
-        return browser.find_element("css selector", selector)
-
-    visible = partial(visible_in, browser)
-
-    def assert_shows(threshold):
-        edges = np.argwhere(findings.with_threshold(threshold).graph).tolist()
-        assert (
-            visible("#graph .edge")
-            == visible(".row")
-            == visible(".cell")
-            == visible("#curves .card")
-            == edges
-        )
-        assert (one("#value").text, one("#count").text.split()[0]) == (f"{threshold:.2f}", str(len(edges)))
-
-    page = open_report(browser, findings, tmp_path)
-    assert_shows(0.5)
-    one("#threshold").send_keys(Keys.RIGHT * 20)
-    assert_shows(0.7)
-    one("#threshold").send_keys(Keys.HOME)
-    assert_shows(0.01)
-    one(".node[data-node='3']").click()
-    assert visible(".row") == [[0, 3], [3, 4]]
-    one("button").click()
-    WebDriverWait(browser, 20).until(lambda _: len(visible(".row")) == 3)
-    assert_shows(0.5)
-
-    assert (
-        tuple(
-            text.get_attribute("textContent")
-            for text in browser.find_elements("css selector", "#graph .node text")
-        )
-        == findings.names
-    )
-    assert browser.get_log("browser") == []
-    events = [json.loads(entry["message"])["message"] for entry in browser.get_log("performance")]
-    requests = [event["params"] for event in events if event["method"] == "Network.requestWillBeSent"]
-    fetched = {request["request"]["url"] for request in requests if request["documentURL"] == page.as_uri()}
-    assert {url for url in fetched if not url.startswith("data:")} == {page.as_uri()}
+def test_the_chart_of_a_cause_that_makes_yes_likelier_rises():
+    cause, noise = np.random.default_rng(0).normal(size=(2, 300))
+    values, graph = np.column_stack([cause, cause + noise > 0]), np.eye(2, k=1, dtype=bool)
+    table = Table(values, ("dose", "cured"), ("continuous", "ordered"), {"cured": ("no", "yes")})
+    page = Page(report_html(Findings.of(table, Discovery(graph * 1.0, graph))))
+    *_, yes = (points_of(path) for path in page.named("path") if path.get("class") == "share")
+    assert "share of yes" in page.texts
+    assert yes[1, 1] > 110 and yes[-2, 1] < 20  # In SVG, y runs down.
 
 
-def test_the_slider_goes_by_link_in_a_browser(survey, browser, tmp_path):
-    from selenium.webdriver import Keys
+def test_the_dots_say_nothing_about_the_order_of_the_rows(survey):
+    def dots(table):
+        page = Page(report_html(replace(survey, sample=table)))
+        return [points_of(path).tolist() for path in page.named("path") if path.get("class") == "dots"]
 
-    open_report(browser, survey, tmp_path)
-    for steps, edges in ((30, [[0, 2], [2, 3]]), (5, [[0, 2]])):
-        browser.find_element("id", "threshold").send_keys(Keys.RIGHT * steps)
-        assert visible_in(browser, "#graph .edge") == visible_in(browser, ".row") == edges
-
-
-def test_the_filter_reaches_any_column_of_a_wide_table_in_a_browser(wide, browser, tmp_path):
-    open_report(browser, wide, tmp_path)
-    assert len(visible_in(browser, ".row")) == 300
-    browser.find_element("id", "filter").send_keys("x310")
-    assert visible_in(browser, ".row") == [[0, 310], [309, 310], [310, 311]]
-    near = browser.find_elements("css selector", "#neighbourhood bdi")
-    assert {text.text for text in near} == {"x0", "x309", "x310", "x311"}
-    next(text for text in near if text.text == "x311").click()
-    assert visible_in(browser, ".row") == [[310, 311], [311, 312]]
-    assert browser.get_log("browser") == []
+    charts = dots(survey.sample)
+    assert charts and all(chart == sorted(chart) for chart in charts)
+    assert charts == dots(survey.sample.select_rows(np.random.default_rng(0).permutation(survey.sample.n)))

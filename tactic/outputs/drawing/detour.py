@@ -17,11 +17,11 @@ def crossed(starts: Floats, ends: Floats, centres: Floats, halves: Floats) -> Bo
     `starts` and `ends` are (..., 2), `centres` and the `halves` of the sizes are (boxes, 2), and the result
     is (..., boxes). A segment misses a box if the x axis, the y axis or its own normal separates them.
     """
-    reach, offset = (ends - starts)[..., None, :] / 2, (ends + starts)[..., None, :] / 2 - centres
-    halves = halves - 1e-6
-    overlaps = (abs(offset) < abs(reach) + halves).all(axis=-1)
-    aside = abs(offset[..., 0] * reach[..., 1] - offset[..., 1] * reach[..., 0])
-    return overlaps & (aside < (halves * abs(reach[..., ::-1])).sum(axis=-1))
+    reach_x, reach_y = np.moveaxis(ends - starts, -1, 0)[..., None] / 2
+    middle_x, middle_y = np.moveaxis(ends + starts, -1, 0)[..., None] / 2
+    x, y, (half_x, half_y) = middle_x - centres[:, 0], middle_y - centres[:, 1], halves.T - 1e-6
+    overlaps = (abs(x) < abs(reach_x) + half_x) & (abs(y) < abs(reach_y) + half_y)
+    return overlaps & (abs(x * reach_y - y * reach_x) < half_x * abs(reach_y) + half_y * abs(reach_x))
 
 
 def detour(start: Floats, end: Floats, centres: Floats, halves: Floats) -> Floats:

@@ -30,8 +30,13 @@ class Label:
     @classmethod
     def of(cls, name: str) -> Self:
         """Wrap a name. A long one should first go through `short_names`."""
-        lines = textwrap.wrap(name, _LINE_LETTERS) if len(name) > _LINE_LETTERS + 4 else []
-        return cls(tuple(lines) or (name,))
+        if len(name) <= _LINE_LETTERS + 4:
+            return cls((name,))
+        # No name holds a tab, so one can mark that a line may also break after an underscore.
+        lines = textwrap.wrap(
+            name.replace("_", "_\t"), _LINE_LETTERS, expand_tabs=False, replace_whitespace=False
+        )
+        return cls(tuple(line.replace("\t", "") for line in lines))
 
     @property
     def size(self) -> tuple[float, float]:

@@ -58,12 +58,12 @@ class Layout:
         )
         # Lines that pass the same box keep different distances from it, so that they do not merge.
         clearance = _CLEARANCES[(source + 2 * target) % len(_CLEARANCES)]
-        others = np.delete(np.arange(len(self.centres)), [source, target])
-        obstacles = self.centres[others], self.sizes[others] / 2 + clearance
-        free = ~crossed(arcs[:, :-1], arcs[:, 1:], *obstacles).any(axis=(1, 2))
+        others = ~np.isin(np.arange(len(self.centres)), [source, target])
+        halves = self.sizes / 2 + np.where(others, clearance, 0)[:, None]
+        free = ~crossed(arcs[:, :-1], arcs[:, 1:], self.centres, halves).any(axis=(1, 2))
         if free.any():
             return arcs[free.argmax()]
-        line = detour(start, end, *obstacles)
+        line = detour(start, end, self.centres[others], halves[others])
         line[0], line[-1] = self._border(source, line[1:2])[0], self._border(target, line[-2:-1])[0]
         return rounded(line)
 

@@ -70,10 +70,8 @@ def slider_edges(findings: Findings, floor: float) -> list[SliderEdge]:
 
 
 def _spans(findings: Findings, target: int, stops: Floats) -> list[tuple[float, float]]:
-    """Split the ascending `stops` into runs over which `target` has the same causes and undirected edges."""
-    arriving = np.flatnonzero(findings.cutoffs[:, target] > stops[0])
-    cutoffs = np.append(findings.cutoffs[arriving, target], findings.cutoffs[target, arriving])
-    above = (cutoffs > stops[:, None]) & np.tile(cutoffs[: len(arriving)] > stops[:, None], 2)
+    """Split the ascending `stops` into runs over which the same edges arrive at `target`."""
+    above = np.unique(findings.cutoffs[:, target]) > stops[:, None]
     starts = np.append(0, np.flatnonzero((above[1:] != above[:-1]).any(axis=1)) + 1)
     return list(zip(stops[starts].tolist(), stops[np.roll(starts, -1) - 1].tolist(), strict=True))
 

@@ -8,6 +8,7 @@ const [nodes, parts, rows] = [all(".node"), all("[data-from]"), all(".row")];
 const SIGNS = ["positive", "negative", "mixed", "categorical", "none", "unfitted"];
 const UNFITTED = { sign: "–", strength: "–", change: "–" };
 let threshold = data.threshold;
+let pointer;
 
 const shown = (part) => !part.classList.contains("off");
 const within = ({ low, high }) => Number(low) - 1e-9 <= threshold && threshold <= Number(high) + 1e-9;
@@ -117,6 +118,7 @@ function revealNeighbourhood() {
 }
 
 function readPair({ clientX, clientY }) {
+  pointer = { clientX, clientY };
   const box = document.querySelector("#heat image").getBoundingClientRect();
   const row = Math.floor(((clientY - box.top) / box.height) * columns.length);
   const column = Math.floor(((clientX - box.left) / box.width) * columns.length);
@@ -171,7 +173,7 @@ byId("shrink").addEventListener("change", ({ target }) => byId("graph").classLis
 byId("heat").addEventListener("pointermove", readPair);
 byId("heat").addEventListener("click", readPair);
 byId("heat").addEventListener("mouseleave", () => show("#pair", false));
-addEventListener("scroll", () => show("#pair", false), { capture: true });
+addEventListener("scroll", () => shown(byId("pair")) && readPair(pointer), { capture: true });
 addEventListener("resize", measure);
 
 update();
