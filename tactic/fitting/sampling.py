@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cache
-from typing import ClassVar, Literal
+from typing import ClassVar, Literal, Protocol
 
 import numpy as np
 
@@ -12,13 +12,15 @@ from tactic.errors import check_at_least
 from tactic.fitting.fitter import Fits, FittedCategory, FittedNode
 from tactic.tables.table import two_valued
 
-Noise = Literal["standard", "unit", "fitted", "residuals"]
+NoiseKind = Literal["standard", "unit", "fitted", "residuals"]
 Shape = tuple[int, int]
 # Rows predicted at once: few enough to stay in the processor's cache.
 CHUNK_ROWS = 8192
 
 
-def _noise(kind: Noise, fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator) -> Floats:
+def _noise(
+    kind: NoiseKind, fitted: FittedNode, column: Floats, shape: Shape, rng: np.random.Generator
+) -> Floats:
     """`standard` is the paper's N(0, 1) on the scale of the standardised column; `unit`, in its own units."""
     if kind == "residuals":
         return _residuals(fitted, shape, rng)
@@ -41,20 +43,35 @@ def _residuals(fitted: FittedNode, shape: Shape, rng: np.random.Generator) -> Fl
     return ordered[below] + (places - below) * np.diff(ordered)[below]
 
 
+class Generator(Protocol):
+    """A generator makes the training data of stage 3. It is a frozen dataclass of settings."""
+
+    def __call__(self, fits: Fits, graphs: Bools, rng: np.random.Generator) -> Floats:
+        """Return one data set for each of the (K, d, d) graphs, as (K, rows, d) in the units of `fits.data`.
+
+        The network then reads the table in parts of as many rows.
+        """
+
+
 @dataclass(frozen=True)
 class Generation:
-    """A generated data set has as many rows as the table, up to `max_rows`."""
+    """The paper's generator samples the fitted mechanisms, with the table's number of rows up to a limit."""
 
-    noise: Noise = "standard"
+    noise: NoiseKind = "standard"
     max_rows: int = 1000
     revision: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
         check_at_least(10, "generate", max_rows=self.max_rows)
 
+    def __call__(self, fits: Fits, graphs: Bools, rng: np.random.Generator) -> Floats:
+        return sample_datasets(fits, graphs, min(len(fits.data), self.max_rows), self.noise, rng)
 
-def sample_datasets(fits: Fits, graphs: Bools, rows: int, noise: Noise, rng: np.random.Generator) -> Floats:
-    """One data set for each of the (K, d, d) DAGs: (K, rows, d), in the units of `fits.data`.
+
+def sample_datasets(
+    fits: Fits, graphs: Bools, rows: int, noise: NoiseKind, rng: np.random.Generator
+) -> Floats:
+    """Sample one data set from each of the (K, d, d) DAGs, as (K, rows, d) in the units of `fits.data`.
 
     Parents are clamped to their observed range, beyond which a fitted curve says nothing. A two-valued
     column takes its upper value with the fitted probability, whatever the noise.

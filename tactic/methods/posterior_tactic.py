@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from tactic.errors import InputError, check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.methods.plus.adaptation import Adaptation
 from tactic.methods.plus.search import Search
 from tactic.methods.tactic_network import choose_graph, init_files, starting_network
@@ -24,7 +24,7 @@ DOUBT = 0.03
 
 
 @dataclass(frozen=True)
-class PosteriorTactic:
+class PosteriorTactic(Method):
     """The static network names the candidate parents, so no network of TACTIC+ has a say."""
 
     search: Search
@@ -63,4 +63,5 @@ class PosteriorTactic:
         )
 
     def input_files(self) -> list[Path]:
+        """Return the checkpoint that the network starts from."""
         return init_files(self.backbone, self.init)

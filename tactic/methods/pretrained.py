@@ -9,11 +9,11 @@ import numpy as np
 from tactic.errors import InputError, UnavailableError, check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import refuse_knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.methods.tactic_network import (
     choose_graph,
-    edge_probabilities,
     init_files,
+    predict_table,
     row_warnings,
     starting_network,
 )
@@ -26,7 +26,9 @@ from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class Pretrained:
+class Pretrained(Method):
+    """This method applies one of our checkpoints to the table as it is."""
+
     backbone: Backbone
     init: str = "shipped"
     max_rows: int = 1000
@@ -40,11 +42,12 @@ class Pretrained:
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         clock = Stopwatch()
         backbone, network, warnings = starting_network(self.backbone, self._checkpoint(), rng)
-        probabilities = edge_probabilities(backbone, network, table, self.max_rows, rng, clock)
+        probabilities = predict_table(backbone, network, table, self.max_rows, rng, clock)
         warnings += row_warnings(table, self.max_rows)
         return Discovery(*choose_graph(probabilities, knowledge), seconds=clock.seconds, warnings=warnings)
 
     def input_files(self) -> list[Path]:
+        """Return the files of the checkpoint."""
         return [Path(self._checkpoint())] if self.init == "shipped" else init_files(self.backbone, self.init)
 
     def _checkpoint(self) -> str:
@@ -57,8 +60,8 @@ class Pretrained:
 
 
 @dataclass(frozen=True)
-class PretrainedAvici:
-    """As in AVICI itself, the graph is every edge above 0.5, and may have cycles."""
+class PretrainedAvici(Method):
+    """This is AVICI with its authors' weights. Its graph is every edge above 0.5, and may have cycles."""
 
     checkpoint: str = HUB_MODEL
     """`scm-v0`, from Hugging Face, or a folder with `kwargs.json` and a `.pkl` file."""
@@ -72,11 +75,12 @@ class PretrainedAvici:
         refuse_knowledge("Pretrained AVICI", knowledge)
         clock = Stopwatch()
         backbone, network = import_avici(self.checkpoint, like=Avici())
-        scores = edge_probabilities(backbone, network, table, self.max_rows, rng, clock)
+        scores = predict_table(backbone, network, table, self.max_rows, rng, clock)
         np.fill_diagonal(scores, 0.0)
         return Discovery(
             scores, scores > 0.5, seconds=clock.seconds, warnings=row_warnings(table, self.max_rows)
         )
 
     def input_files(self) -> list[Path]:
+        """Return the files of the checkpoint."""
         return files_to_identify(self.checkpoint)

@@ -15,8 +15,8 @@ from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class EdgeListFile:
-    """The user's own graph, as `source,target` rows."""
+class EdgeListFile(Method):
+    """This seed method reads the user's own graph from a file of `source,target` rows."""
 
     path: Path
     revision: ClassVar[int] = 1
@@ -31,7 +31,7 @@ class EdgeListFile:
 def seed_graph(
     method: Method, table: Table, knowledge: Knowledge, rng: np.random.Generator
 ) -> tuple[Bools, tuple[str, ...]]:
-    """A DAG that obeys `knowledge`, whether or not `method` can, and any warnings."""
+    """Return a DAG that obeys `knowledge`, whether or not `method` can, and any warnings."""
     found = checked_call(method, table, Knowledge.none(table.d), rng)
     seed = valid_dag(found.graph, knowledge)
     lost = int(np.triu((found.graph | found.graph.T) & ~(seed | seed.T)).sum())

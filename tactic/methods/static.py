@@ -12,14 +12,14 @@ from tactic.datasets.simulated.shift import Shift
 from tactic.datasets.simulated.synthetic import Synthetic
 from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.methods.shared import workspace
-from tactic.methods.tactic_network import choose_graph, edge_probabilities, row_warnings
+from tactic.methods.tactic_network import choose_graph, predict_table, row_warnings
 from tactic.networks.backbone import Backbone, Network
 from tactic.networks.checkpoint import load_checkpoint, read_header, save_checkpoint
 from tactic.progress import Stopwatch
 from tactic.tables.table import Table
-from tactic.training.plateau import Curves, Plateau, train_to_plateau
+from tactic.training.plateau import LossCurves, Plateau, train_to_plateau
 from tactic.training.shards import Shard, encoder_of, make_examples
 
 # The part of the training stream that these tables come from, clear of what other networks train on.
@@ -28,7 +28,7 @@ FIRST_SHARD, SHARDS_PER_SEED = 2**41, 2**20
 
 @dataclass(frozen=True)
 class StaticTraining:
-    """All that a static network depends on. Test settings that lead to the same one share it."""
+    """This is all that a static network depends on. Test settings that lead to the same one share it."""
 
     sources: tuple[Synthetic, ...]
     instances: int
@@ -38,8 +38,8 @@ class StaticTraining:
     seed: int
     revision: ClassVar[int] = 1
 
-    def network_in(self, folder: Path) -> tuple[Network, Curves]:
-        """Read from `folder`, and trained there first if need be."""
+    def network_in(self, folder: Path) -> tuple[Network, LossCurves]:
+        """Return the network in `folder` with its loss curves, after training it there if need be."""
         path, work = self.path_in(folder), folder / "work"
         if not path.exists():
             first = FIRST_SHARD + self.seed * SHARDS_PER_SEED
@@ -50,7 +50,7 @@ class StaticTraining:
             )
             save_checkpoint(path, self.backbone, network, curves=curves)
             shutil.rmtree(work)
-        return load_checkpoint(path, self.backbone)[1], Curves(*read_header(path)["curves"])
+        return load_checkpoint(path, self.backbone)[1], LossCurves(*read_header(path)["curves"])
 
     def export(self, folder: Path, out: Path) -> tuple[Path, Floats]:
         """Train in `folder`, and put a checkpoint into `out`. Returns its path and its training losses."""
@@ -59,6 +59,7 @@ class StaticTraining:
         return path, np.array(curves.training)
 
     def path_in(self, folder: Path) -> Path:
+        """Return where the finished network lies in `folder`."""
         return folder / "static.safetensors"
 
     def _examples(self, folder: Path, total: int, first_shard: int) -> tuple[Floats, Bools]:
@@ -72,8 +73,8 @@ class StaticTraining:
 
 
 @dataclass(frozen=True)
-class Static:
-    """The study is defined to know the test `setting`. It trains on tables as wide as the one at hand."""
+class Static(Method):
+    """A static model is trained once, on simulations that `shift` derives from the test `setting`."""
 
     setting: Synthetic
     shift: Shift
@@ -92,6 +93,7 @@ class Static:
         self.shift(self.setting)
 
     def training(self, d: int) -> StaticTraining:
+        """Return the training that serves tables of `d` columns."""
         sources = self.shift(replace(self.setting, d=d))
         return StaticTraining(sources, self.instances, self.held_out, self.backbone, self.plateau, self.seed)
 
@@ -99,7 +101,7 @@ class Static:
         clock, training = Stopwatch(), self.training(table.d)
         with workspace("static", training) as folder, clock.stage("train"):
             network, curves = training.network_in(folder)
-        probabilities = edge_probabilities(self.backbone, network, table, self.max_rows, rng, clock)
+        probabilities = predict_table(self.backbone, network, table, self.max_rows, rng, clock)
         warnings, reached = row_warnings(table, self.max_rows), self.plateau.reached(curves.validation)
         if not reached:
             warnings += (

@@ -9,11 +9,11 @@ import numpy as np
 from tactic.arrays import Bools
 from tactic.errors import InputError
 from tactic.fitting.fitter import Fitter
-from tactic.fitting.sampling import Generation
+from tactic.fitting.sampling import Generator
 from tactic.graphs.dag import reachability
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.methods.tactic import Tactic
 from tactic.methods.tactic_network import init_files
 from tactic.networks.backbone import Backbone
@@ -25,7 +25,7 @@ from tactic.training.settings import Training
 
 @dataclass(frozen=True)
 class Supergraphs:
-    """In place of a search: the seed graph with random extra edges (appendix E.2)."""
+    """This refiner does not search, but adds random edges to the seed graph (appendix E.2)."""
 
     graphs: int
     extra_edges: int
@@ -39,7 +39,7 @@ class Supergraphs:
         graphs = np.stack(drawn * self.graphs if self.fixed else drawn)
         ad = np.array(list(map(JointScore(alignment, len(seed), sparsity=0.0), graphs)))
         diagnostics = {"ad": float(ad.mean()), "sparsity": float(graphs.sum() / len(graphs))}
-        return Refined(graphs, graphs[ad.argmax()], np.zeros((1, 0)), np.zeros((1, 0)), diagnostics)
+        return Refined(graphs, ad, graphs[ad.argmax()], np.zeros((1, 0)), np.zeros((1, 0)), diagnostics)
 
     def _grown(self, seed: Bools, allowed: Bools, rng: np.random.Generator) -> Bools:
         """Each edge is drawn evenly from those that keep the graph acyclic, while there are any."""
@@ -52,12 +52,22 @@ class Supergraphs:
 
 
 @dataclass(frozen=True)
-class SupergraphStudy:
+class _GivenGraph(Method):
+    graph: Bools
+
+    def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        return discovery_of(self.graph)
+
+
+@dataclass(frozen=True)
+class SupergraphStudy(Method):
+    """This study is told the true graph, and trains TACTIC's network on that graph with extra edges."""
+
     extra_edges: int
     graphs: int
     fitter: Fitter
     ad: Alignment
-    generate: Generation
+    generate: Generator
     backbone: Backbone
     train: Training
     init: str = "shipped"
@@ -73,11 +83,10 @@ class SupergraphStudy:
         raise InputError("method=supergraph starts from the true graph, so only `tactic run` can use it")
 
     def with_truth(self, truth: Bools) -> Tactic:
-        def seed(table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-            return discovery_of(truth)
-
-        grow = Supergraphs(self.graphs, self.extra_edges, self.fixed)
+        """Return TACTIC with `truth` as its seed, and with supergraphs in place of its search."""
+        seed, grow = _GivenGraph(truth), Supergraphs(self.graphs, self.extra_edges, self.fixed)
         return Tactic(seed, self.fitter, self.ad, grow, self.generate, self.backbone, self.train, self.init)
 
     def input_files(self) -> list[Path]:
+        """Return the checkpoint that the network starts from."""
         return init_files(self.backbone, self.init)

@@ -26,7 +26,7 @@ THRESHOLD = 0.5
 def starting_network(
     backbone: Backbone, init: str, rng: np.random.Generator
 ) -> tuple[Backbone, Network, tuple[str, ...]]:
-    """The backbone and weights that `init` names, and warnings. A checkpoint brings its own size."""
+    """Return the backbone and weights that `init` names, and warnings. A checkpoint brings its own size."""
     keep_compiled_programs()
     key = jax.random.key(rng.integers(2**31))
     if init == "scratch":
@@ -56,7 +56,7 @@ def starting_network(
 
 
 def init_files(backbone: Backbone, init: str) -> list[Path]:
-    """The weights that `init` stands for without being their path."""
+    """Return the files of the weights that `init` stands for without being their path."""
     if init == "shipped" and (shipped := shipped_checkpoint(backbone)) is not None:
         return [shipped]
     if init in BY_NAME:
@@ -68,10 +68,10 @@ def _is_published(init: str) -> bool:
     return init == HUB_MODEL or Path(init).is_dir()
 
 
-def edge_probabilities(
+def predict_table(
     backbone: Backbone, network: Network, table: Table, rows: int, rng: np.random.Generator, clock: Stopwatch
 ) -> Floats:
-    """A longer table is read in random parts of `rows` rows, whose logits are averaged."""
+    """Return the probabilities, averaging logits over random parts of a table longer than `rows`."""
     if table.n <= rows:
         return expit(predict(backbone, network, table.values, clock))
     parts = np.resize(rng.permutation(table.n), (_part_count(table, rows), rows))
@@ -79,7 +79,7 @@ def edge_probabilities(
 
 
 def choose_graph(probabilities: Floats, knowledge: Knowledge) -> tuple[Floats, Bools, float]:
-    """A network's output -> edge scores, the graph and its threshold.
+    """Turn a network's probabilities into edge scores, the graph and its threshold.
 
     The graph is a DAG, or a CPDAG if the network gives an equivalence class. There, a pair's probability
     goes to the direction that the CPDAG gives it, and otherwise half to each.
@@ -95,6 +95,7 @@ def choose_graph(probabilities: Floats, knowledge: Knowledge) -> tuple[Floats, B
 
 
 def row_warnings(table: Table, rows: int) -> tuple[str, ...]:
+    """Return a warning if the network read the table in parts."""
     if table.n <= rows:
         return ()
     parts = _part_count(table, rows)

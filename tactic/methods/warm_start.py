@@ -23,7 +23,7 @@ FIRST_SHARD, SHARDS_PER_SEED = 2**40, 2**20
 
 @dataclass(frozen=True)
 class WarmStart:
-    """Every combination of a graph, a mechanism and a noise is equally frequent."""
+    """This recipe pretrains on every combination of a graph, a mechanism and a noise equally often."""
 
     graphs: list[GraphSampler]
     mechanisms: list[Mechanism]
@@ -55,6 +55,7 @@ class WarmStart:
         yield path, losses
 
     def shards(self, seed: int) -> list[Shard]:
+        """Return one shard of training tables for each size and combination."""
         sizes = zip(self.columns, self.tables, strict=True)
         kinds = itertools.product(sizes, self.graphs, self.mechanisms, self.noises)
         return [

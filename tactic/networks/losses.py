@@ -6,12 +6,12 @@ import optax
 
 
 def edge_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
-    """Mean cross-entropy over the off-diagonal cells."""
+    """Return the mean cross-entropy over the off-diagonal cells."""
     return _masked_loss(logits, graph, ~jnp.eye(len(graph), dtype=bool))
 
 
 def three_way_loss(against_no_edge: jax.Array, graph: jax.Array) -> jax.Array:
-    """Mean cross-entropy among i -> j, j -> i and no edge. A pair with both edges counts half for each."""
+    """Return the mean cross-entropy among i -> j, j -> i and no edge. Two opposite edges count half each."""
     shares = graph / jnp.maximum(graph + graph.T, 1)
     total = jnp.logaddexp(0, jnp.logaddexp(against_no_edge, against_no_edge.T))
     losses = (total / 2 - shares * against_no_edge) * (1 - jnp.eye(len(graph)))
@@ -19,7 +19,7 @@ def three_way_loss(against_no_edge: jax.Array, graph: jax.Array) -> jax.Array:
 
 
 def collider_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
-    """Mean cross-entropy of `logits[i, j, k]`, for i -> k <- j, over the unshielded triples i - k - j."""
+    """Return the mean cross-entropy of `logits[i, j, k]`, for i -> k <- j, over unshielded triples."""
     adjacent = graph | graph.T
     apart = ~adjacent & ~jnp.eye(len(graph), dtype=bool)
     unshielded = apart[:, :, None] & adjacent[:, None] & adjacent[None]

@@ -1,7 +1,6 @@
 """Stochastic graph refinement (section 4.2, stage 2)."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Literal, NamedTuple, Protocol
 
@@ -11,14 +10,22 @@ from tactic.arrays import Bools, Floats
 from tactic.errors import InputError, check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.progress import track
-from tactic.search.moves import ParentSets, Proposer, matrix, parent_sets
+from tactic.search.acceptance import ACCEPTANCE_RULES, Acceptance
+from tactic.search.checks import checked_acceptance, checked_proposal, checked_selection
+from tactic.search.moves import PROPOSALS, ParentSets, Proposal, Propose, matrix, moved, parent_sets
+from tactic.search.named_parts import named_part
 from tactic.search.score import JointScore, NodeAlignment
+from tactic.search.selection import SELECTIONS, Selection
 
 
 @dataclass(frozen=True, eq=False)
 class Refined:
+    """This is what a search found, and how it went."""
+
     graphs: Bools
     """(K, d, d): the training graphs."""
+    graph_scores: Floats
+    """(K,): the score of each training graph."""
     best: Bools
     """(d, d): the highest-scoring graph that any chain met, the seed included."""
     scores: Floats
@@ -30,6 +37,8 @@ class Refined:
 
 
 class Refiner(Protocol):
+    """A refiner is the whole of stage 2: it turns the seed graph into the training graphs."""
+
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
     ) -> Refined: ...
@@ -44,14 +53,17 @@ class _Chain(NamedTuple):
 
 @dataclass(frozen=True)
 class Refinement:
+    """The paper's search walks from the seed graph by proposing a change and accepting or rejecting it."""
+
     steps: int = 2000
     graphs: int = 200
     chains: int | Literal["auto"] = 1
     """`auto` is one chain for every ten graphs."""
     sparsity: float = 1.0
-    acceptance: Literal["metropolis", "ratio"] = "metropolis"
+    acceptance: str | Acceptance = "metropolis"
     temperature: float = 1.0
-    selection: Literal["last", "thinned", "best"] = "last"
+    selection: str | Selection = "last"
+    proposal: str | Proposal = "single_edge"
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -62,28 +74,35 @@ class Refinement:
             raise InputError(f"refine.sparsity must be 0 or a positive number, not {self.sparsity}")
         if not 0 < self.temperature < math.inf:
             raise InputError(f"refine.temperature must be a positive number, not {self.temperature}")
+        self._parts()
 
     @property
     def chain_count(self) -> int:
+        """Return the number of chains, with `auto` resolved."""
         return math.ceil(self.graphs / 10) if self.chains == "auto" else self.chains
 
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
     ) -> Refined:
         """Walk from the DAG `seed`, which must obey `knowledge`. The chains share their node scores."""
-        score = JointScore(alignment, len(seed), self.sparsity)
-        chains = [self._walk(seed, score, knowledge, stream) for stream in rng.spawn(self.chain_count)]
+        proposal, acceptance, selection = self._parts()
+        score, accept = JointScore(alignment, len(seed), self.sparsity), checked_acceptance(acceptance)
+        chains = [
+            self._walk(seed, score, checked_proposal(proposal, knowledge, stream), accept, stream)
+            for stream in rng.spawn(self.chain_count)
+        ]
         met = {parent_sets(seed): score(seed)}
         for chain in chains:
             met.update(zip(chain.states, chain.scores, strict=True))
-        ranked = sorted(met, key=met.__getitem__, reverse=True)
-        chosen = self._select(chains, ranked)
+        chosen = checked_selection(selection, [chain.states for chain in chains], met, self.graphs)
         matrices = {state: matrix(state) for state in set(chosen)}
         graphs = np.stack([matrices[state] for state in chosen])
-        mean_score, mean_edges = np.mean([met[state] for state in chosen]), graphs.sum() / len(graphs)
+        graph_scores = np.array([met[state] for state in chosen])
+        mean_score, mean_edges = graph_scores.mean(), graphs.sum() / len(graphs)
         return Refined(
             graphs,
-            best=matrix(ranked[0]),
+            graph_scores,
+            best=matrix(max(met, key=met.__getitem__)),
             scores=np.array([chain.scores for chain in chains]),
             edges=np.array([chain.edges for chain in chains], dtype=float),
             diagnostics={
@@ -95,38 +114,29 @@ class Refinement:
             },
         )
 
-    def _walk(self, seed: Bools, score: JointScore, knowledge: Knowledge, rng: np.random.Generator) -> _Chain:
-        propose, state = Proposer(knowledge, rng), parent_sets(seed)
+    def _parts(self) -> tuple[Proposal, Acceptance, Selection]:
+        return (
+            named_part("refine.proposal", self.proposal, PROPOSALS),
+            named_part("refine.acceptance", self.acceptance, ACCEPTANCE_RULES),
+            named_part("refine.selection", self.selection, SELECTIONS),
+        )
+
+    def _walk(
+        self, seed: Bools, score: JointScore, propose: Propose, accept: Acceptance, rng: np.random.Generator
+    ) -> _Chain:
+        state = parent_sets(seed)
         shares = [score.share(node, parents) for node, parents in enumerate(state)]
         total, edge_total, accepted = sum(shares), int(seed.sum()), 0
         states, scores, edges = [], [], []
-        for uniform in track(rng.random(self.steps).tolist(), "Refining"):
+        for step, uniform in enumerate(track(rng.random(self.steps).tolist(), "Refining")):
             move, new_shares = propose(state), shares.copy()
             for node, parents in move:
                 new_shares[node] = score.share(node, parents)
-            if move and uniform < self._chance(total, new_total := sum(new_shares)):
-                changed = list(state)
-                for node, parents in move:
-                    changed[node] = parents
-                state, shares, total = tuple(changed), new_shares, new_total
+            new_total = sum(new_shares)
+            if move and uniform < accept(total, new_total, self.temperature, step / self.steps):
+                state, shares, total = moved(state, move), new_shares, new_total
                 edge_total, accepted = sum(map(len, state)), accepted + 1
             states.append(state)
             scores.append(total)
             edges.append(edge_total)
         return _Chain(states, scores, edges, accepted)
-
-    def _chance(self, old: float, new: float) -> float:
-        if self.acceptance == "ratio":
-            return new / old if old else 1.0
-        return math.exp(min(0.0, (new - old) / self.temperature))
-
-    def _select(self, chains: Sequence[_Chain], ranked: Sequence[ParentSets]) -> list[ParentSets]:
-        """K states. Where fewer are on offer, they repeat."""
-        if self.selection == "best":
-            return [ranked[k % len(ranked)] for k in range(self.graphs)]
-        chosen = []
-        for index, chain in enumerate(chains):
-            count = len(range(index, self.graphs, len(chains)))
-            stride = 1 if self.selection == "last" else max(1, self.steps // 2 // count)
-            chosen += [chain.states[-1 - k * stride % self.steps] for k in reversed(range(count))]
-        return chosen

@@ -16,14 +16,14 @@ NodeAlignment: TypeAlias = Callable[[int, tuple[int, ...]], float]
 
 
 class Alignment(Protocol):
-    """An AD variant: a frozen dataclass of settings."""
+    """An AD variant measures how well a node's parents explain it. It is a frozen dataclass of settings."""
 
     def __call__(self, fits: Fits) -> NodeAlignment: ...
 
 
 @dataclass(frozen=True)
 class Weighted:
-    """An AD that lies in [0, 1], and so has to be scaled up before an edge can pay its price."""
+    """An AD that lies in [0, 1] has to be scaled up before an edge can pay its price."""
 
     weight: float = 0.5
     """What a perfect fit is worth, per row."""
@@ -34,7 +34,7 @@ class Weighted:
 
 
 class JointScore:
-    """Equation 5. It is a sum over nodes, and each node's term is computed once for each parent set."""
+    """The score of equation 5 is a sum over nodes, whose terms are computed once for each parent set."""
 
     def __init__(self, node_alignment: NodeAlignment, d: int, sparsity: float) -> None:
         self._aligned, self._d, self._sparsity = functools.cache(node_alignment), d, sparsity
@@ -43,14 +43,14 @@ class JointScore:
         return self.alignment(graph) - self._sparsity * edge_count(graph)
 
     def alignment(self, graph: Bools) -> float:
-        """Equation 3: the mean of the nodes' terms."""
+        """Return the AD of equation 3, which is the mean of the nodes' terms."""
         return sum(self._aligned(node, parents_of(graph, node)) for node in range(self._d)) / self._d
 
     def share(self, node: int, parents: tuple[int, ...]) -> float:
-        """What one node adds to the score."""
+        """Return what one node adds to the score."""
         return self._aligned(node, parents) / self._d - self._sparsity * len(parents)
 
 
 def edge_count(graph: Bools) -> int:
-    """Equation 4, the sparsity term."""
+    """Return the number of edges, which is the sparsity term of equation 4."""
     return int(graph.sum())

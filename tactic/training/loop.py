@@ -11,18 +11,21 @@ import optax
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
-from tactic.networks.backbone import Backbone, Network
+from tactic.networks.backbone import Backbone, Network, NetworkWithInputLoss, NetworkWithLoss
 from tactic.networks.losses import edge_loss
 from tactic.networks.runtime import compiled
 from tactic.progress import Stopwatch, track
 from tactic.training.muon import WithMuon
 from tactic.training.settings import Training
+from tactic.training.weighting import draw_examples
 
 # Steps in one compiled scan. Between scans the progress bar moves and an interrupt is heard.
 SCAN_STEPS = 10
 
 
 class TrainingState(NamedTuple):
+    """A training step turns one such state into the next."""
+
     network: Network
     optimiser: Any
 
@@ -30,16 +33,17 @@ class TrainingState(NamedTuple):
 def example_loss(
     backbone: Backbone, network: Network, encoded: jax.Array, graph: jax.Array, key: jax.Array
 ) -> jax.Array:
+    """Return the training loss on one encoded data set and its graph."""
     view_key, dropout_key = jax.random.split(key)
     inputs = backbone.view(encoded.astype(jnp.float32), view_key)
-    if hasattr(network, "loss_on"):
+    if isinstance(network, NetworkWithInputLoss):
         return network.loss_on(inputs, graph.astype(jnp.int32))
     return logit_loss(network, network(inputs, dropout_key), graph)
 
 
 def logit_loss(network: Network, logits: jax.Array, graph: jax.Array) -> jax.Array:
-    """The network's own `loss` where it has one."""
-    return getattr(network, "loss", edge_loss)(logits, graph)
+    """Return the network's own loss of these logits if it has one, and otherwise their cross-entropy."""
+    return network.loss(logits, graph) if isinstance(network, NetworkWithLoss) else edge_loss(logits, graph)
 
 
 def _gradient_in_turn(backbone: Backbone, network: Network, examples: Any) -> tuple[jax.Array, Network]:
@@ -60,6 +64,7 @@ def _optimiser(backbone: Backbone, rate: Any) -> optax.GradientTransformation:
 
 @eqx.filter_jit
 def begin(backbone: Backbone, network: Network) -> TrainingState:
+    """Return the state from which the training of `network` starts."""
     return TrainingState(network, _optimiser(backbone, 0.0).init(eqx.filter(network, eqx.is_inexact_array)))
 
 
@@ -73,7 +78,7 @@ def take_steps(
     rates: Floats,
     seeds: Ints,
 ) -> tuple[TrainingState, jax.Array]:
-    """One step for each row of `batches`, which indexes `inputs` and `graphs`. Returns the losses too."""
+    """Take one step for each row of `batches`, which indexes `inputs` and `graphs`. Return the losses too."""
     arrays, rest = eqx.partition(state, eqx.is_array)
 
     def gradient_of_batch(network: Network, batch: jax.Array, seed: jax.Array) -> tuple[jax.Array, Network]:
@@ -103,16 +108,20 @@ def train(
     settings: Training,
     rng: np.random.Generator,
     stopwatch: Stopwatch,
+    weights: Floats | None = None,
 ) -> tuple[Network, Floats]:
-    """Fit `network` to (K, ...) encoded data sets and their (K, d, d) graphs. Returns the loss by step."""
+    """Fit `network` to (K, ...) encoded data sets and their (K, d, d) graphs, and return the losses too.
+
+    Each example is drawn in proportion to its entry in `weights`, or all equally often.
+    """
     if settings.steps == 0:
         return network, np.zeros(0)
     # The last scan is filled up with steps of rate 0, so that all have one shape.
     length = min(SCAN_STEPS, settings.steps)
     rates = np.pad(settings.learning_rates(), (0, -settings.steps % length)).reshape(-1, length)
-    draws = rates.size * settings.batch
-    epochs = [rng.permutation(len(inputs)) for _ in range(-(-draws // len(inputs)))]
-    batches = np.concatenate(epochs)[:draws].reshape(*rates.shape, settings.batch).astype(np.int32)
+    weights = np.ones(len(inputs)) if weights is None else weights
+    order = draw_examples(weights, rates.size * settings.batch, rng)
+    batches = order.reshape(*rates.shape, settings.batch).astype(np.int32)
     plans = list(zip(batches, rates, rng.integers(2**31, size=rates.shape, dtype=np.int32), strict=True))
 
     trainee: Any = WithMuon(backbone) if settings.muon else backbone
@@ -136,12 +145,12 @@ def _forward(network: Network, inputs: jax.Array) -> jax.Array:
 
 
 def apply(network: Network, inputs: Floats, stopwatch: Stopwatch) -> Floats:
-    """The (d, d) edge logits of one encoded data set."""
+    """Return the (d, d) edge logits of one encoded data set."""
     inputs = inputs.astype(np.float32)
     return np.asarray(compiled(_forward, stopwatch, network, inputs)(network, inputs), dtype=np.float64)
 
 
 def predict(backbone: Backbone, network: Network, values: Floats, stopwatch: Stopwatch) -> Floats:
-    """The (d, d) edge logits of one (n, d) data set."""
+    """Return the (d, d) edge logits of one (n, d) data set."""
     with stopwatch.stage("predict"):
         return apply(network, backbone.encode(values[None])[0], stopwatch)

@@ -11,7 +11,7 @@ from tactic.networks.backbone import Backbone
 
 @dataclass(frozen=True)
 class WithMuon:
-    """A backbone under the Muon optimiser: it learns more per step than Adam, but takes longer to compile."""
+    """This trains a backbone with Muon, which learns more in a step than Adam but compiles slowly."""
 
     backbone: Backbone
 
@@ -19,6 +19,8 @@ class WithMuon:
         return getattr(self.backbone, name)
 
     def optimiser(self, learning_rate: optax.Schedule) -> optax.GradientTransformation:
+        """Return Muon for the weight matrices, and Adam for the other parameters."""
+
         def axes(path: Any, leaf: jax.Array) -> Any:
             is_matrix = jax.tree_util.keystr(path).endswith("weight") and leaf.ndim > 1 and leaf.shape[-1] > 3
             return optax.contrib.MuonDimensionNumbers(leaf.ndim - 2, leaf.ndim - 1) if is_matrix else None

@@ -48,6 +48,7 @@ class Plateau:
             raise InputError(f"a plateau needs learning_rate > 0 and 0 <= min_gain < 1, got {self}")
 
     def stalls(self, losses: Sequence[float]) -> int:
+        """Count the stalls in these validation losses."""
         count, waited, to_beat = 0, 0, math.inf
         for loss in losses:
             waited += 1
@@ -58,11 +59,12 @@ class Plateau:
         return count
 
     def reached(self, losses: Sequence[float]) -> bool:
+        """Tell whether training ends after these validation losses."""
         return self.stalls(losses) > self.drops
 
 
-class Curves(NamedTuple):
-    """Mean losses by epoch."""
+class LossCurves(NamedTuple):
+    """These are the mean losses of each epoch."""
 
     training: list[float]
     validation: list[float]
@@ -75,14 +77,17 @@ def train_to_plateau(
     settings: Plateau,
     seed: int,
     progress: Path,
-) -> tuple[Network, Curves]:
-    """From scratch, or from the file `progress`. Returns the network of the epoch that validated best."""
+) -> tuple[Network, LossCurves]:
+    """Train from scratch or from the file `progress`, and return the network that validated best."""
     keep_compiled_programs()
     trainee: Any = WithMuon(backbone) if settings.muon else backbone
-    state, curves = begin(trainee, backbone.build(jax.random.key(seed))), Curves([], [])
+    state, curves = begin(trainee, backbone.build(jax.random.key(seed))), LossCurves([], [])
     best = state.network
     if progress.exists():
-        (state, best), curves = load_arrays(progress, (state, best)), Curves(*read_header(progress)["curves"])
+        (state, best), curves = (
+            load_arrays(progress, (state, best)),
+            LossCurves(*read_header(progress)["curves"]),
+        )
 
     inputs, graphs = jax.device_put(examples)
     shape = (math.ceil(len(graphs) / (SCAN_STEPS * settings.batch)), SCAN_STEPS)

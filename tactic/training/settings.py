@@ -11,6 +11,8 @@ from tactic.errors import InputError
 
 @dataclass(frozen=True)
 class Training:
+    """A training takes `steps` steps of `batch` examples each, at a rate that peaks at `learning_rate`."""
+
     steps: int
     batch: int
     learning_rate: float
@@ -25,7 +27,7 @@ class Training:
             raise InputError(f"training needs steps >= 0, batch >= 1 and learning_rate > 0, got {self}")
 
     def learning_rates(self) -> Floats:
-        """(steps,): a linear warm-up over the first 5%, then a cosine decay."""
+        """Return each step's rate: a linear warm-up over the first 5%, then a cosine decay."""
         done = (np.arange(self.steps) + 0.5) / max(self.steps, 1)
         rates = self.learning_rate * np.minimum(done / 0.05, 1) * (1 + np.cos(np.pi * done)) / 2
         return rates.astype(np.float32)

@@ -24,17 +24,20 @@ Examples: TypeAlias = dict[int, tuple[Floats, Bools]]
 
 @dataclass(frozen=True)
 class Shard:
+    """A shard is `count` instances of one source, drawn from the training stream `seed`."""
+
     source: DataSource
     count: int
     seed: int
 
 
 def encoder_of(backbone: Backbone) -> Encoder:
+    """Return the function that encodes an instance's table for `backbone`."""
     return lambda instance, _: backbone.encode(instance.table.values[None])[0]
 
 
 def work_name(description: str) -> str:
-    """A file name for work in progress, from all that the work depends on."""
+    """Return a file name for work in progress, from all that the work depends on."""
     return hashlib.sha256(description.encode()).hexdigest()[:12]
 
 

@@ -1,6 +1,7 @@
 """Test-time training: simulate tables like the user's from the searched graphs, and fine-tune on them."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -8,7 +9,8 @@ from scipy.special import logit
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
-from tactic.fitting.sampling import Noise, sample_datasets
+from tactic.fitting.fitter import Fits
+from tactic.fitting.sampling import NoiseKind, sample_datasets
 from tactic.graphs.dag import reachability, topological_order
 from tactic.methods.plus.search import Searched
 from tactic.networks.backbone import Backbone, Network
@@ -25,6 +27,8 @@ COMPARED_DATASETS = 8
 
 @dataclass(frozen=True, eq=False)
 class Adapted:
+    """This is the fine-tuned network's answer, with what tells how far it can be trusted."""
+
     logits: Floats
     """(d, d), from the fine-tuned network."""
     losses: Floats
@@ -36,7 +40,7 @@ class Adapted:
     """(d, d): the log ratio of the observed table's distance from the generated ones to their own scatter."""
 
     def statistics(self) -> Floats:
-        """(d, d, 4)."""
+        """Return (d, d, 4) inputs for the blend: each edge's frequency, and the misfit at three levels."""
         frequency = logit(np.clip(self.graphs.mean(axis=0), 0.02, 0.98)) / 3
         by_node = self.misfit.sum(axis=0) / (len(self.misfit) - 1)
         pairs = [np.stack([frequency, self.misfit], axis=-1)]
@@ -45,9 +49,11 @@ class Adapted:
 
 @dataclass(frozen=True)
 class Adaptation:
+    """TACTIC+ fine-tunes a network on data from graphs that are drawn from its search's posteriors."""
+
     graphs: int = 42
     """How many data sets to generate. Each of the search's posteriors gives an equal share of the graphs."""
-    noise: Noise = "residuals"
+    noise: NoiseKind = "residuals"
     training: Training = Training(steps=30, batch=8, learning_rate=0.0003)  # noqa: RUF009
     columns: int = 14
     """A wider table trains on this many of its columns at a time, so the cost stops growing with d."""
@@ -66,28 +72,30 @@ class Adaptation:
         rng: np.random.Generator,
         clock: Stopwatch,
     ) -> Adapted:
-        """`statistics` are the table's inputs to the prior, if that is the network to fine-tune."""
-        from tactic.training.loop import apply, predict, train
+        """Fine-tune `network` and apply it to the table, whose inputs to the prior are `statistics`."""
+        from tactic.methods.fine_tuning import fine_tune
+        from tactic.training.loop import apply, predict
 
         fits, views = searched.views.mechanisms, len(searched.posteriors.parent_sets)
-        observed, unordered = fits.data, np.isin(np.arange(fits.data.shape[1]), list(fits.contrasts))
-
-        def encode(values: Floats, part: Ints) -> Floats:
-            if isinstance(backbone, Prior):
-                return table_statistics(Prepared.plain(values[:, part], unordered[part]))
-            return backbone.encode(values[None, :, part])[0]
-
+        observed = fits.data
         with clock.stage("generate"):
             drawn = [searched.posteriors.sample(view, -(-self.graphs // views), rng) for view in range(views)]
             graphs = rng.permutation(np.concatenate(drawn))[: self.graphs]
-            datasets = sample_datasets(fits, graphs, len(observed), self.noise, rng)
-            # A rare level may not have been drawn.
-            datasets = np.where(np.ptp(datasets, axis=1, keepdims=True) > 0, datasets, observed[None])
-            parts = [_families(graph, self.columns, rng) for graph in graphs]
-            inputs = np.stack(list(map(encode, datasets, parts)))
-            labels = np.stack([graph[np.ix_(part, part)] for graph, part in zip(graphs, parts, strict=True)])
-            misfit = _misfit(observed, datasets[:COMPARED_DATASETS])
-        network, losses = train(backbone, network, inputs, labels, self.training, rng, clock)
+        tuned = fine_tune(
+            backbone,
+            network,
+            fits,
+            graphs,
+            generate=self._generate,
+            encode=partial(self._encode, fits, rng),
+            training=self.training,
+            generate_rng=rng,
+            train_rng=rng,
+            clock=clock,
+        )
+        with clock.stage("generate"):
+            misfit = _misfit(observed, tuned.datasets[:COMPARED_DATASETS])
+        network = tuned.network
         if statistics is None:
             logits = predict(backbone, network, observed, clock)
         else:
@@ -95,7 +103,27 @@ class Adaptation:
                 network, statistics if isinstance(backbone, Prior) else statistics[..., :N_STATISTICS], clock
             )
         rows = np.arange(len(observed))
-        return Adapted(logits, losses, graphs, datasets[rows % len(datasets), rows], misfit)
+        return Adapted(logits, tuned.losses, graphs, tuned.datasets[rows % len(graphs), rows], misfit)
+
+    def _generate(self, fits: Fits, graphs: Bools, rng: np.random.Generator) -> Floats:
+        datasets = sample_datasets(fits, graphs, len(fits.data), self.noise, rng)
+        # A rare level may not have been drawn.
+        return np.where(np.ptp(datasets, axis=1, keepdims=True) > 0, datasets, fits.data[None])
+
+    def _encode(
+        self, fits: Fits, rng: np.random.Generator, backbone: Backbone, datasets: Floats, graphs: Bools
+    ) -> tuple[Floats, Bools]:
+        """Encode at most `columns` columns of each data set, and label them with the edges among them."""
+        unordered = np.isin(np.arange(fits.data.shape[1]), list(fits.contrasts))
+        inputs, labels = [], []
+        for values, graph in zip(datasets, graphs, strict=True):
+            part = _families(graph, self.columns, rng)
+            if isinstance(backbone, Prior):
+                inputs.append(table_statistics(Prepared.plain(values[:, part], unordered[part])))
+            else:
+                inputs.append(backbone.encode(values[None, :, part])[0])
+            labels.append(graph[np.ix_(part, part)])
+        return np.stack(inputs), np.stack(labels)
 
 
 def _families(graph: Bools, size: int, rng: np.random.Generator) -> Ints:
