@@ -1,9 +1,9 @@
-title: The acceptance rule, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by acceptance rule
 kind: ablation
 row_heading: Rule
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "Metropolis (default)"}
-      - {method: tactic_stand_in, label: "Ratio of scores", overrides: refine.acceptance=ratio}
+      - {method: tactic, label: "Metropolis (default)"}
+      - {method: tactic, label: "Ratio of scores", overrides: refine.acceptance=ratio}

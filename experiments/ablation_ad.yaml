@@ -1,10 +1,10 @@
-title: The AD variant, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by measure of alignment
 kind: ablation
-row_heading: AD
+row_heading: Alignment
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "Likelihood (default)"}
-      - {method: tactic_stand_in, label: "R²", overrides: ad=r2}
-      - {method: tactic_stand_in, label: "Wasserstein", overrides: ad=nwd}
+      - {method: tactic, label: "Likelihood (default)"}
+      - {method: tactic, label: "R²", overrides: ad=r2}
+      - {method: tactic, label: "Wasserstein", overrides: ad=nwd}

@@ -1,10 +1,9 @@
-title: The number of chains, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by number of chains
 kind: ablation
 row_heading: Chains
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "20 (default)"}
-      - {method: tactic_stand_in, label: "1", overrides: refine.chains=1}
-      - {method: tactic_stand_in, label: "5", overrides: refine.chains=5}
+      - {method: tactic, label: "20 (default)"}
+      - {method: tactic, label: "1", overrides: refine.chains=1}

@@ -1,9 +1,11 @@
-title: The number of training graphs, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by number of training graphs
 kind: ablation
-row_heading: K
+row_heading: Graphs, K
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "200 (default)"}
-      - {method: tactic_stand_in, label: "25", overrides: refine.graphs=25 refine.chains=20}
+      - {method: tactic, label: "200 (default)"}
+      - {method: tactic, label: "20", overrides: refine.graphs=20 refine.chains=20}
+notes:
+  - Both rows search with 20 chains, and train for the same number of steps.

@@ -1,12 +1,14 @@
-title: The starting weights, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by starting weights
 kind: ablation
 row_heading: Start
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "The stand-in (default)"}
-      - {method: tactic_stand_in, label: "From scratch", overrides: init=scratch train.steps=150 train.learning_rate=0.001}
-      - {method: tactic_stand_in, label: "A prior of all three families", overrides: init=shipped}
-notes:
-  - From scratch, the network trains for 150 steps at 0.001, where the others take 50 at 0.0003.
+      - {method: tactic, label: "Our pretrained AVICI (default)"}
+      - {method: tactic, label: "From scratch", overrides: init=scratch}
+  - title: Change in the network alone, before the edge frequency is averaged in
+    defaults: split=validation
+    value: stage.network.auroc
+    rows:
+      - {method: tactic, label: "From scratch", overrides: init=scratch, minus: tactic}

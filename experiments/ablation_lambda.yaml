@@ -1,10 +1,10 @@
-title: The price of an edge, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by price of an edge
 kind: ablation
 row_heading: Lambda
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "1 (default)"}
-      - {method: tactic_stand_in, label: "0", overrides: refine.sparsity=0}
-      - {method: tactic_stand_in, label: "4", overrides: refine.sparsity=4}
+      - {method: tactic, label: "1 (default)"}
+      - {method: tactic, label: "0", overrides: refine.sparsity=0}
+      - {method: tactic, label: "4", overrides: refine.sparsity=4}

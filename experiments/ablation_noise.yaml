@@ -1,11 +1,16 @@
-title: The noise of the generated data, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by noise of the generated data
 kind: ablation
 row_heading: Noise
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "N(0, 1) in own units (default)"}
-      - {method: tactic_stand_in, label: "N(0, 1) on standardised columns", overrides: generate.noise=standard}
-      - {method: tactic_stand_in, label: "Fitted Gaussian", overrides: generate.noise=fitted}
-      - {method: tactic_stand_in, label: "Resampled residuals", overrides: generate.noise=residuals}
+      - {method: tactic, label: "Gaussian, of the fitted scale (default)"}
+      - {method: tactic, label: "N(0, 1) in the data's own units", overrides: generate.noise=unit}
+      - {method: tactic, label: "Resampled residuals", overrides: generate.noise=residuals}
+  - title: Change in the network alone, before the edge frequency is averaged in
+    defaults: split=validation
+    value: stage.network.auroc
+    rows:
+      - {method: tactic, label: "N(0, 1) in the data's own units", overrides: generate.noise=unit, minus: tactic}
+      - {method: tactic, label: "Resampled residuals", overrides: generate.noise=residuals, minus: tactic}

@@ -1,9 +1,9 @@
-title: The length of the search, in TACTIC from the stand-in. AUROC
+title: AUROC of TACTIC by length of the search
 kind: ablation
 row_heading: Steps
 columns: [rff_g, linear_u, chebyshev_g]
 panels:
   - defaults: split=validation
     rows:
-      - {method: tactic_stand_in, label: "2000 (default)"}
-      - {method: tactic_stand_in, label: "400", overrides: refine.steps=400}
+      - {method: tactic, label: "2,000 (default)"}
+      - {method: tactic, label: "400", overrides: refine.steps=400}

@@ -13,29 +13,43 @@ from tactic.datasets.simulated.mechanisms.mechanism import Mechanism
 from tactic.datasets.simulated.noise import Noise
 from tactic.errors import InputError
 from tactic.fitting.fitter import Fits
+from tactic.fitting.sampling import Generator
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import GraphSampler
 from tactic.methods.discovery import Discovery, Method
-from tactic.networks.backbone import Backbone, Network
+from tactic.networks.backbone import Backbone, Network, NetworkWithInputLoss, NetworkWithLoss
+from tactic.search.acceptance import Acceptance
+from tactic.search.moves import Move, ParentSets, Proposal
 from tactic.search.score import Alignment
+from tactic.search.selection import Selection
 from tactic.tables.table import Environments, Table
+from tactic.training.weighting import Weighting
 
 __all__ = [
+    "Acceptance",
     "Alignment",
     "Backbone",
     "DataSource",
     "Discovery",
     "Environments",
     "Fits",
+    "Generator",
     "GraphSampler",
     "InputError",
     "Instance",
     "Knowledge",
     "Mechanism",
     "Method",
+    "Move",
     "Network",
+    "NetworkWithInputLoss",
+    "NetworkWithLoss",
     "Noise",
+    "ParentSets",
+    "Proposal",
+    "Selection",
     "Table",
+    "Weighting",
 ]
 
 BUILT_IN = {
@@ -93,6 +107,7 @@ BUILT_IN = {
     "RandomGraph": "tactic.methods.baselines.controls:RandomGraph",
     "Recipe": "tactic.methods.plus.recipe:Recipe",
     "Refinement": "tactic.search.refinement:Refinement",
+    "Rescaled": "tactic.datasets.simulated.rescaled:Rescaled",
     "SCORE": "tactic.methods.baselines.additive.score:SCORE",
     "Sachs": "tactic.datasets.real.benchmarks:Sachs",
     "SachsConditions": "tactic.datasets.real.sachs_conditions:SachsConditions",

@@ -5,7 +5,7 @@ sicl: {blocks: 4, width: 32, heads: 1, head_size: 16, hidden: 64, pair_width: 8,
 deep_avici: {blocks: 8}
 train:
   avici: {steps: 1000, batch: 4, learning_rate: 0.003}
-  deep_avici: {steps: 600, batch: 4, learning_rate: 0.001, muon: true}
+  deep_avici: {steps: 50, batch: 4, learning_rate: 0.001, muon: true}
   sicl: {steps: 1000, batch: 4, learning_rate: 0.003}
   pair: {steps: 150, batch: 8, learning_rate: 0.001}
 static: {instances: 2000, held_out: 200, batch: 8, learning_rate: 0.006, muon: true, max_epochs: 500}

@@ -1,5 +1,6 @@
-"""A method and a mechanism of one's own. The files in conf/ name them."""
+"""A method, a mechanism and an acceptance rule of one's own. The files in conf/ name them."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,3 +31,15 @@ class Saturating:
     def __call__(self, parents: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """Draw one function and apply it: (rows, parents) -> (rows,). The data set adds the noise."""
         return np.tanh(parents) @ rng.choice([-self.height, self.height], parents.shape[1])
+
+
+@dataclass(frozen=True)
+class Annealed:
+    """Accepts like Metropolis, but begins `start` times as hot and cools down over the chain."""
+
+    start: float = 10.0
+
+    def __call__(self, old: float, new: float, temperature: float, progress: float) -> float:
+        """Return the probability of moving from a graph that scores `old` to one that scores `new`."""
+        current = temperature * self.start ** (1 - progress)
+        return math.exp(min(0.0, (new - old) / current))

@@ -5,51 +5,37 @@ notears: {label: NOTEARS, overrides: method=notears}
 resit: {label: RESIT, overrides: method=resit}
 score: {label: SCORE, overrides: method=score}
 nogam: {label: NoGAM, overrides: method=nogam}
-scm_v0: {label: AVICI (scm-v0), overrides: method=avici_pretrained}
+scm_v0:
+  label: AVICI (scm-v0)
+  overrides: method=avici_pretrained
+  if_missing: The store holds no run with AVICI's published scm-v0 weights. tactic reproduce downloads them from Hugging Face, which refused the machines that made our results.
 
-small_checkpoint: {label: "Our smallest AVICI, static", overrides: method=pretrained backbone=avici init=shipped}
-checkpoint: {label: "Our AVICI checkpoint, static", overrides: method=pretrained backbone=deep_avici init=shipped}
 tactic:
   label: TACTIC (NOTEARS)
-  overrides: method=tactic backbone=deep_avici seed_method=notears
-  # The noise and the chains of the best row of readings.yaml. The scale has the training.
-  defaults: &search generate.noise=unit refine.chains=auto
-tactic_random:
-  label: TACTIC (random)
-  overrides: method=tactic backbone=deep_avici seed_method=random
-  defaults: *search
-tactic_dense:
-  label: TACTIC (NOTEARS-s)
-  overrides: method=tactic backbone=deep_avici seed_method=notears refine.sparsity=0
-  defaults: *search
-tactic_scratch:
-  label: TACTIC (NOTEARS), from scratch
-  overrides: method=tactic backbone=deep_avici seed_method=notears init=scratch
-  defaults: *search
-tactic_pair: {label: "TACTIC (NOTEARS), pair backbone", overrides: method=tactic backbone=pair}
-stand_in: {label: "Stand-in for scm-v0, static", overrides: method=pretrained backbone=pair init=stand_in}
+  overrides: method=tactic
+  note: &departures Our TACTIC departs from the paper's text in three ways. It searches with 20 chains, draws noise of the fitted scale, and averages its network's log-odds with those of the edge frequency, which is the share of the searched graphs that have the edge.
+tactic_random: {label: TACTIC (random), overrides: method=tactic seed_method=random, note: *departures}
+tactic_dense: {label: TACTIC (NOTEARS-s), overrides: method=tactic refine.sparsity=0, note: *departures}
+as_written:
+  label: TACTIC (NOTEARS), as written
+  overrides: method=tactic refine.chains=1 generate.noise=unit method.frequency_weight=0
+  note: As written, TACTIC has one chain and N(0, 1) noise, and its answer is the network's alone.
+checkpoint:
+  label: Our pretrained AVICI, static
+  overrides: method=pretrained backbone=deep_avici
+  note: Our pretrained AVICI is the small network that TACTIC starts from. It has seen linear and RFF mechanisms with Gaussian and Laplace noise.
+stand_in:
+  label: Stand-in for scm-v0, static
+  overrides: method=pretrained backbone=pair init=stand_in
+  note: The stand-in takes the place of scm-v0. It is a network of our pair backbone that was pretrained on RFF mechanisms alone, and is not trained at test time.
 tactic_stand_in:
-  label: TACTIC (NOTEARS), stand-in
-  overrides: method=tactic backbone=pair init=stand_in seed_method=notears
-  # The best row of readings.yaml.
-  defaults: &reading generate.noise=unit refine.chains=auto train.steps=50 train.learning_rate=0.0003
-tactic_stand_in_random:
-  label: TACTIC (random), stand-in
-  overrides: method=tactic backbone=pair init=stand_in seed_method=random
-  defaults: *reading
-tactic_stand_in_dense:
-  label: TACTIC (NOTEARS-s), stand-in
-  overrides: method=tactic backbone=pair init=stand_in seed_method=notears refine.sparsity=0
-  defaults: *reading
-tactic_stand_in_residuals:
-  label: TACTIC (NOTEARS), stand-in, resampled residuals
-  overrides: method=tactic backbone=pair init=stand_in seed_method=notears generate.noise=residuals
-  defaults: *reading
-posterior_stand_in:
-  label: The stand-in, trained on TACTIC+'s search
-  overrides: method=posterior_tactic backbone=pair init=stand_in
-  defaults: train.steps=50 train.learning_rate=0.0003
-tactic_plus: {label: TACTIC+, overrides: method=tactic_plus backbone=pair init=shipped}
+  label: TACTIC (NOTEARS), from the stand-in
+  overrides: method=tactic backbone=pair init=stand_in generate.noise=unit train.steps=50 train.learning_rate=0.0003 method.frequency_weight=0
+  note: From a pair network, TACTIC searches with 20 chains and draws N(0, 1) noise, and its answer is the network's alone.
+tactic_plus:
+  label: TACTIC+
+  overrides: method=tactic_plus backbone=pair init=shipped
+  note: TACTIC+ is our own method. Its pretraining includes RFF_G, Linear_U and Chebyshev_G, so these columns are no shift for it.
 supergraph: {label: Supergraphs of the truth, overrides: method=supergraph backbone=avici}
 
 spearman: {label: "Control: rank correlation", overrides: method=spearman}

@@ -8,7 +8,10 @@ from typing import Any
 
 PREFIX = "tactic.parts."
 
-LATER_SETTINGS: dict[str, dict[str, Any]] = {}
+LATER_SETTINGS: dict[str, dict[str, Any]] = {
+    "Refinement": {"proposal": "single_edge"},
+    "Tactic": {"weighting": "equal", "frequency_weight": 0},
+}
 """By part, the settings that its YAML file gained later, with the values that earlier jobs had in effect."""
 
 FIRST_PATHS = {

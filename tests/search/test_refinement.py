@@ -10,7 +10,7 @@ from tactic.graphs.dag import is_dag, parents_of
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
 from tactic.search.likelihood import Likelihood
-from tactic.search.moves import Proposer, matrix, parent_sets
+from tactic.search.moves import SingleEdge, matrix, parent_sets
 from tactic.search.refinement import Refinement
 
 
@@ -40,7 +40,7 @@ def data():
 @pytest.mark.parametrize("seed", range(5))
 def test_proposals_are_exactly_the_acyclic_neighbours(seed):
     rng = np.random.default_rng(seed)
-    graph, propose = ErdosRenyi(1.5)(6, rng), Proposer(Knowledge.none(6), rng)
+    graph, propose = ErdosRenyi(1.5)(6, rng), SingleEdge(Knowledge.none(6), rng)
     state = parent_sets(graph)
     proposed = {tuple((dict(enumerate(state)) | dict(propose(state))).values()) for _ in range(600)}
     assert proposed == {parent_sets(neighbour) for neighbour in neighbours(graph)}
