@@ -47,7 +47,7 @@ def test_a_run_finds_a_chain_and_reports_every_stage():
     truth = [[0, 1], [1, 2]]
     assert np.argwhere(found.stages["best"]).tolist() == truth
     assert np.argwhere(found.graph & (found.scores >= np.sort(found.scores, axis=None)[-2])).tolist() == truth
-    assert set(found.stages) == {"seed", "best", "frequency"}
+    assert set(found.stages) == {"seed", "best", "frequency", "network"}
     assert {"seed", "refine", "generate", "train", "compile"} <= set(found.seconds)
     assert (found.traces["score"].shape, found.traces["loss"].shape) == ((2, 200), (100,))
     assert found.generated.mean(axis=0) == pytest.approx(chain().mean(axis=0), abs=15)
@@ -93,7 +93,7 @@ def test_avicis_own_checkpoint_is_a_warm_start():
     reference = np.load(REFERENCE / "avici_forward.npz")
     init = f"init='{REFERENCE / 'avici_checkpoint'}'"
     found = run(reference["values"], init, "train.steps=0")
-    assert found.scores == pytest.approx(reference["probabilities"], abs=1e-4)
+    assert found.stages["network"] == pytest.approx(reference["probabilities"], abs=1e-4)
     assert "blocks=4, width=6" in found.warnings[0]
     assert [path.suffix for path in method(init).input_files()] == [".json", ".pkl"]
     with pytest.raises(InputError, match="needs backbone=avici"):
@@ -109,7 +109,7 @@ def test_our_checkpoints_are_warm_starts(tmp_path, monkeypatch):
         run(chain(), f"init='{init}'", "train.steps=0", seed=seed)
         for seed, init in enumerate([path, "shipped"])
     )
-    assert (named.scores == shipped.scores).all()
+    assert (named.stages["network"] == shipped.stages["network"]).all()
     assert method("init=shipped").input_files() == [path]
     with pytest.raises(InputError, match="holds the backbone Avici, not Pair"):
         run(chain(), f"init='{path}'", "backbone=pair")
