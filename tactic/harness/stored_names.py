@@ -10,6 +10,7 @@ PREFIX = "tactic.parts."
 
 LATER_SETTINGS: dict[str, dict[str, Any]] = {
     "Refinement": {"proposal": "single_edge"},
+    "Sicl": {"pooling": "max"},
     "Tactic": {"weighting": "equal", "frequency_weight": 0},
 }
 """By part, the settings that its YAML file gained later, with the values that earlier jobs had in effect."""

@@ -39,7 +39,7 @@ def save_arrays(path: Path, tree: Any, header: dict[str, Any]) -> None:
 
 
 def load_arrays(path: Path, like: Any) -> Any:
-    """`like`, with each array (or shape of one) replaced by the stored one."""
+    """Return `like`, with each array (or shape of one) replaced by the stored one."""
     arrays = safetensors.numpy.load_file(path)
 
     def stored(where: Any, leaf: Any) -> Any:
@@ -73,11 +73,12 @@ def _backbone_in(path: Path, like: Backbone | None = None) -> Backbone:
 
 
 def save_checkpoint(path: Path, backbone: Backbone, network: Network, **notes: Any) -> None:
+    """Write a network with its backbone's settings, and with `notes` in the header."""
     save_arrays(path, network, _describe(backbone) | notes)
 
 
 def load_checkpoint(path: Path, like: Backbone | None = None) -> tuple[Backbone, Network]:
-    """A file can hold a plugged-in backbone only if `like` is one of its class."""
+    """Read a backbone and its network. A user's own backbone is read only if `like` is of its class."""
     backbone = _backbone_in(path, like)
     return backbone, load_arrays(path, _shapes(backbone))
 
@@ -88,13 +89,13 @@ def _shapes(backbone: Backbone) -> Network:
 
 
 def named_checkpoint(name: str) -> Path:
-    """The shipped checkpoint of this name, or else the file."""
+    """Return the shipped checkpoint of this name, or else the file."""
     shipped = SHIPPED / f"{name}.safetensors"
     return shipped if shipped.is_file() else Path(name).expanduser()
 
 
 def shipped_checkpoint(backbone: Backbone, any_size: bool = False) -> Path | None:
-    """The checkpoint in the package for this backbone, if there is one."""
+    """Return the checkpoint in the package for this backbone, if there is one."""
     other_size = None
     for path in sorted({*SHIPPED.glob("*.safetensors")} - {BY_NAME[name] for name in ONE_FAMILY}):
         if (held := _backbone_in(path)) == backbone:

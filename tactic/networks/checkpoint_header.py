@@ -13,6 +13,7 @@ SHIPPED = Path(__file__).parents[1] / "weights"
 
 
 def read_header(path: Path) -> dict[str, Any]:
+    """Return a checkpoint's header, and refuse a file that is none or has a later format."""
     try:
         with safetensors.safe_open(path, "numpy") as file:
             header: dict[str, Any] = json.loads(file.metadata()["tactic"])

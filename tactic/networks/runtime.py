@@ -28,7 +28,7 @@ def keep_compiled_programs() -> None:
 
 
 def compiled(function: Any, stopwatch: Stopwatch, *arguments: Any) -> Callable[..., Any]:
-    """An `eqx.filter_jit` function, ready for arguments like these."""
+    """Return an `eqx.filter_jit` function, compiled for arguments like these."""
     keep_compiled_programs()
     with stopwatch.stage("compile"):
         try:

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import equinox as eqx
 import jax
@@ -32,7 +33,9 @@ def logits(network, values):
     return predict(TINY, network, values, Stopwatch())
 
 
-def test_columns_permute_the_logits_while_rows_and_chunks_do_not_matter(network, monkeypatch):
+@pytest.mark.parametrize("pooling", ["max", "mean"])
+def test_columns_permute_the_logits_while_rows_and_chunks_do_not_matter(pooling, monkeypatch):
+    network = eqx.filter_jit(replace(TINY, pooling=pooling).build)(jax.random.key(0))
     rng = np.random.default_rng(0)
     values, columns = rng.exponential(size=(20, 4)), np.array([2, 0, 3, 1])
     expected = logits(network, values)

@@ -19,7 +19,7 @@ HUB_FILES = ("kwargs.json", "checkpoint_0300000.pkl")
 
 
 def published_files(source: str) -> list[Path]:
-    """The settings and the weights of `scm-v0`, or of the latest checkpoint in a folder."""
+    """Return the settings and the weights of `scm-v0`, or of the latest checkpoint in a folder."""
     if source == HUB_MODEL:
         return _download()
     settings, weights = Path(source) / HUB_FILES[0], sorted(Path(source).glob("*.pkl"))
@@ -29,7 +29,7 @@ def published_files(source: str) -> list[Path]:
 
 
 def files_to_identify(source: str) -> list[Path]:
-    """None for `scm-v0`, which its name identifies: telling jobs apart should download nothing."""
+    """Return the files that identify a checkpoint. `scm-v0` has none, so that planning downloads nothing."""
     return [] if source == HUB_MODEL else published_files(source)
 
 
@@ -51,7 +51,7 @@ def _download() -> list[Path]:
 
 
 def import_avici(source: str, like: Avici) -> tuple[Avici, AviciNetwork]:
-    """The checkpoint's network. `like` gives the settings that only concern further training."""
+    """Read the checkpoint's network. `like` gives the settings that only concern further training."""
     settings, weights = published_files(source)
     backbone, parameters = _architecture(settings, like), read_parameters(weights)
     shapes = eqx.filter_eval_shape(lambda: backbone.build(jax.random.key(0)))

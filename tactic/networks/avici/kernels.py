@@ -26,7 +26,7 @@ def _transposed(z: jax.Array) -> jax.Array:
 
 @jax.custom_vjp
 def affine(inputs: jax.Array, weight: jax.Array, bias: jax.Array) -> jax.Array:
-    """(count, inputs) -> (count, outputs)."""
+    """Map (count, inputs) to (count, outputs) by a weight matrix and a bias."""
     return inputs @ weight + bias[None]
 
 
@@ -41,7 +41,7 @@ def _affine_backward(kept: Arrays, gradient: jax.Array) -> Arrays:
 
 @jax.custom_vjp
 def normalise(z: jax.Array) -> jax.Array:
-    """To mean 0 and variance 1 along the last axis."""
+    """Normalise to mean 0 and variance 1 along the last axis."""
     return _normalise_forward(z)[0]
 
 
@@ -58,7 +58,7 @@ def _normalise_backward(kept: Arrays, gradient: jax.Array) -> Arrays:
 
 @jax.custom_vjp
 def attention(query: jax.Array, key: jax.Array, value: jax.Array) -> jax.Array:
-    """Scaled dot-product attention on (..., length, size)."""
+    """Compute scaled dot-product attention on (..., length, size)."""
     return _attention_forward(query, key, value)[0]
 
 

@@ -13,16 +13,20 @@ ATTENTION_CELLS = 2**23
 
 
 class Dense(eqx.Module):
+    """A dense layer is an affine map of the last axis."""
+
     weight: jax.Array
     bias: jax.Array
 
     @classmethod
     def normal(cls, key: jax.Array, inputs: int, outputs: int, gain: float = 2.0) -> Self:
+        """Draw the weights from a truncated normal distribution of variance `gain / inputs`."""
         draw = jax.nn.initializers.variance_scaling(gain, "fan_in", "truncated_normal")
         return cls(draw(key, (inputs, outputs)), jnp.zeros(outputs))
 
     @classmethod
     def uniform(cls, key: jax.Array, inputs: int, outputs: int) -> Self:
+        """Draw the weights from He's uniform distribution."""
         return cls(jax.nn.initializers.he_uniform()(key, (inputs, outputs)), jnp.zeros(outputs))
 
     def __call__(self, z: jax.Array) -> jax.Array:
@@ -31,7 +35,7 @@ class Dense(eqx.Module):
 
 
 class Norm(eqx.Module):
-    """The learnt half of a layer norm."""
+    """This is the learnt half of a layer norm."""
 
     scale: jax.Array
     offset: jax.Array
@@ -41,7 +45,7 @@ class Norm(eqx.Module):
 
 
 class NormedDense(eqx.Module):
-    """A layer norm, then a linear layer, for input that `normalise` has already seen.
+    """This is a layer norm and then a linear layer, for input that `normalise` has already seen.
 
     Folding the norm into the weights saves a pass over the input, and lets queries, keys and values
     share one normalisation although each has a norm of its own.
@@ -59,7 +63,7 @@ class NormedDense(eqx.Module):
 
 
 def attend(query: jax.Array, key: jax.Array, value: jax.Array) -> jax.Array:
-    """Exact attention on (batch, heads, length, size), in bounded memory."""
+    """Compute exact attention on (batch, heads, length, size), in bounded memory."""
     batch, heads, length, size = query.shape
     chunks = min(length, -(-batch * heads * length * key.shape[2] // ATTENTION_CELLS))
     if chunks == 1:
@@ -71,13 +75,14 @@ def attend(query: jax.Array, key: jax.Array, value: jax.Array) -> jax.Array:
 
 
 def drop_out(z: jax.Array, rate: float, key: jax.Array | None) -> jax.Array:
+    """Zero a share `rate` of the entries at random, unless there is no key."""
     if key is None or rate == 0:
         return z
     return jnp.where(jax.random.bernoulli(key, 1 - rate, z.shape), z / (1 - rate), 0.0)
 
 
 class Block(eqx.Module):
-    """A pre-norm transformer block on (batch, length, width)."""
+    """This is a pre-norm transformer block on (batch, length, width)."""
 
     query: NormedDense
     key: NormedDense

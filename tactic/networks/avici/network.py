@@ -20,7 +20,7 @@ POWER_ITERATIONS = 10
 
 @dataclass(frozen=True)
 class Avici(RowTransformer):
-    """The defaults are the published network, with its 4,269,442 parameters."""
+    """These are the settings of AVICI, whose defaults give the published 4,269,442 parameters."""
 
     acyclicity: float = 0.0
     """The weight in the loss of the edge probabilities' spectral radius."""
@@ -33,14 +33,18 @@ class Avici(RowTransformer):
             raise InputError(f"backbone.acyclicity must be 0 or a positive number, not {self.acyclicity}")
 
     def build(self, key: jax.Array) -> "AviciNetwork":
+        """Return an untrained network."""
         return AviciNetwork(self, key)
 
     def optimiser(self, learning_rate: optax.Schedule) -> optax.GradientTransformation:
+        """Return LAMB or Adam, with clipped gradients."""
         update = optax.lamb if self.update == "lamb" else optax.adam
         return optax.chain(optax.clip_by_global_norm(1.0), update(learning_rate))
 
 
 class AviciNetwork(eqx.Module):
+    """AVICI encodes each cell, pools over the rows, and scores an edge by its two nodes' inner product."""
+
     embed: Dense
     blocks: tuple[Block, ...]
     norm: Norm
@@ -69,6 +73,7 @@ class AviciNetwork(eqx.Module):
         return jnp.exp(self.log_temperature) * cause @ effect.T + self.bias
 
     def loss(self, logits: jax.Array, graph: jax.Array) -> jax.Array:
+        """Return the cross-entropy of the edges, plus the penalty on cycles if it is switched on."""
         if not self.acyclicity:
             return edge_loss(logits, graph)
         cycles = spectral_radius(jax.nn.sigmoid(logits) * (1 - jnp.eye(len(logits))))
@@ -76,7 +81,7 @@ class AviciNetwork(eqx.Module):
 
 
 def deepened(trained: Any, fresh: AviciNetwork) -> AviciNetwork:
-    """`fresh`, made to answer as `trained` does. Its further blocks come last, and start idle."""
+    """Return `fresh`, made to answer as `trained` does. Its further blocks come last, and start idle."""
 
     def shapes(block: Block) -> Any:
         return block.heads, [leaf.shape for leaf in jax.tree.leaves(block)]
@@ -97,7 +102,7 @@ def deepened(trained: Any, fresh: AviciNetwork) -> AviciNetwork:
 
 
 def spectral_radius(weights: jax.Array) -> jax.Array:
-    """Of a non-negative matrix, by power iteration. It is 0 exactly when the matrix's graph has no cycle."""
+    """Return a non-negative matrix's spectral radius, which is 0 exactly when its graph has no cycle."""
     left = right = jnp.ones(len(weights))
     fixed = jax.lax.stop_gradient(weights)
     for _ in range(POWER_ITERATIONS):

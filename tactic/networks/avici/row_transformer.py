@@ -18,6 +18,8 @@ KEPT_CELLS = 2**21
 
 @dataclass(frozen=True)
 class RowTransformer:
+    """These are the settings of the transformer, and how it reads a data set."""
+
     blocks: int = 16
     width: int = 128
     heads: int = 8
@@ -37,21 +39,24 @@ class RowTransformer:
             raise InputError(f"backbone.dropout must be at least 0 and below 1, not {self.dropout}")
 
     def new_blocks(self, keys: jax.Array) -> tuple[Block, ...]:
+        """Return an untrained block for each key."""
         return tuple(
             Block(self.width, self.heads, self.head_size, self.hidden, self.dropout, k) for k in keys
         )
 
     def encode(self, data: Floats) -> Floats:
+        """Standardise each column of the (K, n, d) data sets."""
         return standardise(data).astype(np.float32)
 
     def view(self, inputs: jax.Array, key: jax.Array) -> jax.Array:
+        """Return the rows that one training step sees."""
         if self.rows is None or self.rows >= len(inputs):
             return inputs
         return jax.random.choice(key, inputs, (self.rows,), replace=False)
 
 
 def transform(blocks: tuple[Block, ...], z: jax.Array, key: jax.Array | None) -> jax.Array:
-    """(rows, d, width) through pairs of blocks: the first attends over variables, the second over rows."""
+    """Pass (rows, d, width) through pairs of blocks, which attend over variables and then over rows."""
 
     def run(z: jax.Array, pair: Any) -> tuple[jax.Array, None]:
         for block, index in pair:

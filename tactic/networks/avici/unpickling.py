@@ -54,7 +54,7 @@ class _Unpickler(pickle.Unpickler):
 
 
 def read_parameters(path: Path) -> dict[str, np.ndarray]:
-    """The network's arrays, by Haiku's `module/parameter` names."""
+    """Read the network's arrays, by Haiku's `module/parameter` names."""
     try:
         with path.open("rb") as file:
             modules = _Unpickler(file).load().arguments[PARAMS_FIELD]
