@@ -8,7 +8,7 @@ imported on first use, since some need libraries that take seconds to load.
 from pkgutil import resolve_name
 from typing import Any
 
-from tactic.datasets.instance import DataSource, Instance
+from tactic.datasets.instance import DataSource, Instance, KnownEffect
 from tactic.datasets.simulated.mechanisms.mechanism import Mechanism
 from tactic.datasets.simulated.noise import Noise
 from tactic.errors import InputError
@@ -38,6 +38,7 @@ __all__ = [
     "InputError",
     "Instance",
     "Knowledge",
+    "KnownEffect",
     "Mechanism",
     "Method",
     "Move",
@@ -83,6 +84,7 @@ BUILT_IN = {
     "Generation": "tactic.fitting.sampling:Generation",
     "Independent": "tactic.datasets.simulated.independent:Independent",
     "Interventions": "tactic.datasets.simulated.interventions:Interventions",
+    "KnownEffects": "tactic.datasets.simulated.known_effects:KnownEffects",
     "Laplace": "tactic.datasets.simulated.noise:Laplace",
     "Likelihood": "tactic.search.likelihood:Likelihood",
     "LinearFitter": "tactic.fitting.linear:Linear",

@@ -1,4 +1,4 @@
-_target_: tactic.datasets.simulated.known_effects.KnownEffects
+_target_: tactic.parts.KnownEffects
 family: curved  # or linear_gaussian, linear, interacting, mixed
 d: 8
 n: 600
