@@ -8,6 +8,8 @@ from typing import Any, Literal, Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
+from tactic.effects.checks.independence import Dependence
+from tactic.effects.checks.unexplained import unexplained_dependences
 from tactic.effects.direct import DirectEffect, DirectEffects, describe_levels
 from tactic.effects.labelled_levels import LabelledLevels, levels_of
 from tactic.errors import InputError
@@ -25,6 +27,7 @@ ALWAYS = 2.0
 """The cutoff of a required edge: above every threshold."""
 CLEAR_SHARE = 0.8
 """A direction is clear if it has at least this share of its link's probability."""
+_MOST_UNEXPLAINED = 5
 WIDE = 300
 """Beyond this many columns, the files leave out digits and arrays that would make them very large."""
 
@@ -92,6 +95,8 @@ class Findings:
     table_warnings: tuple[str, ...] = ()
     assumed: Bools | None = None
     """(d, d): the arrows into computed columns, where it is a guess which column was computed."""
+    unchecked: Bools | None = None
+    """(d, d): the pairs that depend on each other by construction and get no edge, such as a duplicate's."""
 
     @classmethod
     def of(cls, table: Table, discovery: Discovery, knowledge: Knowledge | None = None, **more: Any) -> Self:
@@ -149,6 +154,11 @@ class Findings:
             return np.empty((0, 2), dtype=int)
         likely = np.triu(confounded > 0.5, 1)
         return np.argwhere(likely)[np.argsort(-confounded[likely], kind="stable")]
+
+    @cached_property
+    def unexplained(self) -> list[Dependence]:
+        """The strongest dependences in the table that the chosen graph says should not be there."""
+        return unexplained_dependences(self.sample, self.graph, _MOST_UNEXPLAINED, self.unchecked)
 
     @cached_property
     def effects(self) -> DirectEffects:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from tactic.effects.checks.independence import Dependence
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
@@ -34,9 +35,11 @@ def _arrays(findings: Findings) -> bytes:
         "graph": found.graph,
         "required": findings.knowledge.required,
         "forbidden": findings.knowledge.forbidden,
+        "tiers": findings.knowledge.tiers,
         "sample": findings.sample.values,
         "truth": findings.truth,
         "assumed": findings.assumed,
+        "unchecked": findings.unchecked,
         "replicates": findings.replicates,
         "generated": found.generated,
         "confounded": found.confounded,
@@ -96,6 +99,7 @@ def _record(findings: Findings) -> dict[str, Any]:
         "method_threshold": float(found.threshold),
         "notes": findings.notes,
         "warnings": findings.warnings,
+        "unexplained": [_described(dependence, findings.names) for dependence in findings.unexplained],
         **({} if findings.truth is None else scored),
         "seconds": {stage: float(seconds) for stage, seconds in found.seconds.items()},
         "diagnostics": {
@@ -105,6 +109,16 @@ def _record(findings: Findings) -> dict[str, Any]:
         **json.loads(
             json.dumps(dict(findings.run), default=str), parse_constant=lambda word: str(float(word))
         ),
+    }
+
+
+def _described(dependence: Dependence, names: tuple[str, ...]) -> dict[str, Any]:
+    return {
+        "a": names[dependence.a],
+        "b": names[dependence.b],
+        "given": [names[column] for column in dependence.given],
+        "strength": round(float(dependence.strength), 4),
+        "p_value": float(f"{dependence.p_value:.3g}"),
     }
 
 
@@ -160,7 +174,7 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         _sample(record, arrays),
         int(record["rows"]),
         discovery,
-        Knowledge(arrays["required"], arrays["forbidden"]),
+        Knowledge(arrays["required"], arrays["forbidden"], arrays.get("tiers")),
         float(record["threshold"]),
         run={key: record[key] for key in ("config", "versions", "device") if key in record},
         truth=arrays.get("truth"),
@@ -169,4 +183,5 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         notes=tuple(record["notes"]),
         table_warnings=tuple(record["warnings"]),
         assumed=arrays.get("assumed"),
+        unchecked=arrays.get("unchecked"),
     )

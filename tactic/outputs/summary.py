@@ -10,9 +10,9 @@ from tactic.outputs.arrows import ARROWS, CLEAR
 from tactic.outputs.drawing.labels import short_names
 from tactic.outputs.findings import Edge, Findings
 from tactic.outputs.meanings import METRIC_MEANINGS, SIGN_MEANINGS
-from tactic.tables.names import counted
+from tactic.tables.names import counted, listed
 
-_MOST_EDGES = 15
+_MOST_EDGES, _MOST_PAIRS = 15, 3
 _NAME_LETTERS = 30
 _HEADLINE_METRICS = ("auroc", "auprc", "graph_precision", "graph_recall", "shd")
 
@@ -25,7 +25,7 @@ def describe_edges(findings: Findings) -> str:
         lines = [f"{title}:", *(f"  {line}" for line in _edge_lines(findings, names))]
     else:
         lines = [f"{title}; the highest probability is {np.max(findings.support):.2f}."]
-    return "\n".join([*lines, *_hidden_causes(findings, names)])
+    return "\n".join([*lines, *_hidden_causes(findings, names), *_unexplained(findings, names)])
 
 
 def _edge_lines(findings: Findings, names: Sequence[str]) -> list[str]:
@@ -61,12 +61,24 @@ def _cells(edge: Edge, names: Sequence[str], by_link: bool) -> dict[str, str]:
 
 
 def _hidden_causes(findings: Findings, names: Sequence[str]) -> list[str]:
-    pairs, most = findings.confounded_pairs, 3
+    pairs, most = findings.confounded_pairs, _MOST_PAIRS
     if not len(pairs):
         return []
     named = (f"{names[first]} and {names[second]}" for first, second in pairs[:most])
     more = f"; and {counted(len(pairs) - most, 'more pair')}" if len(pairs) > most else ""
     return [f"A hidden common cause is likely for {'; '.join(named)}{more}."]
+
+
+def _unexplained(findings: Findings, names: Sequence[str]) -> list[str]:
+    if not findings.unexplained:
+        return ["A quick check finds no dependence that this graph leaves unexplained."]
+    lines = ["This graph leaves dependences unexplained (a missing or reversed edge, or a hidden cause):"]
+    for found in findings.unexplained[:_MOST_PAIRS]:
+        given = f", given {listed((names[column] for column in found.given), 4)}" if found.given else ""
+        lines.append(
+            f"  {names[found.a]} and {names[found.b]}{given}: partial correlation {found.strength:.2f}"
+        )
+    return lines
 
 
 def describe_metrics(findings: Findings) -> str:

@@ -119,3 +119,11 @@ def test_the_summary_defines_its_words(findings):
     assert "mixed: the cause raises" in describe_edges(findings)
     scores, *meanings = describe_metrics(replace(findings, truth=findings.graph)).splitlines()
     assert [line.split(":")[0].strip() for line in meanings] == scores.replace(",", "").split()[::2]
+
+
+def test_each_threshold_s_graph_is_checked_against_the_table(findings):
+    assert findings.unexplained == [] and "finds no dependence" in describe_edges(findings)
+    strict = findings.with_threshold(0.65)
+    assert (strict.unexplained[0].a, strict.unexplained[0].b) in {(0, 3), (1, 3)}
+    assert "\n  <script> and p44/42: partial correlation 0." in describe_edges(strict)
+    assert findings.unexplained == strict.with_threshold(0.5).unexplained == []

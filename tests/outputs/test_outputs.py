@@ -47,6 +47,20 @@ def test_assumed_arrows_are_saved_and_the_picture_comes_in_three_formats(shop, t
     assert {*shop.names, ASSUMED.words, KNOWN.words, CLEAR.words} <= texts
 
 
+def test_unexplained_dependences_are_saved_with_the_pairs_that_are_not_checked(findings, tmp_path):
+    unchecked, tiers = np.zeros_like(findings.graph), np.array([1, 2, *[np.nan] * 5])
+    unchecked[0, [2, 3]] = True
+    knowledge = replace(findings.knowledge, tiers=tiers)
+    write_outputs(replace(findings, unchecked=unchecked, knowledge=knowledge).with_threshold(0.8), tmp_path)
+    first = json.loads((tmp_path / "run.json").read_bytes())["unexplained"][0]
+    assert (first["a"], first["b"], first["given"]) == ("=1+1", 'a"b', ["<script>"])
+    assert first["p_value"] < 1e-6
+    loaded = read_outputs(tmp_path)
+    assert loaded.unexplained[0].strength == pytest.approx(first["strength"], abs=1e-4)
+    assert (0, 3) not in [(found.a, found.b) for found in loaded.unexplained]
+    np.testing.assert_equal(loaded.knowledge.tiers, tiers)
+
+
 def test_writing_imports_no_slow_library(survey, tmp_path):
     (tmp_path / "findings.pickle").write_bytes(pickle.dumps(survey))
     script = """
@@ -58,7 +72,7 @@ print(*sys.modules)
 """
     modules = set(subprocess.check_output([sys.executable, "-c", script, tmp_path], text=True).split())
     assert "matplotlib.figure" in modules
-    assert not modules & {"scipy", "sklearn", "matplotlib.pyplot", "jax", "numba"}
+    assert not modules & {"scipy.stats", "sklearn", "matplotlib.pyplot", "jax", "numba"}
 
 
 def test_a_damaged_or_newer_result_is_refused(findings, tmp_path):

@@ -207,6 +207,7 @@ def test_the_slider_never_shows_another_graph_s_effects(budget, browser, tmp_pat
         assert len(shown) == len(causes)
         assert visible_in(browser, "#curves .card") == [[cause, 3] for cause in charts]
         assert bool(texts_of(browser, "#truth td, .stability span")) == (threshold == 0.5)
+        assert ("x2 and x3" in texts_of(browser, "#unexplained td")) == (threshold == 0.5)
 
 
 def test_nothing_is_clipped_in_print(crowded, browser):
