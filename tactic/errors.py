@@ -10,7 +10,7 @@ class UnavailableError(InputError):
 
 
 def check_at_least(least: float, group: str = "", /, **settings: float) -> None:
-    """`group` is where the user sets them, such as "refine". NaN is refused too."""
+    """Refuse any of the `settings` that is below `least`, or NaN. `group` is their config group."""
     for name, value in settings.items():
         if not value >= least:
             key = f"{group}.{name}" if group else name

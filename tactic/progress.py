@@ -16,6 +16,7 @@ _display: ContextVar["Progress | None"] = ContextVar("display", default=None)
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
+    """Show the bars of `track` within this context, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield
         return
@@ -46,13 +47,14 @@ def track(items: Sequence[Item], description: str) -> Iterator[Item]:
 
 
 class Stopwatch:
-    """Seconds by stage. A stage inside another, such as `compile`, is not counted in the outer one."""
+    """A stopwatch adds up seconds by stage. A stage inside another is not counted in the outer one."""
 
     def __init__(self) -> None:
         self.seconds: dict[str, float] = {}
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
+        """Count the time within this context towards the stage `name`."""
         start, counted = time.perf_counter(), sum(self.seconds.values())
         try:
             yield

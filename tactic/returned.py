@@ -11,16 +11,18 @@ ROUNDING = 1e-6
 
 
 def is_plugin(part: Any) -> bool:
+    """Return whether `part` was defined outside TACTIC."""
     return not _definition(part).__module__.startswith("tactic.")
 
 
 def fault(part: Any, what: str) -> InputError:
+    """Make the error which says that `part` returned `what`."""
     definition = _definition(part)
     return InputError(f"{definition.__module__}.{definition.__qualname__} returned {what}")
 
 
 def numbers(part: Any, what: str, value: Any, shape: tuple[int, ...] | None = None) -> Floats:
-    """`value` as finite floats. `what` is a plural, such as "scores"."""
+    """Return `value` as finite floats, or blame `part`. `what` is a plural noun, such as "scores"."""
     try:
         array = np.asarray(value)
     except ValueError:
@@ -35,6 +37,7 @@ def numbers(part: Any, what: str, value: Any, shape: tuple[int, ...] | None = No
 
 
 def probabilities(part: Any, what: str, value: Any, d: int) -> Floats:
+    """Return `value` as (d, d) numbers from 0 to 1, or blame `part`."""
     array = numbers(part, what, value, (d, d))
     if array.min() < -ROUNDING or array.max() > 1 + ROUNDING:
         raise fault(part, f"{what} from {array.min():g} to {array.max():g}, not in [0, 1]")
@@ -42,6 +45,7 @@ def probabilities(part: Any, what: str, value: Any, d: int) -> Floats:
 
 
 def edges(part: Any, what: str, value: Any, d: int) -> Bools:
+    """Return `value` as a (d, d) boolean matrix, or blame `part` if it holds anything but 0 and 1."""
     array = numbers(part, what, value, (d, d))
     if not np.isin(array, (0, 1)).all():
         raise fault(part, f"{what} that are neither 0 nor 1")

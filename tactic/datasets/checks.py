@@ -14,6 +14,7 @@ from tactic.tables.table import Table
 
 
 def checked_instance(source: DataSource, rng: np.random.Generator) -> Instance:
+    """Draw an instance from `source`, and check it if the source is a plug-in."""
     instance = source(rng)
     if not is_plugin(source):
         return instance
@@ -34,6 +35,7 @@ def checked_instance(source: DataSource, rng: np.random.Generator) -> Instance:
 
 
 def checked_dag(sampler: GraphSampler, d: int, rng: np.random.Generator) -> Bools:
+    """Draw a graph of `d` nodes from `sampler`, and check that it is a DAG if the sampler is a plug-in."""
     graph = sampler(d, rng)
     if is_plugin(sampler) and not is_dag(graph := edges(sampler, "graph entries", graph, d)):
         raise fault(sampler, "a graph with a cycle")
@@ -41,5 +43,5 @@ def checked_dag(sampler: GraphSampler, d: int, rng: np.random.Generator) -> Bool
 
 
 def checked_column(part: object, values: Floats, n: int) -> Floats:
-    """What a mechanism or a noise returned."""
+    """Return the `n` values that a mechanism or a noise gave, checked if `part` is a plug-in."""
     return numbers(part, "values", values, (n,)) if is_plugin(part) else values

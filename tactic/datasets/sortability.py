@@ -8,7 +8,7 @@ from tactic.tables.table import standardise
 
 
 def sortabilities(instance: Instance) -> dict[str, float]:
-    """Both measures, or neither without edges, or with missing cells or unordered columns."""
+    """Return both measures. There are none without edges, or with missing cells or unordered columns."""
     values, truth = instance.table.values, instance.truth
     if not truth.any() or instance.table.missing.any() or instance.table.unordered.any():
         return {}
@@ -19,7 +19,7 @@ def sortabilities(instance: Instance) -> dict[str, float]:
 
 
 def sortability(criterion: Floats, dag: Bools) -> float:
-    """The share of cause and effect pairs along which `criterion` rises; a tie counts half.
+    """Return the share of cause and effect pairs along which `criterion` rises. A tie counts half.
 
     A pair counts once for each length of path that joins it.
     """
@@ -33,6 +33,6 @@ def sortability(criterion: Floats, dag: Bools) -> float:
 
 
 def explained_variance(values: Floats) -> Floats:
-    """(d,): R2 of each column's linear regression on all the others."""
+    """Return the R2 of each column's linear regression on all the others."""
     _, sizes, directions = np.linalg.svd(standardise(values) / np.sqrt(len(values)), full_matrices=False)
     return 1 - 1 / ((directions / np.maximum(sizes, 1e-12)[:, None]) ** 2).sum(axis=0)

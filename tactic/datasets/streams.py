@@ -8,12 +8,12 @@ SPLITS = ("train", "validation", "test")
 
 
 def instance_rng(split: str, seed: int) -> np.random.Generator:
-    """The generator that draws instance `seed` of `split`."""
+    """Return the generator that draws the instance `seed` of `split`."""
     return _stream(split, seed, purpose=0)
 
 
 def method_rng(split: str, seed: int) -> np.random.Generator:
-    """The generator of the method that runs on that instance, independent of the instance's own."""
+    """Return the generator for the method that runs on that instance, independent of the instance's own."""
     return _stream(split, seed, purpose=1)
 
 

@@ -3,6 +3,7 @@
 After that one pass over the rows, a fit costs the same whatever their number.
 """
 
+import math
 from collections import OrderedDict
 from dataclasses import dataclass
 from functools import cached_property
@@ -20,21 +21,24 @@ FACTOR_CACHE_BYTES = 2**27
 
 
 class Basis(Protocol):
-    """The functions of one parent, whose observed range is mapped to [0, 1]. None of them is constant."""
+    """A basis gives the functions of one parent, whose observed range is mapped to [0, 1].
+
+    None is constant.
+    """
 
     @property
     def penalty(self) -> Floats:
-        """(width,): the weight of each squared coefficient."""
+        """Return the (width,) weight of each squared coefficient."""
 
     def expand(self, unit: Floats) -> Floats:
-        """(rows, d) in [0, 1] -> (rows, d, width)."""
+        """Evaluate every function on the (rows, d) values in [0, 1], as (rows, d, width)."""
 
     def curve(self, unit: Floats, coefficients: Floats) -> Floats:
-        """(rows,) and (width,) -> (rows,)."""
+        """Evaluate the sum of the functions, weighted by (width,) `coefficients`, on (rows,) values."""
 
 
 class _Factor(NamedTuple):
-    """What all regressions on one parent set share. L is the Cholesky factor of their normal equations."""
+    """All regressions on one parent set share this. L is the Cholesky factor of their normal equations."""
 
     inverse: Floats
     """(m, m): the inverse of L."""
@@ -42,9 +46,12 @@ class _Factor(NamedTuple):
     """(m,): the rows of the Gram matrix that belong to the parents."""
     penalty: Floats
     edof: float
+    """The effective degrees of freedom of the fit."""
 
 
 class AdditiveFits:
+    """This fits any column of the (n, d) `data` as a sum of one curve from `basis` for each parent."""
+
     def __init__(self, data: Floats, basis: Basis) -> None:
         self.data, self.basis = data, basis
         self.low, self.span = data.min(axis=0), np.ptp(data, axis=0)
@@ -62,6 +69,7 @@ class AdditiveFits:
         self._factor_bytes = 0
 
     def fit(self, node: int, parents: tuple[int, ...]) -> "AdditiveNode":
+        """Regress the column `node` on the columns `parents`."""
         factor, n, spread = self._factor(parents), len(self.data), float(self.spread[node])
         projected = factor.inverse.dot(self._cross[node].take(factor.gram_rows))
         coefficients = projected.dot(factor.inverse)
@@ -70,11 +78,11 @@ class AdditiveFits:
         return AdditiveNode(self, node, parents, coefficients, rss, noise_scale(rss, n - factor.edof, spread))
 
     def _moments(self) -> tuple[Floats, Floats]:
-        """The centred Gram matrix and the means of every column's basis, then of the standardised columns."""
+        """Return the centred Gram matrix and the means of all bases, and then of the standardised columns."""
         n, d = self.data.shape
         size = d * (len(self.basis.penalty) + 1)
         gram, total, shift = np.zeros((size, size)), np.zeros(size), None
-        for rows in np.array_split(self.data, -(-n * size // CHUNK_CELLS)):
+        for rows in np.array_split(self.data, math.ceil(n * size / CHUNK_CELLS)):
             bases = self.basis.expand((rows - self.low) / self.span).reshape(len(rows), -1)
             design = np.hstack([bases, (rows - self.mean) / self.spread])
             shift = design.mean(axis=0) if shift is None else shift
@@ -85,7 +93,7 @@ class AdditiveFits:
         return gram, shift + total / n
 
     def _factor(self, parents: tuple[int, ...]) -> _Factor:
-        """Built parent by parent, so that a search pays only for the end of a set that it has changed."""
+        """Build the factor parent by parent, so that a search pays only for the end that it has changed."""
         if not parents:
             return self._no_parents
         if (factor := self._factors.get(parents)) is not None:
@@ -117,7 +125,7 @@ class AdditiveFits:
         )
 
     def _inverse_root(self, schur: Floats) -> Floats:
-        """R with R.T @ R the inverse of `schur`."""
+        """Return R such that R.T @ R is the inverse of `schur`."""
         root, failed = lapack.dpotrf(schur, lower=True)
         if not failed:
             return lapack.dtrtri(root, lower=True, overwrite_c=True)[0]
@@ -128,6 +136,8 @@ class AdditiveFits:
 
 @dataclass(frozen=True, eq=False)
 class AdditiveNode:
+    """This is one column's additive regression on its parents, as a `FittedNode`."""
+
     fits: AdditiveFits
     node: int
     parents: tuple[int, ...]
@@ -138,9 +148,11 @@ class AdditiveNode:
 
     @cached_property
     def residuals(self) -> Floats:
+        """Return the (n,) observed values less the fitted ones."""
         return self.fits.data[:, self.node] - self.predict(self.fits.data[:, list(self.parents)])
 
     def predict(self, parent_values: Floats) -> Floats:
+        """Return the (rows,) fitted mean at the (rows, parents) `parent_values`."""
         fits, total = self.fits, np.zeros(len(parent_values))
         terms = self.coefficients.reshape(len(self.parents), fits.centres.shape[1])
         for parent, values, term in zip(self.parents, parent_values.T, terms, strict=True):

@@ -7,15 +7,19 @@ from tactic.arrays import Floats
 CURVE_WEIGHTS = np.array([1.0, 0.6, 0.45, 0.4, 0.3, 0.25])
 """Prior standard deviations of a parent's curves: the rougher, the smaller."""
 N_CURVES = len(CURVE_WEIGHTS)
+BOUND = 5
 
 
 def clip_outliers(z: Floats) -> Floats:
-    """`z` itself for ordinary values, but bounded, so that powers of an outlier stay finite."""
-    return z / np.sqrt(np.sqrt(1 + np.square(np.square(z / 5))))
+    """Leave ordinary standard scores as they are, and bend large ones so that none exceeds `BOUND`."""
+    return z / np.sqrt(np.sqrt(1 + np.square(np.square(z / BOUND))))
 
 
-class Curves:
-    """Two powers and four rank polynomials of one standardised column, orthogonal to it and each other."""
+class ColumnCurves:
+    """These are two powers and four rank polynomials of a standardised column.
+
+    They are orthogonal to the column and to each other. `observed` holds their (N_CURVES, n) values.
+    """
 
     def __init__(self, column: Floats) -> None:
         self._values, counts = np.unique(column, return_counts=True)
@@ -28,18 +32,20 @@ class Curves:
         self.observed: Floats = self._mixing @ raw
 
     def __call__(self, z: Floats) -> Floats:
-        """(rows,) -> (N_CURVES, rows)."""
+        """Evaluate the curves at (rows,) new values, as (N_CURVES, rows)."""
         return self._mixing @ self._raw(z)
 
     def _raw(self, z: Floats) -> Floats:
-        t, u = clip_outliers(z), np.interp(z, self._values, self._places)
-        square = u * u
-        polynomials = [2 * u, 3.4 * square, u * (6.6 * square - 4), square * (13 * square - 11.2)]
-        return np.stack([np.ones(len(z)), z, t * t, t * t * t, *polynomials])
+        """Return a constant, the column and its curves, before they are made orthogonal."""
+        bounded, rank = clip_outliers(z), np.interp(z, self._values, self._places)
+        square = rank * rank
+        # These are the first four Legendre polynomials, less their constants and roughly of unit variance.
+        polynomials = [2 * rank, 3.4 * square, rank * (6.6 * square - 4), square * (13 * square - 11.2)]
+        return np.stack([np.ones(len(z)), z, bounded * bounded, bounded * bounded * bounded, *polynomials])
 
 
 class LevelCurves:
-    """An unordered column's further contrasts, as functions of its first. They take the place of curves."""
+    """For an unordered column, its further contrasts take the place of curves, as functions of its first."""
 
     def __init__(self, column: Floats, contrasts: Floats) -> None:
         further = contrasts.T[1 : N_CURVES + 1]

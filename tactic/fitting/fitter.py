@@ -10,39 +10,41 @@ from tactic.arrays import Floats
 
 
 class FittedNode(Protocol):
-    """One column regressed on its parents, in the units of the data that the fitter was given."""
+    """A fitted node is one column regressed on its parents, in the units that the fitter was given."""
 
     @property
     def residuals(self) -> Floats:
-        """(n,): observed less fitted."""
+        """Return the (n,) observed values less the fitted ones."""
 
     @property
     def rss(self) -> float:
-        """The residual sum of squares, which a fitter may know without the residuals."""
+        """Return the residual sum of squares, which a fitter may know without the residuals."""
 
     @property
     def scale(self) -> float:
-        """The estimated standard deviation of the noise."""
+        """Return the estimated standard deviation of the noise."""
 
     def predict(self, parent_values: Floats) -> Floats:
-        """(rows, parents) -> (rows,)."""
+        """Return the (rows,) fitted mean at the (rows, parents) `parent_values`."""
 
 
 @runtime_checkable
 class FittedCategory(Protocol):
-    """A fitted node that takes one of its levels, and has no noise to add."""
+    """A fitted category takes one of its levels, and has no noise to add."""
 
     def draw(self, parent_values: Floats, rng: np.random.Generator) -> Floats:
-        """(rows, parents) -> (rows,)."""
+        """Draw a level for each of the (rows, parents) `parent_values`."""
 
 
 class Fits(Protocol):
-    """Every regression among the columns of one (n, d) array."""
+    """A fitter returns this, which can regress any column of one array on any others."""
 
     @property
-    def data(self) -> Floats: ...
+    def data(self) -> Floats:
+        """Return the (n, d) array."""
 
-    def fit(self, node: int, parents: tuple[int, ...]) -> FittedNode: ...
+    def fit(self, node: int, parents: tuple[int, ...]) -> FittedNode:
+        """Regress the column `node` on the columns `parents`."""
 
 
 Fitter: TypeAlias = Callable[[Floats], Fits]
@@ -51,10 +53,10 @@ SMALLEST_SCALE = 1e-4
 
 
 def noise_scale(rss: float, residual_dof: float, spread: float) -> float:
-    """sqrt(RSS / (n - edof)), as in pyGAM, for a column whose standard deviation is `spread`.
+    """Return sqrt(RSS / (n - edof)), as pyGAM does, for a column whose standard deviation is `spread`.
 
-    A fit with less than one degree of freedom to spare passes through the data and has measured no
-    noise, so it gets no credit: its scale is the column's own.
+    A fit with less than one degree of freedom to spare passes through the data and has measured no noise, so
+    it gets no credit: its scale is the column's own.
     """
     if residual_dof < 1:
         return spread

@@ -15,10 +15,11 @@ CUBIC_PIECES = np.array([[1, 4, 1, 0], [-3, 0, 3, 0], [3, -6, 3, 0], [-1, 3, -3,
 
 @dataclass(frozen=True)
 class Gam:
-    """Cubic B-splines of each parent, with `smoothing` times their squared second differences as penalty."""
+    """This fitter sums cubic B-splines of each parent, and penalises their squared second differences."""
 
     splines: int = 20
     smoothing: float = 0.6
+    """The weight of that penalty."""
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -32,7 +33,7 @@ class Gam:
 
 
 class SplineBasis:
-    """The splines, rotated to make their penalty diagonal, less the constant that the intercept supplies."""
+    """These are the splines, rotated to make their penalty diagonal, without the intercept's constant."""
 
     def __init__(self, splines: int, smoothing: float) -> None:
         self.intervals = splines - 3
@@ -48,13 +49,15 @@ class SplineBasis:
         self._pieces = np.ascontiguousarray(np.concatenate([before, cubics, after]).transpose(1, 0, 2))
 
     def expand(self, unit: Floats) -> Floats:
+        """Evaluate every spline on the (rows, d) values in [0, 1], as (rows, d, width)."""
         return self._evaluate(self._pieces, unit)
 
     def curve(self, unit: Floats, coefficients: Floats) -> Floats:
+        """Evaluate the weighted sum of the splines on (rows,) values. Beyond [0, 1] it is a straight line."""
         return self._evaluate(self._pieces @ coefficients, unit)
 
     def _evaluate(self, pieces: Floats, unit: Floats) -> Floats:
-        """Horner's rule. `pieces` is (power, piece, ...), and the result (*unit.shape, ...)."""
+        """Apply Horner's rule. `pieces` is (power, piece, ...), and the result is (*unit.shape, ...)."""
         position = unit * self.intervals + 1
         piece = np.minimum(np.maximum(position, 0), self.intervals + 1).astype(np.intp)
         offset = (position - piece).reshape(*unit.shape, *[1] * (pieces.ndim - 2))

@@ -8,8 +8,11 @@ from tactic.arrays import Floats
 LEAST_VARIANCE = 1e-3
 
 
-class Levels:
-    """Of one column, given as (contrasts, n) standardised functions of its level."""
+class LevelModel:
+    """This turns fitted contrasts of one unordered column into the chances of its levels.
+
+    `contrasts` is (contrasts, n), and holds standardised functions of each row's level.
+    """
 
     def __init__(self, contrasts: Floats) -> None:
         self.contrasts = contrasts
@@ -19,11 +22,11 @@ class Levels:
         self._log_shares = np.log(counts / counts.sum())
 
     def variances(self, fitted: Floats) -> Floats:
-        """(T, contrasts, n) fitted values -> (T, contrasts, 1): what they leave unexplained."""
+        """Return the variance that T sets of (contrasts, n) `fitted` values leave, as (T, contrasts, 1)."""
         return np.square(self.contrasts[None] - fitted).mean(axis=-1, keepdims=True) + LEAST_VARIANCE
 
     def log_chances(self, fitted: Floats, variances: Floats) -> Floats:
-        """(T, contrasts, rows) -> (T, levels, rows)."""
+        """Turn (T, contrasts, rows) `fitted` values into (T, levels, rows) log-probabilities."""
         scores = self.contrasts.T[None, self.first]
         offsets = self._log_shares[None, :, None] - np.square(scores) @ (1 / variances - 1) / 2
         logits = scores @ (fitted / variances) + offsets

@@ -11,6 +11,8 @@ from tactic.fitting.fitter import noise_scale
 
 @dataclass(frozen=True)
 class PyGam:
+    """This fitter calls pyGAM's default `LinearGAM` for each regression."""
+
     revision: ClassVar[int] = 1
 
     def __call__(self, data: Floats) -> "PyGamFits":
@@ -19,13 +21,18 @@ class PyGam:
 
 @dataclass(frozen=True, eq=False)
 class PyGamFits:
+    """This regresses the columns of the (n, d) `data` on each other by pyGAM."""
+
     data: Floats
 
     def fit(self, node: int, parents: tuple[int, ...]) -> "PyGamNode":
+        """Regress the column `node` on the columns `parents`."""
         return PyGamNode(self.data[:, list(parents)], self.data[:, node])
 
 
 class PyGamNode:
+    """This is one pyGAM regression, as a `FittedNode`."""
+
     def __init__(self, parent_values: Floats, column: Floats) -> None:
         from pygam import LinearGAM
 
@@ -43,6 +50,7 @@ class PyGamNode:
         self.scale = noise_scale(self.rss, len(column) - edof, self._spread)
 
     def predict(self, parent_values: Floats) -> Floats:
+        """Return the (rows,) fitted mean at the (rows, parents) `parent_values`."""
         if self._model is None:
             return np.full(len(parent_values), self._mean)
         return self._mean + self._spread * self._model.predict(parent_values)

@@ -5,10 +5,13 @@ import numpy as np
 from tactic.arrays import Bools, Floats, Ints
 
 SETTLED_FIRST = 0.5
+"""Links above this probability get their directions before any weaker one does."""
 
 
 def reachability(graph: Bools) -> Bools:
-    """`result[i, j]` says whether a directed path of at least one edge leads from i to j."""
+    """Return the matrix whose cell (i, j) says whether a directed path of one or more edges leads from i to
+    j.
+    """
     reach = graph.astype(bool)
     for via in range(len(reach)):
         reach[reach[:, via]] |= reach[via]
@@ -16,15 +19,17 @@ def reachability(graph: Bools) -> Bools:
 
 
 def is_dag(graph: Bools) -> bool:
+    """Return whether `graph` has no directed cycle."""
     return not reachability(graph).diagonal().any()
 
 
 def topological_order(graph: Bools) -> Ints:
-    """The nodes of a DAG, each after all its parents."""
+    """List the nodes of a DAG, each after all its parents."""
     return np.argsort(reachability(graph).sum(axis=0), kind="stable")
 
 
 def parents_of(graph: Bools, node: int) -> tuple[int, ...]:
+    """List the parents of `node`, in rising order."""
     return tuple(np.flatnonzero(graph[:, node]).tolist())
 
 
@@ -38,7 +43,7 @@ def greedy_dag(strength: Floats, candidates: Bools, required: Bools | None = Non
 
 
 def link_probabilities(probabilities: Floats) -> Floats:
-    """(d, d), symmetric: the probability of an edge in either direction."""
+    """Return the symmetric (d, d) probability of an edge in either direction."""
     return np.minimum(np.add(probabilities, probabilities.T, dtype=np.float64), 1.0)
 
 
@@ -57,13 +62,11 @@ def dag_of_links(probabilities: Floats, threshold: float, allowed: Bools, requir
     one_way = allowed[pairs] != allowed.T[pairs]
     priority = np.where(link[pairs] > SETTLED_FIRST, 1 + margin + 2 * one_way, link[pairs])
     for first, second in _strongest_first(pairs, priority):
-        edge = (
-            (second, first)
-            if probabilities[second, first] > probabilities[first, second]
-            else (first, second)
-        )
-        if not (allowed[edge] and _add_unless_cyclic(graph, reach, *edge)) and allowed[edge[::-1]]:
-            _add_unless_cyclic(graph, reach, edge[1], edge[0])
+        if probabilities[second, first] > probabilities[first, second]:
+            first, second = second, first
+        for source, target in ((first, second), (second, first)):
+            if allowed[source, target] and _add_unless_cyclic(graph, reach, source, target):
+                break
     return graph & (required | (link > threshold))
 
 

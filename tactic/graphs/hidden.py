@@ -7,10 +7,10 @@ from tactic.graphs.dag import reachability
 
 
 def among_measured(graph: Bools, shared: Bools, d: int) -> tuple[Bools, Bools]:
-    """The edges and the confounded pairs among the first `d` nodes.
+    """Return the edges and the confounded pairs among the first `d` nodes, which are the measured ones.
 
-    `shared` is (causes, nodes): what each cause outside the graph acts on. A path through unmeasured nodes
-    counts as an edge.
+    `shared` is (causes, nodes), and marks what each cause outside the graph acts on. A path through
+    unmeasured nodes counts as an edge.
     """
     into_hidden = graph & (np.arange(len(graph)) >= d)[None]
     through = reachability(into_hidden) | np.eye(len(graph), dtype=bool)

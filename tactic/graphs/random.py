@@ -8,14 +8,19 @@ import numpy as np
 from tactic.arrays import Bools
 from tactic.errors import check_at_least
 
+MOST_PROBABLE = 0.99
+
 
 class GraphSampler(Protocol):
-    def __call__(self, d: int, rng: np.random.Generator) -> Bools: ...
+    """A graph sampler is an option of the `graph` group."""
+
+    def __call__(self, d: int, rng: np.random.Generator) -> Bools:
+        """Draw a DAG on `d` nodes, as a (d, d) matrix."""
 
 
 @dataclass(frozen=True)
 class ErdosRenyi:
-    """Each pair is joined with the same probability, at most 0.99."""
+    """An Erdős-Rényi graph joins each pair with the same probability, which is at most 0.99."""
 
     edges_per_node: float = 3.0
     revision: ClassVar[int] = 1
@@ -24,13 +29,13 @@ class ErdosRenyi:
         check_at_least(0, edges_per_node=self.edges_per_node)
 
     def __call__(self, d: int, rng: np.random.Generator) -> Bools:
-        probability = min(2 * self.edges_per_node / max(d - 1, 1), 0.99)
+        probability = min(2 * self.edges_per_node / max(d - 1, 1), MOST_PROBABLE)
         return shuffled(np.triu(rng.random((d, d)) < probability, 1), rng)
 
 
 @dataclass(frozen=True)
 class ScaleFree:
-    """Barabasi-Albert: each new node points to old ones, chosen in proportion to their in-degree plus one."""
+    """In a Barabási-Albert graph, each new node points to old ones, chosen by their in-degree plus one."""
 
     edges_per_node: int = 3
     revision: ClassVar[int] = 1
@@ -50,5 +55,6 @@ class ScaleFree:
 
 
 def shuffled(graph: Bools, rng: np.random.Generator) -> Bools:
+    """Return `graph` with its nodes numbered in a random order."""
     order = rng.permutation(len(graph))
     return graph[np.ix_(order, order)]

@@ -18,7 +18,7 @@ PROBE_ROWS = 200
 
 
 def checked_call(method: Method, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-    """Call `method`. TACTIC's own parts are taken on trust."""
+    """Call `method`, and check what it returns if it is a plug-in. TACTIC's own parts are trusted."""
     check_backbone(method, table.d)
     found = method(table, knowledge, rng)
     if not is_plugin(method):
@@ -40,6 +40,7 @@ def checked_call(method: Method, table: Table, knowledge: Knowledge, rng: np.ran
 
 
 def checked_alignment(ad: Alignment, fits: Fits) -> NodeAlignment:
+    """Return the AD variant's score of a node and its parents, with each value checked if it is a plug-in."""
     term = ad(fits)
     if not is_plugin(ad):
         return term

@@ -17,7 +17,7 @@ SMALL_LOSS = 0.1
 
 
 def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-    """`method`'s result. It gets no categories, gaps or environments unless its `handles` lists them."""
+    """Run `method`, after adapting the table for whatever the method's `handles` does not list."""
     handled, warnings, orders = handled_by(method), [], {}
     if table.unordered.any() and "categories" not in handled:
         orders = level_orders(table)
@@ -41,6 +41,7 @@ def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.rando
         return found
     generated = found.generated
     if generated is not None and orders:
+        # The generated rows hold grades, which are turned back into the table's levels.
         generated = np.array(generated, dtype=np.float64)
         for column, order in orders.items():
             grades = np.nan_to_num(generated[:, column]).round().clip(0, len(order) - 1)
@@ -49,6 +50,7 @@ def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.rando
 
 
 def _completed(table: Table) -> tuple[Table, str]:
+    """Drop or fill the incomplete rows, and return the words that say which was done."""
     gaps = table.missing
     incomplete = gaps.any(axis=1)
     rest = table.select_rows(np.flatnonzero(~incomplete))

@@ -15,10 +15,10 @@ _keepers: ContextVar[tuple[StageCache | None, Workspaces | None]] = ContextVar("
 
 
 def shared(name: str, settings: object, values: Floats, compute: Callable[[], Floats]) -> Floats:
-    """`compute()`, or inside `sharing` what it gave before for the same name, settings and values.
+    """Return `compute()`, or inside `sharing` what it gave before for the same name, settings and values.
 
-    `settings` is a dataclass or plain data. `compute` must depend on nothing else, and must not draw from
-    the job's generator, or a job's result would depend on which jobs ran before it.
+    `settings` is a dataclass or plain data. `compute` must depend on nothing else, and must not draw from the
+    job's generator, or a job's result would depend on which jobs ran before it.
     """
     cache, _ = _keepers.get()
     return compute() if cache is None else cache(name, settings, values, compute)
@@ -26,7 +26,7 @@ def shared(name: str, settings: object, values: Floats, compute: Callable[[], Fl
 
 @contextmanager
 def workspace(name: str, settings: object) -> Iterator[Path]:
-    """A folder that no other job holds meanwhile, for files that depend on `settings` alone.
+    """Yield a folder that no other job holds meanwhile, for files that depend on `settings` alone.
 
     Inside `sharing` it is as the last job with that name and those settings left it. Otherwise it is empty.
     """
@@ -37,6 +37,7 @@ def workspace(name: str, settings: object) -> Iterator[Path]:
 
 @contextmanager
 def sharing(cache: StageCache, workspaces: Workspaces | None = None) -> Iterator[None]:
+    """Make `shared` and `workspace` keep their work in `cache` and `workspaces`, within this context."""
     token = _keepers.set((cache, workspaces))
     try:
         yield

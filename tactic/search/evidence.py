@@ -9,15 +9,19 @@ import numpy as np
 from tactic.arrays import Bools, Floats, Ints
 from tactic.fitting.bayes import MODELS, BayesFits, Model
 from tactic.fitting.fitter import Fits
-from tactic.fitting.levels import Levels
+from tactic.fitting.levels import LevelModel
 from tactic.search.noise_credit import NoiseCredit, level_credit
 from tactic.tables.ranks import legendre, quantiles
 
 
 class NodeEvidence(NamedTuple):
-    """Each is (T,), in nats, up to a constant that does not depend on the parents."""
+    """These are one node's log marginal likelihoods for T parent sets, under five assumptions.
+
+    Each is (T,), in nats, and leaves out a constant that does not depend on the parents.
+    """
 
     linear_gaussian: Floats
+    """Linear, with Gaussian noise."""
     linear: Floats
     """Linear, with noise of any shape."""
     gaussian: Floats
@@ -29,7 +33,10 @@ class NodeEvidence(NamedTuple):
 
 
 class TableEvidence:
-    """Each of the rows' `groups` has its own mean. `contrasts` are as for `BayesFits`."""
+    """This scores the parent sets of any column of the (n, d) `data`.
+
+    Each of the rows' `groups` has its own mean. `models` and `contrasts` are as for `BayesFits`.
+    """
 
     def __init__(
         self,
@@ -39,20 +46,22 @@ class TableEvidence:
         groups: Ints | None = None,
     ) -> None:
         self.fits, self._groups = BayesFits(data, models, contrasts), groups
-        self._drivers = legendre(quantiles(data), 2).transpose(1, 2, 0).astype(np.float32, order="C")
+        self._spread_drivers = legendre(quantiles(data), 2).transpose(1, 2, 0).astype(np.float32, order="C")
 
     def of_subsets(self, node: int, candidates: list[int], rows: Bools | slice = slice(None)) -> NodeEvidence:
-        """Of each subset of `candidates`, indexed by its bit mask."""
-        members = np.arange(1 << len(candidates))[:, None] >> np.arange(len(candidates))[None] & 1
+        """Score each subset of `candidates` as the parents of `node`. A subset's index is its bit mask."""
+        masks, slots = np.arange(1 << len(candidates)), np.arange(len(candidates))
+        members = (masks[:, None] >> slots[None]) & 1
         return self._of_last(members, node, candidates, rows)
 
     def of(self, node: int, parents: tuple[int, ...]) -> NodeEvidence:
-        """Of this one parent set."""
+        """Score this one parent set of `node`."""
         return self._of_last(np.ones((1, len(parents)), dtype=int), node, list(parents), slice(None))
 
     def _of_last(self, members: Ints, node: int, parents: list[int], rows: Bools | slice) -> NodeEvidence:
-        """`members` marks the parents in each of the last sets that the regression visits."""
-        fits, last = self.fits.regress(node, parents, len(members) > 1, rows, self._groups), -len(members)
+        """Score the last sets that the regression visits. Each row of `members` marks one set's parents."""
+        fits = self.fits.regress(node, parents, every_subset=len(members) > 1, rows=rows, groups=self._groups)
+        last = -len(members)
         design, offsets = fits.design.astype(np.float32), fits.offsets.astype(np.float32)[None]
 
         def predict(coefficients: Floats) -> Floats:
@@ -61,20 +70,20 @@ class TableEvidence:
 
         straight, fitted = predict(fits.linear_coefficients), predict(fits.coefficients)
         if node in self.fits.contrasts:
-            levels = Levels(fits.targets)
+            levels = LevelModel(fits.targets)
             of_straight, even = level_credit(levels, straight), level_credit(levels, fitted)
             uneven = even
         else:
             credit = NoiseCredit(fits.targets[0])
             of_straight, even = credit.even(straight[:, 0]), credit.even(fitted[:, 0])
-            uneven = credit.uneven(fitted[:, 0], even, self._drivers[parents][..., rows], members)
+            uneven = credit.uneven(fitted[:, 0], even, self._spread_drivers[parents][..., rows], members)
         linear, averaged = fits.linear[last:], fits.averaged[last:]
         return NodeEvidence(linear, linear + of_straight, averaged, averaged + even, averaged + uneven)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The search score of TACTIC+ as an AD variant. It does not depend on the fitter."""
+    """This offers the search score of TACTIC+ as an AD variant. It does not depend on the fitter."""
 
     revision: ClassVar[int] = 1
 

@@ -14,7 +14,10 @@ from tactic.tables.table import two_valued
 
 @dataclass(frozen=True)
 class Likelihood:
-    """Gaussian with each node's fitted variance, in the data's own units; Bernoulli for a two-valued node."""
+    """This AD is the Gaussian log-likelihood with each node's fitted variance, in the data's own units.
+
+    A two-valued node gets a Bernoulli likelihood.
+    """
 
     revision: ClassVar[int] = 1
 

@@ -1,4 +1,4 @@
-"""How much better than Gaussian noise of even spread some other noise explains a node's residuals."""
+"""The credit that a node earns if other noise explains its residuals better than even Gaussian noise does."""
 
 import functools
 
@@ -6,48 +6,68 @@ import numpy as np
 from scipy import special
 
 from tactic.arrays import Floats, Ints
-from tactic.fitting.levels import Levels
+from tactic.fitting.levels import LevelModel
 from tactic.tables.table import two_valued
 
 # Standardised residuals are counted in bins that are even in their signed square root: fine where
 # heavy-tailed noise piles up, and reaching to nine standard deviations.
 BINS, REACH = 128, 3.0
+GENERALISED_GAUSSIAN_POWERS = (0.7, 1, 1.4, 3, 5, 9, 20)
+STUDENT_FREEDOMS_AND_SCALES = ((1.2, 0.1), (1.5, 0.25), (2, 0.4), (3, 0.6), (6, 0.82))
+HUMP_OFFSETS = (0.8, 0.92)
+GAMMA_SHAPES, LOGNORMAL_SPREADS, BETA_SHAPES = (1, 2, 4, 12), (0.5, 0.8, 1.2), ((1, 2), (0.6, 1.5))
+BLURS = (0.08, 0.25)
+"""Fitted residuals blur a sharp edge, so each skewed shape comes blurred by each of these."""
+STRAY_SHARE = 0.002
+"""Every shape has this share of heavy-tailed outliers, so that no single row rules it out."""
+LEAST_LOG_CHANCE = -8
+LEAST_UNEVENNESS = 1.4
+"""Below this, which is about a chi-square of 8, an uneven spread cannot pay for its two parameters."""
+LEAST_ROOT_SPREAD = 0.35
+GOLDEN_RATIO = (np.sqrt(5) - 1) / 2
 
 
 @functools.cache
 def _noise_shapes() -> Floats:
-    """(BINS, shapes): log-densities of flat, peaked, heavy-tailed, skewed and two-humped noise."""
+    """Return the (BINS, shapes) log-densities of flat, peaked, heavy-tailed, skewed and two-humped noise."""
     roots = np.linspace(-REACH, REACH, BINS + 1)
     edges = roots * np.abs(roots)
+    masses = np.stack([*_symmetric_masses(edges), *_skewed_masses(edges)], axis=1)
+    stray = STRAY_SHARE * np.diff(special.stdtr(2, edges))
+    densities = ((1 - STRAY_SHARE) * masses + stray[:, None]) / np.diff(edges)[:, None]
+    return np.log(densities).astype(np.float32)
+
+
+def _symmetric_masses(edges: Floats) -> list[Floats]:
     cdfs = []
-    for power in (0.7, 1, 1.4, 3, 5, 9, 20):
+    for power in GENERALISED_GAUSSIAN_POWERS:
         width = np.sqrt(special.gamma(1 / power) / special.gamma(3 / power))
         cdfs.append(np.sign(edges) * special.gammainc(1 / power, np.abs(edges / width) ** power) / 2)
-    cdfs += [
-        special.stdtr(df, edges / s) for df, s in [(1.2, 0.1), (1.5, 0.25), (2, 0.4), (3, 0.6), (6, 0.82)]
-    ]
-    for offset in (0.8, 0.92):
+    cdfs += [special.stdtr(freedom, edges / scale) for freedom, scale in STUDENT_FREEDOMS_AND_SCALES]
+    for offset in HUMP_OFFSETS:
         width = np.sqrt(1 - offset**2)
         cdfs.append((special.ndtr((edges - offset) / width) + special.ndtr((edges + offset) / width)) / 2)
-    masses = [np.diff(cdf) for cdf in cdfs]
+    return [np.diff(cdf) for cdf in cdfs]
 
-    # Fitted residuals blur a sharp edge, so the skewed shapes come blurred, each to two degrees.
-    levels = (np.arange(400) + 0.5) / 400
-    skewed = [special.gammaincinv(k, levels) for k in (1, 2, 4, 12)]
-    skewed += [np.exp(s * special.ndtri(levels)) for s in (0.5, 0.8, 1.2)]
-    skewed += [special.betaincinv(a, b, levels) for a, b in [(1, 2), (0.6, 1.5)]]
+
+def _skewed_masses(edges: Floats) -> list[Floats]:
+    """Build each shape as a mixture of narrow Gaussians at its quantiles, and add its mirror image."""
+    places = (np.arange(400) + 0.5) / 400
+    skewed = [special.gammaincinv(shape, places) for shape in GAMMA_SHAPES]
+    skewed += [np.exp(spread * special.ndtri(places)) for spread in LOGNORMAL_SPREADS]
+    skewed += [special.betaincinv(a, b, places) for a, b in BETA_SHAPES]
+    masses = []
     for points in skewed:
-        for blur in (0.08, 0.25):
+        for blur in BLURS:
             centres = (points - points.mean()) / points.std() * np.sqrt(1 - blur**2)
             widths = np.maximum(blur, np.gradient(centres))
             mass = np.diff(special.ndtr((edges[:, None] - centres[None]) / widths[None]).mean(axis=1))
             masses += [mass, mass[::-1]]
-    stray = 2e-3 * np.diff(special.stdtr(2, edges))
-    return np.log((0.998 * np.stack(masses, axis=1) + stray[:, None]) / np.diff(edges)[:, None]).astype("f4")
+    return masses
 
 
-def _count(residuals: Floats, scales: Floats) -> Floats:
-    """(T, n) -> (T, BINS)."""
+def _histogram(residuals: Floats, scales: Floats) -> Floats:
+    """Count each of T sets of (n,) `residuals`, divided by its scale, into (T, BINS)."""
     roots = np.abs(residuals)
     roots *= (BINS / REACH / 2) ** 2 / scales[:, None]
     np.minimum(np.sqrt(roots, out=roots), BINS / 2 - 0.5, out=roots)
@@ -63,45 +83,47 @@ def _root_mean_square(rows: Floats) -> Floats:
 
 
 def _shape_credit(residuals: Floats, scales: Floats) -> Floats:
-    """The log Bayes factor of (half Gaussian, half any other shape) against Gaussian noise."""
-    fits = _count(residuals, scales) @ _noise_shapes()
+    """Return the log Bayes factor of noise that may have any shape, against Gaussian noise."""
+    fits = _histogram(residuals, scales) @ _noise_shapes()
     best = fits.max(axis=1, keepdims=True)
     other = best[:, 0] + np.log(np.exp(np.maximum(fits - best, -30)).mean(axis=1))
     gaussian = -residuals.shape[1] * (np.log(2 * np.pi) + 1) / 2
     return np.logaddexp(0, other.astype(np.float64) - gaussian) - np.log(2)
 
 
-def level_credit(levels: Levels, fitted: Floats) -> Floats:
-    """(T, contrasts, n) -> (T,): what a category's own likelihood gains over a Gaussian on its contrasts."""
+def level_credit(levels: LevelModel, fitted: Floats) -> Floats:
+    """Return what a category's own likelihood gains over a Gaussian, for (T, contrasts, n) fitted values."""
     variances, n = levels.variances(fitted), fitted.shape[-1]
     chances = levels.log_chances(fitted, variances)[:, levels.codes, np.arange(n)]
-    return np.maximum(chances, -8).sum(axis=1) + n / 2 * np.log(variances).sum(axis=(1, 2))
+    return np.maximum(chances, LEAST_LOG_CHANCE).sum(axis=1) + n / 2 * np.log(variances).sum(axis=(1, 2))
 
 
 class NoiseCredit:
-    """For one standardised column, in nats. Fitted values and residuals are (T, n) float32."""
+    """This gives the credit of one standardised column, in nats, for T sets of (n,) float32 fitted values."""
 
     def __init__(self, column: Floats) -> None:
         self.column = column.astype(np.float32)[None]
         self.binary = bool(two_valued(column[:, None])[0])
-        # Tied values are spread over the gap between them, or a density would take them for spikes.
+        # Tied values are spread over the space between them, or a density would take them for spikes.
         values, index, counts = np.unique(column, return_inverse=True, return_counts=True)
-        gaps = np.where(counts > 1, np.gradient(values), 0)[index]
+        spacing = np.where(counts > 1, np.gradient(values), 0)[index]
         evenly = np.empty(len(column))
-        evenly[np.argsort(column, kind="stable")] = np.arange(len(column)) * (np.sqrt(5) - 1) / 2 % 1 - 0.5
-        self.spread_out = (column + gaps * evenly).astype(np.float32)[None]
+        # Multiples of the golden ratio fill an interval evenly, with no random draw.
+        evenly[np.argsort(column, kind="stable")] = np.arange(len(column)) * GOLDEN_RATIO % 1 - 0.5
+        self.spread_out = (column + spacing * evenly).astype(np.float32)[None]
 
     def even(self, fitted: Floats) -> Floats:
-        """(T,): for noise of any shape whose spread does not depend on the parents."""
+        """Return the (T,) credit for noise of any shape whose spread does not depend on the parents."""
         if self.binary:
             return self._bernoulli(fitted)
         residuals = self.spread_out - fitted
         return _shape_credit(residuals, _root_mean_square(residuals))
 
     def uneven(self, fitted: Floats, even: Floats, drivers: Floats, members: Floats | Ints) -> Floats:
-        """(T,): as `even`, but the spread may follow one parent.
+        """Return the (T,) credit if the spread may also follow one parent, given the credit `even`.
 
-        `drivers` is (parents, 2, n): two orthonormal functions of each. `members` is (T, parents), 0 or 1.
+        `drivers` is (parents, 2, n), and holds two orthonormal functions of each parent. `members` is (T,
+        parents), and marks the parents in each set.
         """
         count, _, n = drivers.shape
         if self.binary or not count:
@@ -111,13 +133,15 @@ class NoiseCredit:
         size /= size.mean(axis=1, keepdims=True) + np.float32(1e-6)
         slopes = (size @ drivers.reshape(-1, n).T / n).reshape(-1, count, 2)
         strength = (slopes**2).sum(axis=2) * members
-        # Below this, which is about a chi-square of 8, the credit cannot pay for its two parameters.
-        rows = np.flatnonzero(n * strength.max(axis=1) > 1.4)
+        rows = np.flatnonzero(n * strength.max(axis=1) > LEAST_UNEVENNESS)
         best = strength[rows].argmax(axis=1)
-        spread = np.square(np.maximum(1 + (slopes[rows, best, None] @ drivers[best])[:, 0], 0.35))
+        spread = np.square(
+            np.maximum(1 + (slopes[rows, best, None] @ drivers[best])[:, 0], LEAST_ROOT_SPREAD)
+        )
         evened = residuals[rows] / spread
         scales = _root_mean_square(evened)
         gain = n * np.log(_root_mean_square(residuals[rows]) / scales) - np.log(spread).sum(axis=1)
+        # The price is for the two slopes, and for the choice among the parents.
         price = np.log(n / 10 + 1) + np.log(members[rows].sum(axis=1)) + 1
         credit = even.copy()
         credit[rows] = np.logaddexp(even[rows], gain + _shape_credit(evened, scales) - price)

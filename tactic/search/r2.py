@@ -9,7 +9,7 @@ from tactic.search.score import NodeAlignment, Weighted
 
 @dataclass(frozen=True)
 class R2(Weighted):
-    """R² times `weight` times the rows. At 0.5, a weak edge gains as much as it does in log-likelihood."""
+    """This AD is R² times `weight` times the rows. At 0.5, a weak edge gains as it does in log-likelihood."""
 
     revision: ClassVar[int] = 1
 

@@ -12,7 +12,7 @@ from tactic.search.score import NodeAlignment, Weighted
 
 @dataclass(frozen=True)
 class Wasserstein(Weighted):
-    """NWD, scaled so that perfect fits beat the empty graph by `weight` times the rows, as with R²."""
+    """This AD is the NWD, scaled so that perfect fits beat the empty graph by `weight` times the rows."""
 
     revision: ClassVar[int] = 1
 
@@ -27,7 +27,7 @@ class Wasserstein(Weighted):
 
 
 def nwd(observed: Floats, fitted: Floats) -> float:
-    """1 less the 1-Wasserstein distance between two samples of one size, over their joint range."""
+    """Return 1 less the 1-Wasserstein distance between two samples of one size, over their joint range."""
     first, second = np.sort(observed), np.sort(fitted)
     extent = max(first[-1], second[-1]) - min(first[0], second[0])
     return float(1 - np.abs(first - second).mean() / extent)

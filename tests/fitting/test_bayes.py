@@ -60,7 +60,7 @@ def test_every_subset_is_fitted_as_a_direct_solve_fits_it():
         np.testing.assert_allclose(fits.coefficients[model, mask], expected, atol=1e-9)
         np.testing.assert_allclose(fits.rss[model, mask], (y * (y - columns[:, :7] @ expected)).sum(axis=0))
         volume = np.linalg.slogdet(x.T @ x + penalty)[1] - np.linalg.slogdet(penalty)[1]
-        assert fits.volume[model, mask] == pytest.approx(volume)
+        assert fits.log_volume[model, mask] == pytest.approx(volume)
 
 
 @pytest.mark.parametrize("cause", [0, 1])

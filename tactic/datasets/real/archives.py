@@ -17,6 +17,8 @@ SOURCE = "https://raw.githubusercontent.com/kurowasan/GraN-DAG/d86ab59325730d742
 
 @dataclass(frozen=True)
 class Archive:
+    """An archive is a file on the web with a known checksum."""
+
     url: str
     sha256: str
     folder: str = ""
@@ -24,14 +26,16 @@ class Archive:
 
     @property
     def name(self) -> str:
+        """Return the file's path within the cache, or within TACTIC_DATA_DIR."""
         return PurePosixPath(self.folder, self.url.rpartition("/")[2]).as_posix()
 
     def arrays(self, *members: str) -> list[np.ndarray]:
+        """Read the named NumPy files out of a zip archive."""
         with zipfile.ZipFile(self.fetch()) as archive:
             return [np.load(io.BytesIO(archive.read(member)), allow_pickle=False) for member in members]
 
     def fetch(self) -> Path:
-        """The checked file: from TACTIC_DATA_DIR if that is set, else from the cache or the web."""
+        """Return the checked file: from TACTIC_DATA_DIR if that is set, else from the cache or the web."""
         if folder := os.environ.get("TACTIC_DATA_DIR"):
             return self._supplied(Path(folder) / self.name)
         import pooch

@@ -30,7 +30,7 @@ MeasuredVariant = Literal["raw", "standardised"]
 
 @dataclass(frozen=True)
 class Sachs:
-    """853 observational cells, against the usual graph of 17 edges or the paper's of 19."""
+    """This gives Sachs et al.'s 853 observational cells, with the usual 17 edges or the paper's 19."""
 
     edges: Literal[17, 19] = 19
     variant: MeasuredVariant = "raw"
@@ -47,7 +47,7 @@ class Sachs:
 
 @dataclass(frozen=True)
 class SynTReN:
-    """One of ten simulated gene expression sets, each of 500 rows and 20 genes."""
+    """This gives one of ten simulated gene expression sets, each of 500 rows and 20 genes."""
 
     number: int = 7
     variant: MeasuredVariant = "raw"
@@ -64,7 +64,7 @@ class SynTReN:
 
 @dataclass(frozen=True)
 class ExpertNetwork:
-    """Simulated mechanisms on a structure from the bnlearn repository."""
+    """This simulates mechanisms on a structure from the bnlearn repository."""
 
     name: Literal["asia", "cancer", "earthquake", "survey"]
     mechanism: Mechanism
@@ -86,6 +86,7 @@ class ExpertNetwork:
 
 
 def graph_of_text(edges: str, names: Sequence[str]) -> Bools:
+    """Turn edges written as "a>b b>c" into a matrix whose nodes are in the order of `names`."""
     graph = np.zeros((len(names), len(names)), dtype=bool)
     for edge in edges.split():
         source, target = edge.split(">")

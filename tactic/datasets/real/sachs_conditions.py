@@ -34,7 +34,7 @@ TARGETS = {
 
 @dataclass(frozen=True)
 class SachsConditions:
-    """Columns of log(x + 10), shuffled. A condition is a combination of reagents."""
+    """This gives all rows, as log(x + 10) in shuffled columns. A condition is a combination of reagents."""
 
     environments: bool = True
     """False pools the rows of all conditions."""

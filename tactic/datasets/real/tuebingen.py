@@ -18,7 +18,7 @@ PAIRS = 102
 
 @dataclass(frozen=True)
 class Tuebingen:
-    """One of the pairs that have two columns, counted in their published order. The columns are shuffled."""
+    """This gives one of the pairs that have two columns, counted in their published order, and shuffled."""
 
     number: int = 1
     revision: ClassVar[int] = 1

@@ -32,7 +32,8 @@ class Batches:
         if table.environments is not None:
             raise InputError("data.source has environments of its own, which batches would replace")
         batch = np.arange(table.n) * self.count // table.n
-        spreads = np.nanstd(table.values, axis=0) * [kind == "continuous" for kind in table.kinds]
+        is_continuous = [kind == "continuous" for kind in table.kinds]
+        spreads = np.where(is_continuous, np.nanstd(table.values, axis=0), 0)
         values = table.values + rng.normal(0, self.shift * spreads, (self.count, table.d))[batch]
         named = Environments(batch, tuple(f"batch {number + 1}" for number in range(self.count)))
         return replace(

@@ -16,7 +16,7 @@ from tactic.tables.table import Table
 
 @dataclass(frozen=True)
 class Confounded:
-    """Each of `hidden` unseen roots acts on two or three of the columns."""
+    """This simulates a table in which each of `hidden` unmeasured roots acts on two or three columns."""
 
     family: str | None = None
     """None draws for each instance: linear, or one of the stress suite's development half."""

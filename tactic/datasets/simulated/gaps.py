@@ -4,12 +4,15 @@ from dataclasses import dataclass, replace
 from typing import ClassVar, Literal
 
 import numpy as np
+import pandas as pd
 
 from tactic.arrays import Bools, Floats
 from tactic.datasets.instance import DataSource, Instance
 from tactic.errors import InputError
 
 MOST_OF_A_COLUMN = 0.9
+DEPENDENCE = 4
+"""The log-odds of a dependent gap differ by this much between the two ends of the column that it follows."""
 
 
 @dataclass(frozen=True)
@@ -19,7 +22,7 @@ class Gaps:
     source: DataSource
     share: float = 0.25
     pattern: Literal["random", "dependent"] = "random"
-    """Dependent: a third of the columns stay whole, and each other's gaps follow one of those."""
+    """With "dependent", a third of the columns stay whole, and the gaps of the others each follow one."""
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -29,11 +32,10 @@ class Gaps:
     def __call__(self, rng: np.random.Generator) -> Instance:
         instance = self.source(rng)
         values = instance.table.values
-        gaps = (
-            rng.random(values.shape) < self.share
-            if self.pattern == "random"
-            else self._dependent(values, rng)
-        )
+        if self.pattern == "random":
+            gaps = rng.random(values.shape) < self.share
+        else:
+            gaps = self._dependent(values, rng)
         return replace(instance, table=replace(instance.table, values=np.where(gaps, np.nan, values)))
 
     def _dependent(self, values: Floats, rng: np.random.Generator) -> Bools:
@@ -45,6 +47,6 @@ class Gaps:
         gaps = np.zeros((n, d), dtype=bool)
         for column in others:
             driver = rng.choice([-1, 1]) * values[:, rng.choice(whole)]
-            rank = np.searchsorted(np.sort(driver), driver) / n
-            gaps[np.argsort(4 * rank + rng.logistic(size=n))[: round(share * n)], column] = True
+            rank = (pd.Series(driver).rank(method="min", na_option="bottom").to_numpy() - 1) / n
+            gaps[np.argsort(DEPENDENCE * rank + rng.logistic(size=n))[: round(share * n)], column] = True
         return gaps

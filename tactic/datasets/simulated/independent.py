@@ -12,6 +12,8 @@ from tactic.tables.table import Table
 
 @dataclass(frozen=True)
 class Independent:
+    """This simulates `n` rows of `d` independent columns, all from one family of distributions."""
+
     family: Literal["gaussian", "skewed", "heavy_tailed", "counts"] = "gaussian"
     d: int = 10
     n: int = 200

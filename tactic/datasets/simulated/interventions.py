@@ -16,7 +16,10 @@ from tactic.tables.table import Environments, Table
 
 @dataclass(frozen=True)
 class Interventions:
-    """`n` observational rows, then `rows_each` for each column. A seed gives each `kind` one model."""
+    """This simulates `n` observational rows, and `rows_each` more for an intervention on each column.
+
+    One seed gives the same model for every `kind`.
+    """
 
     family: str = "linear"
     kind: Literal["hard", "soft", "off_target"] = "hard"

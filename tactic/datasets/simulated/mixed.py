@@ -8,7 +8,7 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.datasets.instance import Instance
-from tactic.datasets.simulated.stress import signed_weights, unit
+from tactic.datasets.simulated.stress import signed_weights, standardised
 from tactic.datasets.simulated.synthetic import check_columns, check_rows
 from tactic.graphs.dag import topological_order
 from tactic.graphs.random import ErdosRenyi
@@ -20,7 +20,10 @@ KINDS: tuple[Kind, ...] = ("continuous", "ordered", "unordered")
 
 @dataclass(frozen=True)
 class Mixed:
-    """The three kinds are equally common, as causes and as effects. Children see the recorded value."""
+    """This simulates numbers, grades and unordered categories in equal shares, as causes and as effects.
+
+    A child depends on its parent's recorded value.
+    """
 
     d: int = 10
     n: int = 500
@@ -50,12 +53,12 @@ class Mixed:
 
 
 def _draw(kind: Kind, parents: Sequence[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
-    """A number, a number cut into 2 to 5 grades, or a multinomial logit's choice among 3 to 5 levels."""
+    """Draw a number, a number cut into 2 to 5 grades, or a multinomial logit's choice among 3 to 5 levels."""
     if kind == "unordered":
         utilities = [1.5 * _signal(parents, n, rng) + rng.gumbel(size=n) for _ in range(rng.integers(3, 6))]
         codes = np.argmax(utilities, axis=0)
     else:
-        number = unit(_signal(parents, n, rng) + rng.normal(0, rng.uniform(0.4, 1), n))
+        number = standardised(_signal(parents, n, rng) + rng.normal(0, rng.uniform(0.4, 1), n))
         if kind == "continuous":
             return number
         shares = rng.dirichlet(np.full(rng.integers(2, 6), 6.0))
@@ -64,7 +67,7 @@ def _draw(kind: Kind, parents: Sequence[tuple[Floats, Kind]], n: int, rng: Rng) 
 
 
 def _signal(parents: Sequence[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
-    """The sum of a random effect of each parent, with variance 1, or 0 without parents."""
+    """Sum a random effect of each parent. The sum has variance 1, or is 0 without parents."""
     total = np.zeros(n)
     for (column, kind), weight in zip(parents, signed_weights(len(parents), rng), strict=True):
         if kind == "continuous":
@@ -72,5 +75,5 @@ def _signal(parents: Sequence[tuple[Floats, Kind]], n: int, rng: Rng) -> Floats:
         else:
             steps = rng.uniform(0.2, 1, int(column.max()) + 1).cumsum()
             effect = (steps if kind == "ordered" else rng.permutation(steps))[column.astype(int)]
-        total += weight * unit(effect)
-    return unit(total)
+        total += weight * standardised(effect)
+    return standardised(total)

@@ -9,11 +9,16 @@ from tactic.arrays import Floats
 
 
 class Noise(Protocol):
-    def __call__(self, n: int, rng: np.random.Generator) -> Floats: ...
+    """A noise distribution is an option of the `noise` group."""
+
+    def __call__(self, n: int, rng: np.random.Generator) -> Floats:
+        """Draw `n` independent values."""
 
 
 @dataclass(frozen=True)
 class Gaussian:
+    """This noise is standard normal."""
+
     revision: ClassVar[int] = 1
 
     def __call__(self, n: int, rng: np.random.Generator) -> Floats:
@@ -22,6 +27,8 @@ class Gaussian:
 
 @dataclass(frozen=True)
 class Uniform:
+    """This noise is uniform from -`half_width` to `half_width`."""
+
     half_width: float = 1.0
     revision: ClassVar[int] = 1
 
@@ -31,6 +38,8 @@ class Uniform:
 
 @dataclass(frozen=True)
 class Laplace:
+    """This noise is Laplace with scale 1, and so with variance 2."""
+
     revision: ClassVar[int] = 1
 
     def __call__(self, n: int, rng: np.random.Generator) -> Floats:

@@ -17,18 +17,20 @@ KINDS: dict[Component, dict[str, type]] = {
     "noise": {"G": Gaussian, "U": Uniform, "L": Laplace},
     "graph": {"ER": ErdosRenyi, "SF": ScaleFree},
 }
-"""Under the paper's abbreviations, which join to the name of a setting, such as RFF_G_ER."""
+"""The keys are the paper's abbreviations, which join to the name of a setting, such as RFF_G_ER."""
 
 
 class Shift(Protocol):
-    """An option of the `shift` group."""
+    """A shift is an option of the `shift` group. It says what a static model is trained on."""
 
     def __call__(self, test: Synthetic) -> tuple[Synthetic, ...]:
-        """The settings that share the training set equally."""
+        """Return the settings that share the training set equally, given the `test` setting."""
 
 
 @dataclass(frozen=True)
 class Same:
+    """There is no shift: the model is trained on the test setting itself."""
+
     def __call__(self, test: Synthetic) -> tuple[Synthetic, ...]:
         return (test,)
 
@@ -54,7 +56,7 @@ class Swap:
 
 @dataclass(frozen=True)
 class Mixture:
-    """The same settings whatever the test's kinds."""
+    """The model is trained on a fixed mixture of `settings`, whatever the test setting is."""
 
     settings: tuple[str, ...]
 
@@ -76,6 +78,7 @@ class Mixture:
 
 
 def setting_name(setting: Synthetic) -> str:
+    """Return the paper's name for `setting`, such as RFF_G_ER."""
     return "_".join(_kind(setting, component) for component in KINDS)
 
 
@@ -94,6 +97,8 @@ def _with_kind(setting: Synthetic, component: Component, kind: str) -> Synthetic
     if kind == _kind(setting, component):
         return setting
     density = getattr(getattr(setting, component), "edges_per_node", None)
-    arguments = () if density is None else (round(density) if kind == "SF" else float(density),)
+    arguments = []
+    if density is not None:
+        arguments.append(round(density) if kind == "SF" else float(density))
     changes: dict[str, Any] = {component: KINDS[component][kind](*arguments)}
     return replace(setting, **changes)

@@ -23,6 +23,8 @@ BIAS = (-3.0, 3.0)
 
 @dataclass(frozen=True)
 class Synthetic:
+    """This is the paper's generator: `n` rows of an additive-noise model on a random graph of `d` nodes."""
+
     graph: GraphSampler
     mechanism: Mechanism
     noise: Noise
@@ -42,17 +44,19 @@ class Synthetic:
 
 
 def check_columns(d: int) -> None:
+    """Refuse a `data.d` that is too small to have an edge."""
     check_at_least(2, "data", d=d)
 
 
 def check_rows(n: int) -> None:
+    """Refuse a `data.n` that is too small for any method."""
     check_at_least(10, "data", n=n)
 
 
 def simulate(
     dag: Bools, mechanism: Mechanism, noise: Noise, n: int, rng: np.random.Generator, variant: Variant = "raw"
 ) -> Floats:
-    """(n, d) rows of one random model on `dag`. The variants of one `rng` share every random draw."""
+    """Draw one random model on `dag`, and (n, d) rows from it. All variants make the same random draws."""
     values = np.zeros((n, len(dag)))
     noise_scale = getattr(mechanism, "noise_scale", NOISE_SCALE)
     for node in topological_order(dag):

@@ -10,14 +10,14 @@ from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.ranks import ranks
 from tactic.tables.table import Table, standardise
 
 
 @dataclass(frozen=True)
-class Spearman:
-    """The size of the rank correlation, in both directions. Edges are those above `threshold`.
+class Spearman(Method):
+    """This scores both directions by the size of the rank correlation, and keeps those above `threshold`.
 
     An unordered column's levels are given the values that correlate best with the other column.
     """
@@ -52,7 +52,9 @@ def _correlation_sizes(z: Floats, unordered: Ints) -> Floats:
 
 
 @dataclass(frozen=True)
-class EmptyGraph:
+class EmptyGraph(Method):
+    """This control answers that there are no edges."""
+
     handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "wide")
     revision: ClassVar[int] = 1
 
@@ -62,7 +64,9 @@ class EmptyGraph:
 
 
 @dataclass(frozen=True)
-class RandomGraph:
+class RandomGraph(Method):
+    """This control answers with an Erdős-Rényi DAG, whatever the data."""
+
     edges_per_node: float = 2.0
     handles: ClassVar[tuple[str, ...]] = EmptyGraph.handles
     revision: ClassVar[int] = 1

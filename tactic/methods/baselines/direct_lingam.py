@@ -7,12 +7,14 @@ import numpy as np
 
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, require_independent_columns
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class DirectLiNGAM:
+class DirectLiNGAM(Method):
+    """DirectLiNGAM finds a linear model with non-Gaussian noise, by taking one root after another."""
+
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:

@@ -10,6 +10,9 @@ TAIL, ARROW, CIRCLE = -1, 1, 2
 
 
 def from_causal_learn(graph: Any) -> Bools:
-    """`graph.graph[i, j]` is the mark at i's end of its edge to j. An undecided edge goes both ways."""
+    """Turn a causal-learn graph into a (d, d) matrix, in which an undecided edge goes both ways.
+
+    In causal-learn, `graph.graph[i, j]` is the mark at i's end of its edge to j.
+    """
     marks = np.asarray(graph.graph)
     return (marks == TAIL) | ((marks == ARROW) & (marks.T == ARROW))

@@ -11,13 +11,13 @@ import numpy as np
 from tactic.errors import InputError, UnavailableError
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, seeded_globals
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class GCastle:
-    """`algorithm` names a class of `castle.algorithms`, and `options` are its arguments."""
+class GCastle(Method):
+    """This runs the class of `castle.algorithms` that `algorithm` names, with `options` as its arguments."""
 
     algorithm: Literal["Notears", "NotearsNonlinear", "GOLEM", "PC", "GES"]
     options: Mapping[str, Any] = field(default_factory=dict)

@@ -11,7 +11,7 @@ from tactic.arrays import Bools, Floats
 from tactic.errors import InputError
 from tactic.graphs.dag import greedy_dag
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.methods.shared import shared
 from tactic.tables.table import Table
 
@@ -19,8 +19,8 @@ ACYCLIC_ENOUGH, MAX_RHO = 1e-8, 1e16
 
 
 @dataclass(frozen=True)
-class Notears:
-    """Least squares with an L1 penalty, over DAGs. The data is not scaled, so its units matter."""
+class Notears(Method):
+    """NOTEARS minimises least squares with an L1 penalty over DAGs. It does not scale, so units matter."""
 
     l1: float = 0.1
     threshold: float = 0.3
@@ -47,7 +47,7 @@ class Notears:
         return Discovery(graph.astype(float), graph, warnings=() if finished else (late,))
 
     def weights(self, values: Floats, allowed: Bools) -> tuple[Floats, bool]:
-        """The (d, d) weights, 0 where no edge is `allowed`, and whether they were found in time."""
+        """Return the (d, d) weights, 0 where no edge is `allowed`, and whether they were found in time."""
         settings = {
             "l1": self.l1,
             "tolerance": self.tolerance,
@@ -93,10 +93,10 @@ class Notears:
 def lagrangian(
     x: Floats, root: Floats, allowed: Bools, l1: float, rho: float, alpha: float
 ) -> tuple[float, Floats]:
-    """The augmented Lagrangian and its gradient.
+    """Return the augmented Lagrangian and its gradient.
 
-    `x` holds the weights' positive and then their negative parts, which makes their L1 norm linear.
-    `root.T @ root` is the covariance, so the cost does not depend on the number of rows.
+    `x` holds the weights' positive and then their negative parts, which makes their L1 norm linear. `root.T @
+    root` is the covariance, so the cost does not depend on the number of rows.
     """
     weights = _joined(x, len(allowed))
     residuals = root - root @ weights
@@ -108,7 +108,7 @@ def lagrangian(
 
 
 def acyclicity(weights: Floats) -> tuple[float, Floats]:
-    """h = trace((I + W*W/d)^d) - d, which is 0 only on a DAG, and its gradient."""
+    """Return h = trace((I + W*W/d)^d) - d, which is 0 only on a DAG, and its gradient."""
     d = len(weights)
     base = weights * weights / d
     base.flat[:: d + 1] += 1

@@ -8,12 +8,12 @@ import numpy as np
 from tactic.datasets.sortability import explained_variance
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import discovery_of, refuse_knowledge, require_independent_columns
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table, standardise
 
 
 @dataclass(frozen=True)
-class SortRegress:
+class SortRegress(Method):
     """Take a rise in `by` as the causal order, and choose parents by an adaptive lasso and the BIC."""
 
     by: Literal["variance", "r2"] = "variance"

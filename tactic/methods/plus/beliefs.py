@@ -1,4 +1,8 @@
-"""From the networks' log-odds to probabilities. A pair has three outcomes: i -> j, j -> i, or no edge."""
+"""Turn the networks' log-odds into probabilities. A pair has three outcomes: i -> j, j -> i, or no edge.
+
+Log-odds have the shape (d, d, answers). The first answer is for i -> j against no edge, and the second, if
+there is one, is for a hidden common cause.
+"""
 
 import numpy as np
 from scipy.special import expit
@@ -7,29 +11,38 @@ from tactic.arrays import Floats
 from tactic.graphs.knowledge import Knowledge
 from tactic.networks.pair.layers import exclusive_logits
 
+TINY = 1e-6
+
 
 def edge_probabilities(log_odds: Floats) -> Floats:
-    """(d, d, answers) -> (d, d)."""
+    """Return the (d, d) probability of each edge."""
     return expit(exclusive_logits(log_odds[..., 0])) * (1 - np.eye(len(log_odds)))
 
 
 def link_and_direction(log_odds: Floats) -> tuple[Floats, Floats]:
-    """(d, d) each: the log-odds of an edge either way against none, and of i -> j against j -> i."""
+    """Return the (d, d) log-odds of an edge either way against none, and those of i -> j against j -> i."""
     edge = log_odds[..., 0]
     return np.logaddexp(edge, edge.T), edge - edge.T
 
 
 def hidden_cause_probabilities(log_odds: Floats) -> Floats | None:
-    return expit(log_odds[..., 1]) * (1 - np.eye(len(log_odds))) if log_odds.shape[-1] > 1 else None
+    """Return the (d, d) probability of a hidden common cause, or None if the network gives no such answer."""
+    if log_odds.shape[-1] == 1:
+        return None
+    return expit(log_odds[..., 1]) * (1 - np.eye(len(log_odds)))
 
 
 def log_odds_of_logits(logits: Floats) -> Floats:
-    """(d, d) logits of edges -> (d, d, 1) log-odds against no edge between the two."""
+    """Turn (d, d) logits of single edges into (d, d, 1) log-odds against no edge between the two."""
     edge = expit(logits)
     neither = np.maximum(expit(-logits) - edge.T, 0)
-    return np.log((edge + 1e-6) / (neither + 1e-6))[..., None]
+    return np.log((edge + TINY) / (neither + TINY))[..., None]
 
 
-def given(knowledge: Knowledge, probabilities: Floats) -> Floats:
-    """Where knowledge rules out one direction, the link's whole probability goes to the other."""
-    return knowledge.impose(probabilities + probabilities.T * ~knowledge.allowed.T).clip(0, 1)
+def apply_knowledge(knowledge: Knowledge, probabilities: Floats) -> Floats:
+    """Make (d, d) `probabilities` obey `knowledge`.
+
+    A direction that is ruled out passes its share to the other.
+    """
+    from_the_reverse = np.where(knowledge.allowed.T, 0, probabilities.T)
+    return knowledge.impose(probabilities + from_the_reverse).clip(0, 1)

@@ -15,13 +15,14 @@ from tactic.methods.plus.beliefs import hidden_cause_probabilities, link_and_dir
 
 FILE, FORMAT_VERSION = "calibration.json", 1
 CLEAR_ODDS = 6
+"""Unless some pair has these odds of a link or a hidden cause, all links are discounted."""
 
 
 @dataclass(frozen=True)
 class Calibration:
-    """Scales the log-odds of a link and of its direction apart. The defaults change nothing.
+    """A calibration scales the log-odds of a link and those of its direction. The defaults change nothing.
 
-    Each scale is the exponential of a weighted sum of `signs_of_doubt`.
+    Each scale is the exponential of a weighted sum of `signs_of_doubt`, and each field holds those weights.
     """
 
     likely_link: tuple[float, ...] = (0, 0, 0)
@@ -31,7 +32,7 @@ class Calibration:
 
     @classmethod
     def load(cls, folder: Path, part: str) -> Self:
-        """For the answers of the network `part`. Weights without a calibration are taken as they are."""
+        """Read the calibration for the network `part`. A folder without one gives the defaults."""
         if not (folder / FILE).exists():
             return cls()
         try:
@@ -44,32 +45,41 @@ class Calibration:
         except (json.JSONDecodeError, KeyError, TypeError) as error:
             raise InputError(f"{folder / FILE} is not a TACTIC calibration") from error
 
-    def __call__(self, link: Floats, direction: Floats, doubt: Floats) -> tuple[Floats, Floats]:
-        """Log-odds of any one shape, and `doubt` with one more axis -> the corrected log-odds."""
-        scale = np.where(link > 0, doubt @ np.array(self.likely_link), doubt @ np.array(self.unlikely_link))
-        return link * np.exp(scale), direction * np.exp(doubt @ np.array(self.direction))
+    def __call__(self, link: Floats, direction: Floats, features: Floats) -> tuple[Floats, Floats]:
+        """Correct the log-odds of links and directions. `features` has their shape, and one more axis."""
+        likely, unlikely = features @ np.array(self.likely_link), features @ np.array(self.unlikely_link)
+        return link * np.exp(np.where(link > 0, likely, unlikely)), direction * np.exp(
+            features @ np.array(self.direction)
+        )
 
     def probabilities(self, log_odds: Floats, serial: bool) -> Floats:
-        """(d, d, answers) -> (d, d)."""
-        doubt = signs_of_doubt(log_odds, serial)
-        link, direction = self(*link_and_direction(log_odds), doubt)
-        link = link + _discount_for_no_dependence(link, doubt[..., -1])
+        """Turn (d, d, answers) log-odds into calibrated (d, d) edge probabilities."""
+        features = signs_of_doubt(log_odds, serial)
+        link, direction = self(*link_and_direction(log_odds), features)
+        link = link + _discount_for_no_dependence(link, features[..., -1])
         return expit(link) * expit(direction) * (1 - np.eye(len(link)))
 
 
 def _discount_for_no_dependence(link: Floats, hidden: Floats) -> float:
-    """In log-odds. Where no pair is clearly linked or confounded, the best of many is likely chance."""
+    """Return what to add to all links' log-odds.
+
+    If no pair is clearly dependent, the best is likely chance.
+    """
     pairs = np.triu_indices(len(link), 1)
     strongest = np.max(1 - expit(-link[pairs]) * (1 - hidden[pairs]))
-    return float(np.clip(logit(strongest) - np.log(min(len(pairs[0]), CLEAR_ODDS)), -np.log(CLEAR_ODDS), 0))
+    shortfall = logit(strongest) - np.log(min(len(pairs[0]), CLEAR_ODDS))
+    return float(np.clip(shortfall, -np.log(CLEAR_ODDS), 0))
 
 
 def save_calibrations(folder: Path, by_part: dict[str, Calibration]) -> None:
+    """Write the calibration of each network into `folder`, beside its weights."""
     stored = {"format_version": FORMAT_VERSION} | {part: asdict(fitted) for part, fitted in by_part.items()}
     write_atomically(folder / FILE, (json.dumps(stored, indent=2) + "\n").encode())
 
 
 def signs_of_doubt(log_odds: Floats, serial: bool) -> Floats:
-    """(d, d, 3): a constant, whether rows are serial, and the chance that the pair has a hidden cause."""
+    """Return what the scales depend on, as (d, d, 3): a constant, serial rows, and hidden causes."""
     hidden, ones = hidden_cause_probabilities(log_odds), np.ones(log_odds.shape[:2])
-    return np.stack([ones, serial * ones, 0 * ones if hidden is None else hidden], axis=-1)
+    if hidden is None:
+        hidden = np.zeros_like(ones)
+    return np.stack([ones, np.full_like(ones, serial), hidden], axis=-1)

@@ -12,84 +12,93 @@ from tactic.tables.prepared import Prepared
 from tactic.tables.table import Table, skew_signs
 
 Matrix = TypeVar("Matrix", Floats, Bools)
+DIGITS = 7
+"""Sort keys are rounded, so that their last bits, which do depend on the units, decide nothing."""
 
 
 @dataclass(frozen=True, eq=False)
 class Canonical:
+    """The canonical form holds a table as the networks read it, and what it takes to translate back."""
+
     prepared: Prepared
     columns: Ints
-    """Which of the table's columns each one is."""
+    """For each column of `prepared`, its place in the original table."""
     originals: Floats
     """(rows, d): the table's own values, in the order of `prepared`."""
 
     def restore_pairs(self, matrix: Matrix) -> Matrix:
+        """Put the first two axes of a (d, d, ...) array back in the order of the original columns."""
         back = np.argsort(self.columns)
         return matrix[np.ix_(back, back)]
 
     def restore_rows(self, rows: Floats) -> Floats:
-        """Rows like those of the first completion -> the table's own units, level numbers and columns."""
+        """Give rows like those of the first completion the table's own units, levels and column order."""
         restored, values = np.empty_like(rows), self.prepared.completions[0].values
         for place, column in enumerate(self.columns):
             seen = ~self.prepared.missing[:, place]
             ours, theirs = values[seen, place], self.originals[seen, place]
             if self.prepared.unordered[place]:
                 levels, first = np.unique(ours, return_index=True)
-                restored[:, column] = theirs[first][np.abs(rows[:, [place]] - levels[None]).argmin(axis=1)]
+                nearest_level = np.abs(rows[:, [place]] - levels[None]).argmin(axis=1)
+                restored[:, column] = theirs[first][nearest_level]
             else:
-                unit = np.copysign(
-                    theirs.std() / (ours.std() or 1), (ours - ours.mean()) @ (theirs - theirs.mean())
-                )
+                covariation = (ours - ours.mean()) @ (theirs - theirs.mean())
+                unit = np.copysign(theirs.std() / (ours.std() or 1), covariation)
                 restored[:, column] = theirs.mean() + unit * (rows[:, place] - ours.mean())
         return restored
 
 
 def canonical(table: Table, max_rows: int, serial: bool, rng: np.random.Generator) -> Canonical:
-    """A longer table gives `max_rows` of its rows, the same ones in whatever order they came.
+    """Standardise, sort and complete `table`. `serial` rows keep their order.
 
-    `serial` rows keep their order.
+    A longer table gives `max_rows` of its rows, and the same ones in whatever order they came.
     """
     z = _standard_scores(table)
-    known = np.nan_to_num(z)
-    # The keys are rounded, so that the last bits, which do depend on units, decide nothing.
-    dependence = np.square(known.T @ known / len(z)).sum(axis=0)
-    columns = np.lexsort(
-        np.round([np.abs(known).mean(axis=0), (known**2 * known).mean(axis=0), dependence], 7)
-    )
-    z, environments = z[:, columns], table.environments
+    columns = _sorted_columns(z)
+    z = z[:, columns]
     rows = np.arange(table.n) if serial else _sorted_rows(z)
-    groups = np.zeros(table.n, dtype=int) if environments is None else environments.of_row
+    of_row = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
     if table.n > max_rows:
-        rows = rows[_sample_rows(z[rows], groups[rows], max_rows, serial, rng)]
+        rows = rows[_sample_rows(z[rows], of_row[rows], max_rows, serial, rng)]
 
-    z, groups, unordered = z[rows], level_codes(groups[rows]), table.unordered[columns]
-    several = groups if groups.any() else None
-    acted_on = table.acted_on[np.ix_(rows, columns)] if groups.any() and table.acted_on.any() else None
-    prepared = Prepared(
-        complete(z, unordered, several, rng), np.isnan(z), unordered, several, acted_on, serial
-    )
+    z, unordered = z[rows], table.unordered[columns]
+    groups = level_codes(of_row[rows]) if np.ptp(of_row[rows]) else None
+    has_targets = groups is not None and table.acted_on.any()
+    acted_on = table.acted_on[np.ix_(rows, columns)] if has_targets else None
+    prepared = Prepared(complete(z, unordered, groups, rng), np.isnan(z), unordered, groups, acted_on, serial)
     return Canonical(prepared, columns, table.values[np.ix_(rows, columns)])
 
 
 def _standard_scores(table: Table) -> Floats:
-    """Columns of mean 0 and variance 1 that are skewed to the right. Levels become their first contrast."""
+    """Give each column mean 0, variance 1 and a skew to the right. Levels become their first contrast."""
     values = table.values.copy()
     for column, contrasts in level_contrasts(values, table.unordered).items():
-        # Levels that nothing tells apart must not merge.
         _, first, codes = np.unique(values[:, column], return_index=True, return_inverse=True)
-        scores = np.round(contrasts[first, :3], 7)
-        values[:, column] = contrasts[:, 0] + 1e-5 * np.argsort(np.lexsort(scores.T[::-1]))[codes]
+        scores = np.round(contrasts[first, :3], DIGITS)
+        # A tiny offset for each level keeps apart those that have the same first contrast.
+        offsets = 1e-5 * np.argsort(np.lexsort(scores.T[::-1]))
+        values[:, column] = contrasts[:, 0] + offsets[codes]
     values -= np.nanmean(values, axis=0)[None]
     values /= np.nanstd(values, axis=0)[None]
     return values * skew_signs(np.nan_to_num(values))[None]
 
 
+def _sorted_columns(z: Floats) -> Ints:
+    """Sort the columns by their dependence on the others, and then by their shape."""
+    known = np.nan_to_num(z)
+    dependence = np.square(known.T @ known / len(z)).sum(axis=0)
+    skewness, mean_size = (known**2 * known).mean(axis=0), np.abs(known).mean(axis=0)
+    return np.lexsort(np.round([mean_size, skewness, dependence], DIGITS))
+
+
 def _sorted_rows(z: Floats) -> Ints:
+    """Sort the rows by their values. The last column is enough if it has no ties, which is far quicker."""
     order = np.argsort(z[:, -1])
     return order if (np.diff(z[order, -1]) > 0).all() else np.lexsort(z.T)
 
 
 def _sample_rows(z: Floats, groups: Ints, count: int, serial: bool, rng: np.random.Generator) -> Ints:
-    """As many from each environment as it has, up to an equal share. Of a series, its first rows."""
+    """Choose rows as evenly from the environments as their sizes allow. A series gives its first rows."""
     order = np.arange(len(z)) if serial else rng.permutation(len(z))
     rows = order[np.argsort(places_within(groups[order]), kind="stable")[:count]]
     # A column that is nearly constant, or nearly all gaps, keeps its extremes.

@@ -16,9 +16,11 @@ UNSETTLED_CHAINS = "The search's chains disagree on many edges; effort=thorough 
 WIDESPREAD, FEWEST_COLUMNS = 0.4, 4
 """A hidden cause gets a warning if it is expected in this share of the pairs of this many columns."""
 FAVOURED = 0.8
+"""Knowledge overrules the data if it forbids an edge that had more than this probability."""
 
 
 def repeated_rows(kept: int, n: int) -> list[str]:
+    """Warn, if only `kept` of the `n` rows were distinct."""
     if kept == n:
         return []
     return [
@@ -28,6 +30,7 @@ def repeated_rows(kept: int, n: int) -> list[str]:
 
 
 def widespread_hidden_cause(table: Prepared, confounded: Floats | None) -> list[str]:
+    """Warn, if so many pairs seem confounded that one factor may lie behind the whole table."""
     d = table.missing.shape[1]
     if confounded is None or d < FEWEST_COLUMNS or confounded.sum() < WIDESPREAD * d * (d - 1):
         return []
@@ -40,12 +43,12 @@ def widespread_hidden_cause(table: Prepared, confounded: Floats | None) -> list[
     ]
 
 
-def directions_overruled(names: list[str], free: Floats, graph: Bools, knowledge: Knowledge) -> list[str]:
-    """`free` holds the probabilities that the data give without the knowledge."""
-    overruled = np.argwhere(graph & ~knowledge.allowed.T & (free.T > FAVOURED))
+def directions_overruled(
+    names: list[str], from_data: Floats, graph: Bools, knowledge: Knowledge
+) -> list[str]:
+    """Warn of the edges of `graph` that knowledge has turned against the probabilities `from_data`."""
+    overruled = np.argwhere(graph & ~knowledge.allowed.T & (from_data.T > FAVOURED))
     edges = [f"{quoted(names[cause])} -> {quoted(names[effect])}" for cause, effect in overruled]
-    return (
-        [f"Your knowledge sets the direction of {listed(edges)}; the data favoured the other."]
-        if edges
-        else []
-    )
+    if not edges:
+        return []
+    return [f"Your knowledge sets the direction of {listed(edges)}; the data favoured the other."]

@@ -9,13 +9,16 @@ from tactic.datasets.simulated.untidy.simulator import Untidy
 from tactic.training.shards import Shard
 
 SHARD_TABLES = {"prior": 100, "combiner": 25, "blend": 5}
-"""At up to ten columns. Fewer where a table takes longer, so that an interruption loses seconds of work."""
+"""The tables in a shard, at up to ten columns. They are few, so that an interruption loses only seconds."""
 # Parts and seeds draw from separate ranges of the training stream, so no network trains on what another saw.
 SHARDS_PER_PART = 1_000_000
 
 
 def sources(d: int) -> dict[DataSource, float]:
-    """The simulators and their shares: untidy tables, those of fields of work, tidy ones, and the paper's."""
+    """Return the simulators of `d` columns, each with its share of the training tables.
+
+    They give untidy tables, tables shaped like those of a field of work, tidy tables, and the paper's.
+    """
     return {
         Untidy(d): 0.43,
         Domains(d): 0.29,
@@ -25,13 +28,18 @@ def sources(d: int) -> dict[DataSource, float]:
 
 
 def curriculum(part: str, tables: int, sizes: dict[int, int], seed: int) -> list[Shard]:
-    """About `tables` tables, with the kinds interleaved. Asking for more keeps the full shards."""
+    """Plan the shards of about `tables` tables for the network `part`, with the simulators interleaved.
+
+    `sizes` gives the relative frequency of each number of columns. Asking for more tables keeps the full
+    shards.
+    """
     first = (seed * len(SHARD_TABLES) + list(SHARD_TABLES).index(part)) * SHARDS_PER_PART
     kinds = [(d, source, share) for d in sizes for source, share in sources(d).items()]
     placed = []
     for kind, (d, source, share) in enumerate(kinds):
         count = round(tables * share * sizes[d] / sum(sizes.values()))
-        full = max(SHARD_TABLES[part] * 100 // max(d * d, 100), 1)
+        # A table's cost grows with its pairs, so shards beyond ten columns hold fewer tables.
+        full = max(SHARD_TABLES[part] * 10**2 // max(d, 10) ** 2, 1)
         for index in range(math.ceil(count / full)):
             shard = Shard(source, min(full, count - index * full), first + index * len(kinds) + kind)
             placed.append((index * full / count, shard))

@@ -11,10 +11,10 @@ from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError, check_at_least
 from tactic.fitting.sampling import sample_datasets
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.methods.plus import calibration, cautions
 from tactic.methods.plus.adaptation import Adaptation
-from tactic.methods.plus.beliefs import edge_probabilities, given, hidden_cause_probabilities
+from tactic.methods.plus.beliefs import apply_knowledge, edge_probabilities, hidden_cause_probabilities
 from tactic.methods.plus.calibration import Calibration
 from tactic.methods.plus.canonical import Canonical, canonical
 from tactic.methods.plus.large.all_rows import usable_rows, with_weak_links
@@ -28,15 +28,20 @@ from tactic.tables.repeats import distinct_rows
 from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 
-UNSETTLED = 0.15
+MOST_DISAGREEMENT = 0.15
 """The disagreement between chains above which the user is warned."""
 WIDEST = 120
 """A table of more columns is read in neighbourhoods."""
+STAGES = ("prior", "search", "adaptation")
+TIMED = ("seed", "refine", "generate", "train", "compile")
+"""Times are recorded under the names of the paper's stages: the prior as `seed`, the search as `refine`."""
+MORE_ROWS = 1.5
+"""All rows are searched for weak links only if they are this many times as many as the networks read."""
 
 
 @dataclass(eq=False)
 class Answer:
-    """What the stages found, in the canonical order and before calibration."""
+    """An answer is what the stages found, in the canonical order of columns and before calibration."""
 
     log_odds: Floats
     part: str
@@ -50,7 +55,12 @@ class Answer:
 
 
 @dataclass(frozen=True)
-class TacticPlus:
+class TacticPlus(Method):
+    """TACTIC+ reads a table with pretrained networks, and corrects their answer by a Bayesian search.
+
+    It may then fine-tune at test time, as the paper's method does. docs/tactic-plus.md explains each stage.
+    """
+
     until: Literal["prior", "search", "adaptation"]
     """The last stage that runs."""
     search: Search
@@ -61,10 +71,13 @@ class TacticPlus:
     weights: str
     """`shipped`, or a folder that `tactic pretrain` wrote."""
     threshold: float
+    """The probability above which a link enters the graph."""
     max_rows: int
+    """The most rows that the networks and the search read."""
     serial: Literal["auto"] | bool = "auto"
     """Whether each row depends on those before it."""
     repeats: Literal["once", "keep"] = "once"
+    """Whether rows that repeat another count once, or each time."""
     revision: ClassVar[int] = 2
     handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "rows", "wide")
 
@@ -77,53 +90,54 @@ class TacticPlus:
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
         distinct, form = self.prepare(table, rng)
-        known, serial = knowledge.select(form.columns), form.prepared.serial
-        run = Stages(form.prepared, known, self._networks(), self.search, self.adaptation, rng)
+        knowledge, serial = knowledge.select(form.columns), form.prepared.serial
+        run = Stages(form.prepared, knowledge, self._networks(), self.search, self.adaptation, rng)
         answer = self.answer(run)
 
-        free = Calibration.load(run.networks.folder, answer.part).probabilities(answer.log_odds, serial)
+        from_data = Calibration.load(run.networks.folder, answer.part).probabilities(answer.log_odds, serial)
         with run.clock.stage("refine"):
-            free, row_warnings = _with_all_rows(distinct, form, free)
-        probabilities, confounded = given(known, free), hidden_cause_probabilities(answer.log_odds)
-        graph, names = (
-            known.choose_links(probabilities, self.threshold),
-            [table.names[i] for i in form.columns],
-        )
-        warnings = [
-            *cautions.repeated_rows(distinct.n, table.n),
-            *[cautions.SERIAL_ROWS] * (serial and self.serial == "auto"),
+            from_data, row_warnings = _with_all_rows(distinct, form, from_data)
+        probabilities = apply_knowledge(knowledge, from_data)
+        confounded = hidden_cause_probabilities(answer.log_odds)
+        graph = knowledge.choose_links(probabilities, self.threshold)
+
+        names = [table.names[column] for column in form.columns]
+        warnings = cautions.repeated_rows(distinct.n, table.n)
+        if serial and self.serial == "auto":
+            warnings.append(cautions.SERIAL_ROWS)
+        warnings += [
             *row_warnings,
             *answer.warnings,
             *cautions.widespread_hidden_cause(form.prepared, confounded),
-            *cautions.directions_overruled(names, answer.stages.get("prior", free), graph, known),
+            *cautions.directions_overruled(names, answer.stages.get("prior", from_data), graph, knowledge),
         ]
+        restore = form.restore_pairs
         return Discovery(
-            form.restore_pairs(probabilities),
-            form.restore_pairs(graph),
+            restore(probabilities),
+            restore(graph),
             self.threshold,
-            stages={name: form.restore_pairs(given(known, scores)) for name, scores in answer.stages.items()},
+            chosen_by="link",
+            confounded=None if confounded is None else restore(confounded),
+            stages={
+                name: restore(apply_knowledge(knowledge, scores)) for name, scores in answer.stages.items()
+            },
             traces=answer.traces,
             diagnostics={name: float(value) for name, value in answer.diagnostics.items()},
-            seconds=dict.fromkeys(("seed", "refine", "generate", "train", "compile"), 0.0)
-            | run.clock.seconds,
+            seconds=dict.fromkeys(TIMED, 0.0) | run.clock.seconds,
             warnings=tuple(warnings),
             generated=None if answer.generated is None else form.restore_rows(answer.generated),
-            confounded=None if confounded is None else form.restore_pairs(confounded),
-            chosen_by="link",
-            searched=None
-            if answer.searched is None
-            else np.stack([*map(form.restore_pairs, answer.searched)]),
+            searched=None if answer.searched is None else np.stack([restore(dag) for dag in answer.searched]),
         )
 
     def prepare(self, table: Table, rng: np.random.Generator) -> tuple[Table, Canonical]:
-        """The rows that count, and the form in which the networks read them."""
+        """Return the table less its repeated rows, and the canonical form in which the networks read it."""
         if self.repeats == "once":
             table = table.select_rows(distinct_rows(table))
-        return table, canonical(
-            table, self.max_rows, is_serial(table) if self.serial == "auto" else self.serial, rng
-        )
+        serial = is_serial(table) if self.serial == "auto" else self.serial
+        return table, canonical(table, self.max_rows, serial, rng)
 
     def answer(self, run: Stages) -> Answer:
+        """Run the stages up to `until`, and collect their scores and diagnostics."""
         if len(run.knowledge.required) > WIDEST:
             return self._answer_in_neighbourhoods(run)
         if self.until == "prior":
@@ -136,16 +150,16 @@ class TacticPlus:
         }
         if posteriors.traces is not None:
             answer.traces["score"] = posteriors.traces[MAIN]
-        if posteriors.disagreement[MAIN] > UNSETTLED:
+        if posteriors.disagreement[MAIN] > MOST_DISAGREEMENT:
             answer.warnings.append(cautions.UNSETTLED_CHAINS)
         if self.until == "adaptation":
             self._adapt(run, answer)
         else:
             with run.clock.stage("generate"):
                 fits, graphs = run.searched.views.mechanisms, posteriors.sample(MAIN, 1, run.rng)
-                answer.generated = sample_datasets(
+                [answer.generated] = sample_datasets(
                     fits, graphs, len(fits.data), self.adaptation.noise, run.rng
-                )[0]
+                )
         return answer
 
     def _adapt(self, run: Stages, answer: Answer) -> None:
@@ -165,7 +179,10 @@ class TacticPlus:
         answer.diagnostics["misfit"] = adapted.misfit.sum() / (d * (d - 1))
 
     def _answer_in_neighbourhoods(self, run: Stages) -> Answer:
-        """By the prior alone. In place of fine-tuning, which would take hours, each is searched."""
+        """Read a wide table in groups of columns, by the prior alone.
+
+        Fine-tuning would take hours, so `until="adaptation"` searches each group in its place.
+        """
         from tactic.methods.plus.large.neighbourhoods import read_in_neighbourhoods
 
         def answer(columns: Ints, rng: np.random.Generator) -> Floats:
@@ -178,8 +195,9 @@ class TacticPlus:
         return Answer(log_odds, "combiner" if self.until == "adaptation" else "prior")
 
     def input_files(self) -> list[Path]:
+        """Return the checkpoints of the stages that run, and their calibration."""
         networks = self._networks()
-        used = PARTS[: ("prior", "search", "adaptation").index(self.until) + 1]
+        used = PARTS[: STAGES.index(self.until) + 1]
         files = [path for part in used for path in networks.members(part)]
         files += networks.folder.glob(calibration.FILE)
         if self.until != "adaptation" or self._tunes_the_prior():
@@ -203,7 +221,7 @@ def _with_all_rows(table: Table, form: Canonical, probabilities: Floats) -> tupl
     usable = usable_rows(table)
     which = "the first" if form.prepared.serial else "a random"
     sample = f"The networks read {which} {read:,} of the {table.n:,} rows (see method.max_rows)"
-    if form.prepared.serial or table.d > WIDEST or usable.sum() < 1.5 * read:
+    if form.prepared.serial or table.d > WIDEST or usable.sum() < MORE_ROWS * read:
         return probabilities, [f"{sample}."]
     probabilities = with_weak_links(table.select_rows(usable).select(form.columns), probabilities)
     return probabilities, [f"{sample}, and {usable.sum():,} were then searched for weak links."]

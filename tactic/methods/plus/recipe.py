@@ -25,7 +25,7 @@ from tactic.training.shards import Examples, make_examples, work_name
 
 @dataclass(frozen=True)
 class PretrainingStage:
-    """The simulations, size and training of one network."""
+    """A stage sets the simulations, the size and the training of one network."""
 
     tables: int
     columns: tuple[int, ...]
@@ -51,6 +51,8 @@ class PretrainingStage:
 
 @dataclass(frozen=True)
 class Recipe:
+    """A recipe says how to pretrain the three networks of TACTIC+, in this order."""
+
     prior: PretrainingStage
     combiner: PretrainingStage
     blend: PretrainingStage
@@ -62,9 +64,13 @@ class Recipe:
         goes on where the last one stopped, and changed settings redo just what they affect.
         """
         networks, history = Networks(out), repr(seed)
-        for part, stage in (("prior", None), ("combiner", method.search), ("blend", method.adaptation)):
+        for part, preceding_step in (
+            ("prior", None),
+            ("combiner", method.search),
+            ("blend", method.adaptation),
+        ):
             settings: PretrainingStage = getattr(self, part)
-            history += repr(stage)
+            history += repr(preceding_step)
             folder = out / "work" / f"{part}-{work_name(history)}"
             examples = self.examples(part, method, seed, networks, folder)
             history += repr(settings)
@@ -75,7 +81,8 @@ class Recipe:
             for path in networks.members(part)[1 + len(settings.further_members) :]:
                 path.unlink()
             for member, steps in enumerate([settings.training.steps, *settings.further_members]):
-                history += repr(steps) if member else ""
+                if member:
+                    history += repr(steps)
                 training, progress = replace(settings.training, steps=steps), folder / work_name(history)
                 start = starts[min(member, len(starts) - 1)]
                 network, losses = pretrain(backbone, examples, training, seed + member, progress, start)
@@ -85,6 +92,8 @@ class Recipe:
     def examples(
         self, part: str, method: TacticPlus, seed: int, networks: Networks, folder: Path
     ) -> Examples:
+        """Simulate the tables for the network `part`, and keep its inputs and labels for them in `folder`."""
+
         def encode(instance: Instance, rng: np.random.Generator) -> Floats:
             table = instance.table
             form = canonical(table, table.n, is_serial(table), rng)
@@ -99,6 +108,6 @@ class Recipe:
 
 
 def _checkpoints(name: str) -> list[Path]:
-    """A file, or the members of a shipped part."""
+    """Return the files of the shipped network `name`, or else `name` as a path."""
     shipped = Networks(SHIPPED)
     return shipped.members(name) if shipped.path(name).is_file() else [Path(name).expanduser()]

@@ -10,45 +10,85 @@ from tactic.networks.pair.statistics.plain import assemble, residual_dependence,
 from tactic.tables.ranks import normal_scores, quantiles
 from tactic.tables.table import standardise
 
+N_COUNT_STATISTICS = 4
+FREER_AND_STRICTER_VIEWS = (
+    ("linear", "linear_gaussian"),  # The gain from noise of any shape, in a linear model.
+    ("gaussian", "linear_gaussian"),  # The gain from curves and products.
+    ("additive_noise", "gaussian"),  # The gain from noise of any shape, in a curved model.
+    ("uneven_noise", "additive_noise"),  # The gain from a spread that follows a parent.
+    ("ranks_gaussian", "gaussian"),  # The gain from taking ranks.
+    ("ranks_uneven_noise", "ranks_gaussian"),  # The gain from noise of any shape and spread, on ranks.
+)
+
 
 def search_statistics(searched: Searched) -> tuple[Floats, Floats]:
-    """Each posterior's logits on each pair, and signs that the fitted models miss the data.
+    """Describe what each posterior says of each pair, and the signs that the fitted models miss the data.
 
-    Returns (d, d, 55) of the regression views, and (d, d, 4) of the view of counts, or 0 where there is none.
+    Returns (d, d, 55) statistics of the regression views, and (d, d, 4) of the view of counts, which are 0
+    where there is no such view. The constants only bring each statistic to a range of about 1.
     """
-    fits, posteriors, views = searched.views.raw.fits, searched.posteriors, len(REGRESSION_VIEWS)
-    n, d = fits.data.shape
-    is_candidate, gains = np.zeros((d, d, 1)), np.zeros((d, d, len(posteriors.parent_sets)))
-    fit_of_node, residuals = np.zeros((d, views)), np.zeros((n, d))
-    for node, (parents, scores) in enumerate(zip(posteriors.candidates, searched.evidence, strict=True)):
-        masks = np.arange(scores.shape[1])
-        chances = posteriors.parent_sets[:, node, : len(masks)]
-        for slot, parent in enumerate(parents):
-            gain = scores[:, masks | 1 << slot] - scores[:, masks & ~(1 << slot)]
-            is_candidate[parent, node], gains[parent, node] = 1, (chances * gain).sum(axis=1)
-        fit_of_node[node] = scores[:views] @ chances[MAIN]
-        best = int(chances[MAIN].argmax())
-        residuals[:, node] = fits.fit(
-            node, tuple(p for s, p in enumerate(parents) if best >> s & 1)
-        ).residuals
+    posteriors, values = searched.posteriors, searched.views.raw.fits.data
+    (n, d), views = values.shape, len(REGRESSION_VIEWS)
+    is_candidate, gains = _gains_of_candidates(searched)
+    residuals = _residuals_of_likeliest_parents(searched)
 
-    residuals[:] = standardise(residuals)
-    by_view = [
-        logit(np.clip(np.moveaxis(posteriors.edges, 0, -1), 1e-3, 1 - 1e-3)) / 4,
-        (2 * np.moveaxis(posteriors.precedence, 0, -1) - 1) * is_candidate,
-        np.arcsinh(gains / 2) / 2,
-    ]
+    edge_log_odds = logit(np.clip(np.moveaxis(posteriors.edges, 0, -1), 1e-3, 1 - 1e-3)) / 4
+    comes_first = (2 * np.moveaxis(posteriors.precedence, 0, -1) - 1) * is_candidate
+    by_view = [edge_log_odds, comes_first, np.arcsinh(gains / 2) / 2]
+    residual_correlation = np.abs(squash(residuals.T @ residuals / n))[..., None]
     pairs = [
-        *(part[..., :views] for part in by_view),
+        *(statistic[..., :views] for statistic in by_view),
         is_candidate,
-        residual_dependence(residuals, normal_scores(quantiles(fits.data))),
-        np.abs(squash(residuals.T @ residuals / n))[..., None],
+        residual_dependence(residuals, normal_scores(quantiles(values))),
+        residual_correlation,
     ]
-    # What each freer assumption gains: noise shape (linear), curves, noise shape, uneven spread, ranks.
-    credits = fit_of_node[:, [1, 2, 3, 4, 5, 6]] - fit_of_node[:, [0, 0, 2, 3, 2, 5]]
-    nodes = [np.arcsinh(credits / 4) / 2, shape(residuals)]
-    settled = [posteriors.exact, 4 * posteriors.disagreement[MAIN]]
-    regressions = assemble(pairs, nodes, np.array([*np.arcsinh(credits.mean(axis=0) / n * 30), *settled]))
+    view_gains = _gains_of_freer_views(searched)
+    nodes = [np.arcsinh(view_gains / 4) / 2, shape(residuals)]
+    view_gains_per_row = np.arcsinh(view_gains.mean(axis=0) / n * 30)
+    overall = np.array([*view_gains_per_row, posteriors.exact, 4 * posteriors.disagreement[MAIN]])
+    of_regressions = assemble(pairs, nodes, overall)
     if gains.shape[-1] == views:
-        return regressions, np.zeros((d, d, 4), dtype=np.float32)
-    return regressions, assemble([part[..., views:] for part in by_view], [], np.ones(1))
+        return of_regressions, np.zeros((d, d, N_COUNT_STATISTICS), dtype=np.float32)
+    return of_regressions, assemble([statistic[..., views:] for statistic in by_view], [], np.ones(1))
+
+
+def _gains_of_candidates(searched: Searched) -> tuple[Floats, Floats]:
+    """Mark each node's candidates, as (d, d, 1), and give the evidence that each adds, as (d, d, views).
+
+    A candidate's gain is averaged over the posterior of the node's other parents.
+    """
+    posteriors, d = searched.posteriors, len(searched.evidence)
+    is_candidate, gains = np.zeros((d, d, 1)), np.zeros((d, d, len(posteriors.parent_sets)))
+    for node, (candidates, evidence) in enumerate(zip(posteriors.candidates, searched.evidence, strict=True)):
+        masks = np.arange(evidence.shape[1])
+        chances = posteriors.parent_sets[:, node, : len(masks)]
+        for slot, parent in enumerate(candidates):
+            bit = 1 << slot
+            gain = evidence[:, masks | bit] - evidence[:, masks & ~bit]
+            is_candidate[parent, node], gains[parent, node] = 1, (chances * gain).sum(axis=1)
+    return is_candidate, gains
+
+
+def _residuals_of_likeliest_parents(searched: Searched) -> Floats:
+    """Return the standardised (n, d) residuals of each node on its likeliest parents in the main view."""
+    fits, posteriors = searched.views.raw.fits, searched.posteriors
+    residuals = np.zeros(fits.data.shape)
+    for node, candidates in enumerate(posteriors.candidates):
+        mask = int(posteriors.parent_sets[MAIN, node, : 1 << len(candidates)].argmax())
+        parents = tuple(parent for slot, parent in enumerate(candidates) if mask & (1 << slot))
+        residuals[:, node] = fits.fit(node, parents).residuals
+    return standardise(residuals)
+
+
+def _gains_of_freer_views(searched: Searched) -> Floats:
+    """Return, as (d, 6), how much more evidence each node has in a freer view than in a stricter one."""
+    expected = np.array(
+        [
+            evidence[: len(REGRESSION_VIEWS)] @ chances[: evidence.shape[1]]
+            for evidence, chances in zip(
+                searched.evidence, searched.posteriors.parent_sets[MAIN], strict=True
+            )
+        ]
+    )
+    places = np.array([[REGRESSION_VIEWS.index(view) for view in pair] for pair in FREER_AND_STRICTER_VIEWS])
+    return expected[:, places[:, 0]] - expected[:, places[:, 1]]

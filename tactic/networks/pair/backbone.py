@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Pair:
+    """The pair backbone has `depth` layers, which keep `width` numbers for each ordered pair of columns."""
+
     width: int = 64
     depth: int = 5
     reads_rows: ClassVar[bool] = False
@@ -33,17 +35,21 @@ class Pair:
             raise InputError(f"the pair backbone needs width >= 4 and depth >= 1, got {self}")
 
     def build(self, key: "jax.Array") -> "Network":
+        """Return an untrained network."""
         from tactic.networks.pair.network import PairNetwork
 
         return PairNetwork(N_STATISTICS, self.width, self.depth, key)
 
     def encode(self, data: Floats) -> Floats:
+        """Turn (K, n, d) data sets into their (K, d, d, N_STATISTICS) pair statistics."""
         return np.stack([pair_statistics(values) for values in data])
 
     def view(self, inputs: "jax.Array", key: "jax.Array") -> "jax.Array":
+        """Return `inputs` whole, since statistics have no rows to sample."""
         return inputs
 
     def optimiser(self, learning_rate: "optax.Schedule") -> "optax.GradientTransformation":
+        """Return AdamW with clipped gradients."""
         import optax
 
         return optax.chain(
@@ -53,25 +59,34 @@ class Pair:
 
 @dataclass(frozen=True)
 class Prior(Pair):
-    """The first network of TACTIC+. It reads every statistic, and also answers for hidden causes."""
+    """The prior is the first network of TACTIC+.
+
+    It reads every statistic, and also predicts hidden causes.
+    """
 
     def build(self, key: "jax.Array") -> "Network":
+        """Return an untrained network with an answer for hidden causes."""
         from tactic.networks.pair.network import PairNetwork
 
         return PairNetwork(N_TABLE_STATISTICS, self.width, self.depth, key, hidden_causes=True)
 
     def encode(self, data: Floats) -> Floats:
+        """Turn (K, n, d) complete data sets into all their statistics, as (K, d, d, N_TABLE_STATISTICS)."""
         return np.stack([table_statistics(Prepared.plain(values)) for values in data])
 
 
 @dataclass(frozen=True)
 class Combiner(Pair):
-    """Corrects given log-odds by a search or an adapted network, so it cannot encode a data set by itself."""
+    """A combiner corrects another network's log-odds by a search or by a fine-tuned network.
+
+    Its `inputs` statistics come from those stages, so it cannot encode a data set by itself.
+    """
 
     inputs: int = 1
     hidden_causes: bool = False
 
     def build(self, key: "jax.Array") -> "Network":
+        """Return an untrained network, whose correction starts near 0."""
         from tactic.networks.pair.network import CombinerNetwork, PairNetwork
 
         return CombinerNetwork(PairNetwork(self.inputs, self.width, self.depth, key, self.hidden_causes))

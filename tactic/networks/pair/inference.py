@@ -1,6 +1,5 @@
 """A stored pair network, run in NumPy: no JAX to import, and nothing to compile."""
 
-from functools import reduce
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +15,8 @@ _LAYER_PARTS = ("messages", "nodes", "hidden", "output")
 
 
 class StoredNetwork:
+    """This runs the pair network of a checkpoint file in NumPy."""
+
     def __init__(self, path: Path) -> None:
         self.header = read_header(path)
         self._corrects = self.header.get("backbone") == "Combiner"
@@ -39,11 +40,16 @@ class StoredNetwork:
             raise InputError(f"{path} holds no pair network") from error
 
     def __call__(self, inputs: Floats) -> Floats:
-        """As `layers.log_odds`. Inputs are only added at the end, so an older network reads the first."""
+        """Return the log-odds for (d, d, k) `inputs`.
+
+        A network that reads fewer statistics takes the first.
+        """
         inputs = inputs[..., : len(self._weights.embed.weight) // 2].astype(np.float32)
         answers = layers.log_odds(self._weights, inputs, _in_turn)
         return (layers.corrected(answers, inputs) if self._corrects else answers).astype(np.float64)
 
 
 def _in_turn(each: list[SimpleNamespace], pairs: Floats) -> Floats:
-    return reduce(lambda pairs, layer: layers.update_pairs(layer, pairs), each, pairs)
+    for layer in each:
+        pairs = layers.update_pairs(layer, pairs)
+    return pairs

@@ -10,11 +10,11 @@ from typing import Any, TypeAlias
 Array: TypeAlias = Any
 Weights: TypeAlias = Any
 LOG_ODDS_SCALE = 3.0
-"""What log-odds are divided by where they are another network's input."""
+"""Log-odds are divided by this where they are another network's input."""
 
 
 def dense(weights: Weights, x: Array) -> Array:
-    """A linear map of the last axis."""
+    """Apply a linear layer to the last axis of `x`."""
     y = x.reshape(-1, x.shape[-1]) @ weights.weight + weights.bias[None]
     return y.reshape(*x.shape[:-1], -1)
 
@@ -28,7 +28,7 @@ def _relu(x: Array) -> Array:
 
 
 def update_pairs(layer: Weights, pairs: Array) -> Array:
-    """Updates pair (i, j) from (j, i), from the other pairs of i and of j, and from the paths i-k-j."""
+    """Update each pair (i, j) from (j, i), from the other pairs of i and of j, and from the paths i-k-j."""
     xp, x = pairs.__array_namespace__(), _normalise(pairs)
     messages = dense(layer.messages, x)
     # Gated sums, not means: a node's few neighbours must not be diluted as d grows.
@@ -38,9 +38,9 @@ def update_pairs(layer: Weights, pairs: Array) -> Array:
     columns = (gate * pooled).sum(axis=0) / (1 + gate.sum(axis=0))
     overall = xp.broadcast_to(rows.mean(axis=0, keepdims=True), rows.shape)
     as_cause, as_effect = xp.split(dense(layer.nodes, xp.concatenate([rows, columns, overall], -1)), 2, -1)
-    paths = (xp.moveaxis(gate * first, 2, 0).copy() @ xp.moveaxis(gate * second, 2, 0).copy()).transpose(
-        1, 2, 0
-    )
+    # With the channels first and contiguous, summing over the middle node k is one matrix product.
+    into_middle, out_of_middle = (xp.moveaxis(gate * half, 2, 0).copy() for half in (first, second))
+    paths = (into_middle @ out_of_middle).transpose(1, 2, 0)
 
     x = x + as_cause[:, None] + as_effect[None]
     joined = xp.concatenate([x, reverse.swapaxes(0, 1), 2 * _normalise(paths, 1)], axis=-1)
@@ -48,22 +48,26 @@ def update_pairs(layer: Weights, pairs: Array) -> Array:
 
 
 def log_odds(network: Weights, inputs: Array, through_layers: Callable[[Weights, Array], Array]) -> Array:
-    """(d, d, inputs) -> (d, d, answers): i -> j against no edge, then perhaps for a hidden cause."""
+    """Map (d, d, k) `inputs` to (d, d, answers) log-odds: of i -> j, and perhaps of a hidden cause.
+
+    `through_layers` applies `update_pairs` for each layer, as a loop in NumPy and as a scan in JAX.
+    """
     xp = inputs.__array_namespace__()
     both_ways = xp.concatenate([inputs, inputs.swapaxes(0, 1)], axis=-1)
     pairs = through_layers(network.layers, dense(network.project, _relu(dense(network.embed, both_ways))))
+    # Each pair votes on its own edge, on the reverse edge, and perhaps on a hidden cause.
     votes = 2 * dense(network.head, _normalise(pairs))
     edge, hidden = votes[..., :1] + votes[..., 1:2].swapaxes(0, 1), votes[..., 2:]
     return xp.concatenate([edge, hidden + hidden.swapaxes(0, 1)], axis=-1)
 
 
 def corrected(correction: Array, inputs: Array) -> Array:
-    """A combiner's answers. It corrects its first input for edges, and its last for hidden causes."""
+    """Add a combiner's `correction` to its first input for edges, and to its last for hidden causes."""
     xp = inputs.__array_namespace__()
     given = xp.stack([inputs[..., 0], inputs[..., -1]][: correction.shape[-1]], axis=-1)
     return LOG_ODDS_SCALE * given + correction
 
 
 def exclusive_logits(against_no_edge: Array) -> Array:
-    """Each direction's logit in the three-way choice among i -> j, j -> i and no edge."""
+    """Turn log-odds against no edge into each edge's logit among i -> j, j -> i and no edge."""
     return against_no_edge - against_no_edge.__array_namespace__().logaddexp(0, against_no_edge.T)

@@ -10,8 +10,13 @@ from tactic.errors import InputError
 from tactic.networks.losses import edge_loss, three_way_loss
 from tactic.networks.pair import layers
 
+HIDDEN_CAUSE_WEIGHT = 0.25
+"""What the loss on hidden causes counts for, beside that on edges."""
+
 
 class Dense(eqx.Module):
+    """A linear layer starts with weights whose outputs have a standard deviation of about `gain`."""
+
     weight: jax.Array
     bias: jax.Array
 
@@ -21,6 +26,8 @@ class Dense(eqx.Module):
 
 
 class PairLayer(eqx.Module):
+    """These are the weights of one call of `layers.update_pairs`."""
+
     messages: Dense
     nodes: Dense
     hidden: Dense
@@ -39,10 +46,13 @@ def _scan(stacked: PairLayer, pairs: jax.Array) -> jax.Array:
 
 
 class PairNetwork(eqx.Module):
+    """The network embeds each pair's statistics, passes them through its layers, and scores each edge."""
+
     embed: Dense
     project: Dense
     layers: PairLayer
-    """Stacked along a first axis and scanned, so that compile time does not grow with depth."""
+    """The layers are stacked along a first axis and scanned, so that compile time does not grow with depth.
+    """
     head: Dense
 
     def __init__(
@@ -52,28 +62,32 @@ class PairNetwork(eqx.Module):
         self.embed = Dense(2 * inputs, 2 * width, keys[0])
         self.project = Dense(2 * width, width, keys[1])
         self.layers = jax.vmap(lambda k: PairLayer(width, k))(jax.random.split(keys[2], depth))
-        self.head = Dense(width, 2 + hidden_causes, keys[3], gain=0.1)
+        self.head = Dense(width, 3 if hidden_causes else 2, keys[3], gain=0.1)
 
     def __call__(self, inputs: jax.Array, key: jax.Array | None = None) -> jax.Array:
-        """(d, d, inputs) -> (d, d) logits, whose probabilities for i -> j and j -> i sum to under 1."""
+        """Map (d, d, k) `inputs` to (d, d) logits. The probabilities of i -> j and j -> i sum to under 1."""
         return layers.exclusive_logits(self.log_odds(inputs)[..., 0])
 
     def log_odds(self, inputs: jax.Array) -> jax.Array:
+        """Return the (d, d, answers) log-odds, as `layers.log_odds` defines them."""
         return layers.log_odds(self, inputs, _scan)
 
     def loss_on(self, inputs: jax.Array, labels: jax.Array) -> jax.Array:
+        """Return the loss on one table. The (d, d) `labels` add 1 for an edge and 2 for a hidden cause."""
         return _loss(self.log_odds(inputs), labels)
 
 
 def grown_from(trained: Any, fresh: Any) -> Any:
-    """`fresh`, made to answer as `trained` does. Its further inputs and layers start idle."""
+    """Return `fresh`, made to answer as `trained` does. Its further inputs and layers start idle.
+
+    If `trained` is deeper or has another width, `fresh` is returned as it is.
+    """
     if isinstance(fresh, CombinerNetwork) and isinstance(trained, CombinerNetwork):
         return CombinerNetwork(grown_from(trained.correction, fresh.correction))
     if not (isinstance(trained, PairNetwork) and isinstance(fresh, PairNetwork)):
         raise InputError("pretraining can start only from a pair network of the same kind")
-    if trained.project.bias.shape != fresh.project.bias.shape or len(trained.layers.output.bias) > len(
-        fresh.layers.output.bias
-    ):
+    other_width = trained.project.bias.shape != fresh.project.bias.shape
+    if other_width or len(trained.layers.output.bias) > len(fresh.layers.output.bias):
         return fresh
 
     def fill(old: jax.Array, new: jax.Array) -> jax.Array:
@@ -89,19 +103,26 @@ def grown_from(trained: Any, fresh: Any) -> Any:
 
 
 class CombinerNetwork(eqx.Module):
+    """This network adds a learnt correction to the log-odds that it gets among its inputs."""
+
     correction: PairNetwork
 
     def __call__(self, inputs: jax.Array, key: jax.Array | None = None) -> jax.Array:
         return layers.exclusive_logits(self.log_odds(inputs)[..., 0])
 
     def log_odds(self, inputs: jax.Array) -> jax.Array:
+        """Return the corrected (d, d, answers) log-odds."""
         return layers.corrected(self.correction.log_odds(inputs), inputs)
 
     def loss_on(self, inputs: jax.Array, labels: jax.Array) -> jax.Array:
+        """Return the loss on one table, with `labels` as for `PairNetwork.loss_on`."""
         return _loss(self.log_odds(inputs), labels)
 
 
 def _loss(log_odds: jax.Array, labels: jax.Array) -> jax.Array:
+    """Return the loss against `labels`, which add 1 for an edge and 2 for a hidden cause."""
+    edges, hidden_causes = labels % 2, labels // 2
     if log_odds.shape[-1] == 1:
-        return edge_loss(layers.exclusive_logits(log_odds[..., 0]), labels % 2)
-    return three_way_loss(log_odds[..., 0], labels % 2) + 0.25 * edge_loss(log_odds[..., 1], labels // 2)
+        return edge_loss(layers.exclusive_logits(log_odds[..., 0]), edges)
+    on_edges = three_way_loss(log_odds[..., 0], edges)
+    return on_edges + HIDDEN_CAUSE_WEIGHT * edge_loss(log_odds[..., 1], hidden_causes)

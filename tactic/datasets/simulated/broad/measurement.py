@@ -3,20 +3,28 @@
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.datasets.simulated.broad.noise import unit
+from tactic.datasets.simulated.broad.noise import unit_variance
 from tactic.tables.table import standardise
 
 
 def measure(values: Floats, rng: np.random.Generator) -> Floats:
-    """(n, d) -> (n, d). About half of all tables have no fault. Columns of few values are left alone."""
+    """Standardise (n, d) `values`, and give some columns faults. About half of all tables get none.
+
+    Columns of few values are left alone.
+    """
     faults = [fault for fault, chance in FAULTS if rng.random() < chance]
     values = standardise(values)
     for fault in faults:
         share, severity = rng.choice([0.3, 0.7, 1.0, 1.0]), rng.random()
         for column in values.T:
-            if rng.random() < share and len(np.unique(column[:40])) > 10:
-                column[:] = unit(fault(column, severity, rng))
+            if rng.random() < share and is_finely_measured(column):
+                column[:] = unit_variance(fault(column, severity, rng))
     return values
+
+
+def is_finely_measured(column: Floats) -> bool:
+    """Return whether the column has many distinct values, to judge by its first rows."""
+    return len(np.unique(column[:40])) > 10
 
 
 def _error(x: Floats, severity: float, rng: np.random.Generator) -> Floats:
@@ -56,3 +64,4 @@ FAULTS = (
     (_censoring, 0.05),
     (_outliers, 0.06),
 )
+"""Each fault comes with the chance that a table has it."""

@@ -3,39 +3,44 @@
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.datasets.simulated.broad.noise import unit
+from tactic.datasets.simulated.broad.noise import unit_variance
 
-KINDS = ("linear", "monotone", "additive", "joint", "products", "index")
-SHARES = (0.34, 0.2, 0.2, 0.12, 0.09, 0.05)
+KINDS = {"linear": 0.34, "monotone": 0.2, "additive": 0.2, "joint": 0.12, "products": 0.09, "index": 0.05}
+"""How often each kind of function is drawn."""
+FOURIER_FEATURES = 24
 
 
 def draw_kind(rng: np.random.Generator) -> str:
-    return KINDS[np.searchsorted(np.cumsum(SHARES), rng.random())]
+    """Draw one of the `KINDS` of function."""
+    return list(KINDS)[np.searchsorted(np.cumsum(list(KINDS.values())), rng.random())]
 
 
 def draw_signal(kind: str, parents: Floats, weights: Floats, bend: float, rng: np.random.Generator) -> Floats:
-    """(n, p) standardised parents -> (n,). `bend`, about 1, is how far from straight the curves are."""
+    """Draw a function of this `kind`, and apply it to the (n, p) standardised `parents`.
+
+    `weights` gives each parent's strength. `bend`, which is about 1, is how far from straight the curves are.
+    """
     match kind:
         case "linear":
             return parents @ weights
         case "joint":
             return _gaussian_process(parents * np.abs(weights / np.abs(weights).max())[None], bend, rng)
         case "index":
-            return _any_curve(unit(parents @ weights), bend, rng)
+            return _any_curve(unit_variance(parents @ weights), bend, rng)
     curve = _monotone_curve if kind == "monotone" or (kind == "products" and bend < 1) else _any_curve
-    terms = np.column_stack([unit(curve(column, bend, rng)) for column in parents.T])
+    terms = np.column_stack([unit_variance(curve(column, bend, rng)) for column in parents.T])
     signal = terms @ weights
     if kind == "products" and len(weights) > 1:
         for _ in range(len(weights) - 1):
             i, j = rng.choice(len(weights), 2, replace=False)
-            signal += rng.normal(0, 0.8) * weights[i] * unit(terms[:, i] * terms[:, j])
+            signal += rng.normal(0, 0.8) * weights[i] * unit_variance(terms[:, i] * terms[:, j])
     return signal
 
 
 def _gaussian_process(inputs: Floats, bend: float, rng: np.random.Generator) -> Floats:
-    frequencies = rng.normal(0, 0.9 * bend / inputs.shape[1] ** 0.25, (inputs.shape[1], 24))
-    phases = (inputs @ frequencies + rng.uniform(0, 2 * np.pi, (1, 24))).astype(np.float32)
-    return np.cos(phases) @ rng.normal(size=24)
+    frequencies = rng.normal(0, 0.9 * bend / inputs.shape[1] ** 0.25, (inputs.shape[1], FOURIER_FEATURES))
+    phases = (inputs @ frequencies + rng.uniform(0, 2 * np.pi, (1, FOURIER_FEATURES))).astype(np.float32)
+    return np.cos(phases) @ rng.normal(size=FOURIER_FEATURES)
 
 
 def _monotone_curve(x: Floats, bend: float, rng: np.random.Generator) -> Floats:

@@ -4,16 +4,27 @@ import numpy as np
 
 from tactic.arrays import Floats
 
-KINDS = ("gaussian", "uniform", "laplace", "student", "gamma", "gumbel", "lognormal", "mixture", "beta")
-SHARES = (0.33, 0.11, 0.09, 0.11, 0.09, 0.05, 0.06, 0.09, 0.07)
+KINDS = {
+    "gaussian": 0.33,
+    "uniform": 0.11,
+    "laplace": 0.09,
+    "student": 0.11,
+    "gamma": 0.09,
+    "gumbel": 0.05,
+    "lognormal": 0.06,
+    "mixture": 0.09,
+    "beta": 0.07,
+}
+"""How often each kind of noise is drawn."""
 
 
 def draw_kind(rng: np.random.Generator) -> str:
-    return KINDS[np.searchsorted(np.cumsum(SHARES), rng.random())]
+    """Draw one of the `KINDS` of noise."""
+    return list(KINDS)[np.searchsorted(np.cumsum(list(KINDS.values())), rng.random())]
 
 
 def draw_noise(kind: str, n: int, rng: np.random.Generator) -> Floats:
-    """(n,), centred, of spread about 1. Skewed kinds lean to the right."""
+    """Draw `n` centred values with a spread of about 1. The skewed kinds lean to the right."""
     match kind:
         case "gaussian":
             return rng.normal(size=n)
@@ -35,10 +46,21 @@ def draw_noise(kind: str, n: int, rng: np.random.Generator) -> Floats:
         case _:
             low, high = np.sort(rng.uniform(0.5, 4, 2))
             raw = rng.beta(low, high, n)
-    return unit(raw)
+    return unit_variance(raw)
 
 
-def unit(column: Floats) -> Floats:
-    """Mean 0 and variance 1, or all 0 for a constant."""
+def sometimes(value: float, chance: float, rng: np.random.Generator) -> float:
+    """Return `value` with the given chance, and otherwise 0. It switches a feature of a table on or off."""
+    return value if rng.random() < chance else 0.0
+
+
+def shares_of_columns(chances: tuple[float, ...], rng: np.random.Generator) -> Floats:
+    """Switch on each of a table's features with its chance, and return a uniform share for it, or 0."""
+    shares = rng.random(len(chances))
+    return np.where(rng.random(len(chances)) < chances, shares, 0)
+
+
+def unit_variance(column: Floats) -> Floats:
+    """Give an (n,) column mean 0 and variance 1. A constant becomes 0."""
     centred = column - column.mean()
     return centred / np.sqrt(centred @ centred / len(column) + 1e-24)

@@ -4,7 +4,7 @@ import numpy as np
 
 from tactic.arrays import Floats, Ints
 from tactic.datasets.simulated.broad import noise
-from tactic.datasets.simulated.broad.noise import unit
+from tactic.datasets.simulated.broad.noise import unit_variance
 from tactic.datasets.simulated.domains.system import System
 from tactic.datasets.simulated.untidy import categories
 from tactic.datasets.simulated.untidy.graphs import draw_dag
@@ -12,7 +12,10 @@ from tactic.graphs.dag import topological_order
 
 
 def by_level(nodes: int, n: int, rng: np.random.Generator) -> System:
-    """Categories come first in the graph. Some tables have nothing else, and some of those follow rules."""
+    """Simulate categories that come first in the graph, and quantities whose model differs by level.
+
+    Some tables have only categories, and some of those follow rules.
+    """
     graph, values = draw_dag(nodes, rng), np.zeros((n, nodes))
     is_category, share = np.zeros(nodes, dtype=bool), rng.choice([0.25, 0.5, 0.75, 1])
     kind, graded = rng.choice(["gaussian", noise.draw_kind(rng)]), rng.choice([0, 0.5, 0.9])
@@ -39,11 +42,11 @@ def _quantity(parents: Floats, cells: Ints, kind: str, rng: np.random.Generator)
     means = rng.normal(0, rng.lognormal(0.4, 0.9), count)
     spreads = rng.lognormal(0, rng.choice([0, 0.3, 0.7]), count)
     errors = noise.draw_noise(kind, len(cells), rng)
-    return unit(means[cells] + (parents * slopes[cells]).sum(axis=1) + spreads[cells] * errors)
+    return unit_variance(means[cells] + (parents * slopes[cells]).sum(axis=1) + spreads[cells] * errors)
 
 
 def _by_rule(parents: Floats, levels: int, rng: np.random.Generator) -> Floats:
-    """A grade that follows the worst, the best or the sum of its causes' grades, with a few exceptions."""
+    """Return a grade that follows the worst, the best or the mean of its causes', with a few exceptions."""
     n, grades = len(parents), parents / np.maximum(parents.max(axis=0, keepdims=True), 1)
     grades = np.where(rng.random((1, grades.shape[1])) < 0.25, 1 - grades, grades)
     combined = [grades.max(axis=1), grades.min(axis=1), grades.mean(axis=1)][rng.integers(3)]

@@ -13,7 +13,7 @@ from tactic.tables.table import standardise
 
 @dataclass(frozen=True)
 class Chebyshev:
-    """One equally strong polynomial per parent; their sum has standard deviation `strength`.
+    """Each parent adds an equally strong polynomial, and the sum has the standard deviation `strength`.
 
     With probability `interaction`, one more term holds the products of pairs of parents.
     """
@@ -42,7 +42,7 @@ class Chebyshev:
         return self.strength * standardise(standardise(terms).sum(axis=1, keepdims=True))[:, 0]
 
     def _coefficients(self, count: int, rng: np.random.Generator) -> Floats:
-        """(count, degree): each parent uses a random, non-empty choice among T1 .. T`degree`."""
-        ranks = rng.random((count, self.degree)).argsort(axis=1)
-        used = ranks < rng.integers(1, self.degree + 1, (count, 1))
+        """Draw (count, degree) coefficients. Each parent uses some of T1 to T`degree`, and at least one."""
+        places = rng.random((count, self.degree)).argsort(axis=1)
+        used = places < rng.integers(1, self.degree + 1, (count, 1))
         return used * rng.uniform(-1, 1, (count, self.degree))

@@ -11,7 +11,7 @@ from tactic.errors import InputError
 
 @dataclass(frozen=True)
 class RandomFourier:
-    """The kernel is squared-exponential, with both scales drawn uniformly from their ranges."""
+    """This draws from a squared-exponential kernel, whose two scales are uniform in their ranges."""
 
     length_scale: tuple[float, float] = (7.0, 10.0)
     output_scale: tuple[float, float] = (10.0, 20.0)

@@ -11,11 +11,15 @@ from tactic.graphs.dag import is_dag, topological_order
 from tactic.tables.table import Environments, standardise
 
 Rng = np.random.Generator
-ROUNDS = 25
+MOST_ROUNDS = 12
+"""Gene levels are updated at most this often on the way to their steady state."""
 
 
 def linear(graph: Bools, background: Background, actions: Actions, rng: Rng) -> Floats:
-    """(n, nodes). Variances grow along the graph. A time series may be seen through a slow instrument."""
+    """Simulate (n, nodes) values of a linear system, whose variances grow along the graph.
+
+    A time series may be seen through a slow instrument.
+    """
     (n, nodes), time = background.inputs.shape, background.time
     low, high = [(0.5, 2.0), (0.1, 1.0), (0.3, 0.9), (0.3, 0.7)][rng.integers(4)]
     signs = np.where(rng.random(graph.shape) < rng.choice([0, 0.15, 0.5, 0.5]), -1, 1)
@@ -31,9 +35,8 @@ def linear(graph: Bools, background: Background, actions: Actions, rng: Rng) -> 
         for _ in graph
     ]
     inputs = standardise(np.column_stack([time.persist(np.asarray(shock), rng) for shock in shocks]))
-    inputs = (inputs * background.spread + background.inputs) * rng.lognormal(
-        0, rng.choice([0, 0.4]), (1, nodes)
-    )
+    scales = rng.lognormal(0, rng.choice([0, 0.4]), (1, nodes))
+    inputs = (inputs * background.spread + background.inputs) * scales
     values = _settle(weights, inputs, background, actions, rng)
     if time.memory and rng.random() < 0.4:
         for column in values.T:
@@ -44,7 +47,7 @@ def linear(graph: Bools, background: Background, actions: Actions, rng: Rng) -> 
 
 
 def accumulating(graph: Bools, background: Background, actions: Actions, rng: Rng) -> Floats:
-    """(n, nodes). Each node passes on its parents' amounts with its own, as flows, costs and delays do."""
+    """Simulate (n, nodes) amounts, where each node passes on its parents' with its own, as flows do."""
     (n, nodes), time = background.inputs.shape, background.time
     kind = rng.choice(["gaussian", "gumbel", "gamma"])
     own = np.column_stack([time.persist(noise.draw_noise(kind, n, rng), rng) for _ in graph])
@@ -64,7 +67,7 @@ def accumulating(graph: Bools, background: Background, actions: Actions, rng: Rn
 
 
 def _settle(weights: Floats, inputs: Floats, background: Background, actions: Actions, rng: Rng) -> Floats:
-    """Solves x = x W + inputs in each row. Actions are in units of the undisturbed system."""
+    """Solve x = x W + inputs in each row. Actions are in units of the undisturbed system."""
     free = inputs @ np.linalg.inv(np.eye(len(weights)) - weights)
     if actions.environments is None and not background.time.delay:
         return free
@@ -78,36 +81,35 @@ def _settle(weights: Floats, inputs: Floats, background: Background, actions: Ac
 
 
 def regulatory(graph: Bools, n: int, d: int, knockouts: bool, rng: Rng) -> tuple[Floats, Environments | None]:
-    """(n, nodes) steady states of genes whose regulators act by Hill's law, in cells that differ a little.
+    """Simulate (n, nodes) steady states of genes that are regulated by Hill's law, in cells that vary.
 
     With `knockouts`, most environments halve or stop the making of one of the first `d` genes.
     """
     nodes = len(graph)
     rates: Floats = np.ones((n, nodes))
-    jolted: Bools = np.ones(n, dtype=bool)
+    is_perturbed: Bools = np.ones(n, dtype=bool)
     environments = None
     if knockouts:
-        rates, jolted, environments = _knockouts(n, d, nodes, rng)
+        rates, is_perturbed, environments = _knockouts(n, d, nodes, rng)
     causes, effects = graph.nonzero()
-    half, steepness = rng.uniform(0.1, 0.9, (1, len(causes))), rng.uniform(1, 4, (1, len(causes)))
+    half_saturation, steepness = rng.uniform(0.1, 0.9, (1, len(causes))), rng.uniform(1, 4, (1, len(causes)))
     weights = np.zeros((len(causes), nodes), dtype=np.float32)
-    weights[np.arange(len(causes)), effects] = rng.uniform(0.3, 1, len(causes)) * rng.choice(
-        [1, 1, -1], len(causes)
-    )
+    strengths, signs = rng.uniform(0.3, 1, len(causes)), rng.choice([1, 1, -1], len(causes))
+    weights[np.arange(len(causes)), effects] = strengths * signs
     weights /= np.maximum(np.abs(weights).sum(axis=0, keepdims=True), 1e-9) ** rng.uniform(0.5, 1)
     basal = np.where(graph.any(axis=0), 0.05 - np.minimum(weights, 0).sum(axis=0), rng.uniform(0.4, 1, nodes))
-    basal = basal[None] + jolted[:, None] * rng.normal(0, rng.uniform(0.08, 0.3), (n, nodes))
+    basal = basal[None] + is_perturbed[:, None] * rng.normal(0, rng.uniform(0.08, 0.3), (n, nodes))
     rates = rates * rng.lognormal(0, rng.uniform(0.02, 0.2), (n, nodes))
     values = np.full((n, nodes), 0.5, dtype=np.float32)
-    for _ in range(min(nodes + 2, ROUNDS // 2)):
-        bound = np.power(values[:, causes] / half + 1e-4, steepness, dtype=np.float32)
+    for _ in range(min(nodes + 2, MOST_ROUNDS)):
+        bound = np.power(values[:, causes] / half_saturation + 1e-4, steepness, dtype=np.float32)
         values = 0.2 * values + 0.8 * rates * np.clip(basal + bound / (1 + bound) @ weights, 0.01, 1)
     seen = values * rng.lognormal(0, rng.uniform(0.02, 0.2), values.shape)
     return np.abs(seen + rng.uniform(0.003, 0.05) * rng.normal(size=values.shape)), environments
 
 
 def _knockouts(n: int, d: int, nodes: int, rng: Rng) -> tuple[Floats, Bools, Environments]:
-    """The rates of making, the rows whose basal rates are all disturbed, and the environments."""
+    """Return each gene's rate of making, the rows whose basal rates are perturbed, and the environments."""
     genes = rng.permutation(d)[: max(min(rng.choice([d, d, d // 2]), n // 3), 1)]
     depths = [[0.0], [0.0, 0.5], [0.25]][rng.integers(3)]
     hit = np.tile(np.eye(nodes, dtype=bool)[genes], (len(depths), 1))
@@ -116,5 +118,5 @@ def _knockouts(n: int, d: int, nodes: int, rng: Rng) -> tuple[Floats, Bools, Env
     rest = len(hit) + (rng.random(n - each * len(hit)) < rng.choice([0, 0.65]))
     of_row = np.concatenate([np.repeat(np.arange(len(hit)), each), np.sort(rest)])
     targets = np.concatenate([hit[:, :d], [[False] * d, [True] * d]])
-    jolted = (of_row == len(hit) + 1) | (rng.random() < 0.25)
-    return rates[of_row], jolted, Environments(of_row, tuple(map(str, range(len(targets)))), targets)
+    is_perturbed = (of_row == len(hit) + 1) | (rng.random() < 0.25)
+    return rates[of_row], is_perturbed, Environments(of_row, tuple(map(str, range(len(targets)))), targets)

@@ -8,6 +8,9 @@ from tactic.arrays import Floats
 from tactic.tables.table import Environments
 
 Rng = np.random.Generator
+BATCH_SHARE = 0.22
+"""How often the environments are batches, and not experiments."""
+KNOWN_TARGET_SHARE = 0.87
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,16 +23,18 @@ class Actions:
     """What the table's reader is told, which leaves out the effects beside the target."""
 
     def on(self, node: int, z: Floats) -> Floats:
+        """Return the values that `node` takes under these actions, where it would have had the (n,) `z`."""
         return self.kept[:, node] * z + self.added[:, node]
 
 
 def no_actions(n: int, nodes: int) -> Actions:
+    """Return the actions of a purely observational table, which change nothing."""
     return Actions(np.ones((n, nodes)), np.zeros((n, nodes)))
 
 
 def draw_actions(n: int, d: int, nodes: int, rng: Rng) -> Actions:
-    """Experiments on the first `d` nodes, with known or unknown targets, or batches that shift many."""
-    batches = rng.random() < 0.22
+    """Draw experiments on the first `d` nodes, with known or unknown targets, or batches that shift many."""
+    batches = rng.random() < BATCH_SHARE
     if batches:
         count = min(int(rng.choice([2, 2, 3, 4, 6, 12, 25])), n // 5)
         targets = np.zeros((count, nodes), dtype=bool)
@@ -47,14 +52,16 @@ def draw_actions(n: int, d: int, nodes: int, rng: Rng) -> Actions:
     hard = targets & (rng.random(shape) < rng.choice([1, 1, 0.5, 0]))
     size = rng.choice([0.3, 1, 2, 2, 3, 5]) * rng.lognormal(0, 0.4, shape)
     shift = size * np.where(rng.random(shape) < rng.choice([0, 0.5, 0.5, 1]), -1, 1)
-    beside = rng.random(shape) < (rng.choice([0.4, 1, 1]) if batches else rng.choice([0, 0, 0, 0.1, 0.3, 1]))
+    off_target = rng.random(shape) < (
+        rng.choice([0.4, 1, 1]) if batches else rng.choice([0, 0, 0, 0.1, 0.3, 1])
+    )
     shift = np.where(
-        targets, shift, beside * rng.normal(0, rng.lognormal(0.2 if batches else -0.7, 0.6), shape)
+        targets, shift, off_target * rng.normal(0, rng.lognormal(0.2 if batches else -0.7, 0.6), shape)
     )
     kept = np.where(targets, ~hard * rng.uniform(rng.choice([0.3, 1]), 1, shape), 1.0)
-    kept *= np.where(beside, rng.lognormal(0, rng.choice([0, 0.3]), shape), 1)
+    kept *= np.where(off_target, rng.lognormal(0, rng.choice([0, 0.3]), shape), 1)
     scatter = hard * rng.choice([0.1, 0.5, 1, 1, 2]) * rng.lognormal(0, 0.3, shape)
     added = shift[of_row] + scatter[of_row] * rng.normal(size=(n, nodes))
-    known = not batches and rng.random() < 0.87
+    known = not batches and rng.random() < KNOWN_TARGET_SHARE
     labels = tuple(map(str, range(len(targets))))
     return Actions(kept[of_row], added, Environments(of_row, labels, targets[:, :d] if known else None))

@@ -7,15 +7,23 @@ from tactic.datasets.simulated.broad.graphs import draw_graph
 from tactic.graphs.dag import reachability
 from tactic.graphs.random import shuffled
 
+SHAPES = {"broad": 0.42, "sparse": 0.3, "tree": 0.14, "layers": 0.14}
+"""How often a graph has each shape."""
+
 
 def draw_dag(d: int, rng: np.random.Generator) -> Bools:
-    kind = rng.choice(["broad", "sparse", "tree", "layers"], p=[0.42, 0.3, 0.14, 0.14])
+    """Draw a DAG of `d` nodes in one of the `SHAPES`."""
+    kind = rng.choice(list(SHAPES), p=list(SHAPES.values()))
     if kind == "tree":
         return draw_tree(d, rng) if rng.random() < 0.4 else draw_tree(d, rng).T
     if kind == "layers":
         layer = np.sort(rng.integers(rng.integers(2, 5), size=d))
-        gap = layer[None] - layer[:, None]
-        chance = (gap == 1) + rng.choice([0, 0.3]) * (gap > 1) + rng.choice([0, 0.3]) * np.triu(gap == 0, 1)
+        layers_apart = layer[None] - layer[:, None]
+        chance = (
+            (layers_apart == 1)
+            + rng.choice([0, 0.3]) * (layers_apart > 1)
+            + rng.choice([0, 0.3]) * np.triu(layers_apart == 0, 1)
+        )
         chance = chance * rng.lognormal(0, rng.uniform(0, 1), (d, 1))
         parents = rng.uniform(1, 3.5)
         return shuffled(
@@ -28,16 +36,21 @@ def draw_dag(d: int, rng: np.random.Generator) -> Bools:
 
 
 def draw_tree(d: int, rng: np.random.Generator) -> Bools:
-    """Edges run towards the root, along long branches or short ones. A few nodes have a second child."""
-    graph, continues, seconds = np.zeros((d, d), dtype=bool), rng.uniform(0, 0.8), rng.choice([0, 0.15, 0.4])
+    """Draw a tree whose edges run towards the root. A few nodes get a second child."""
+    graph, continues, second_children = (
+        np.zeros((d, d), dtype=bool),
+        rng.uniform(0, 0.8),
+        rng.choice([0, 0.15, 0.4]),
+    )
     for node in range(1, d):
         graph[node, node - 1 if rng.random() < continues else rng.integers(node)] = True
-        graph[node, rng.integers(node)] |= rng.random() < seconds
+        graph[node, rng.integers(node)] |= rng.random() < second_children
     return shuffled(graph, rng)
 
 
 def with_feedback(dag: Bools, rng: np.random.Generator) -> Bools:
-    """Some edges answered by their reverse, and some longer paths closed."""
+    """Add cycles to `dag`, by answering some edges with their reverse and closing some longer paths."""
     answered = dag.T & (rng.random(dag.shape) < rng.uniform(0, 0.35))
     paths = reachability(dag).T
-    return dag | answered | paths & (rng.random(dag.shape) < 0.08 * dag.sum() / max(paths.sum(), 1))
+    closed = paths & (rng.random(dag.shape) < 0.08 * dag.sum() / max(paths.sum(), 1))
+    return dag | answered | closed

@@ -5,7 +5,7 @@ from scipy.special import expit
 
 from tactic.arrays import Bools, Floats
 from tactic.datasets.simulated.broad import mechanisms, noise
-from tactic.datasets.simulated.broad.noise import unit
+from tactic.datasets.simulated.broad.noise import sometimes, unit_variance
 from tactic.datasets.simulated.untidy import categories
 from tactic.datasets.simulated.untidy.background import Background
 from tactic.datasets.simulated.untidy.experiments import Actions
@@ -25,21 +25,21 @@ MIXTURES = {
 
 
 class Structural:
-    """One table's style, which its nodes follow more or less closely."""
+    """This draws one table's style, which its nodes then follow more or less closely."""
 
     def __init__(self, background: Background, actions: Actions, untidiness: float, rng: Rng) -> None:
         self.background, self.actions, self.rng = background, actions, rng
         self.mixture = list(MIXTURES)[rng.choice(len(MIXTURES), p=list(MIXTURES.values()))]
         self.mechanism = rng.choice(["linear", "monotone", mechanisms.draw_kind(rng)], p=[0.25, 0.2, 0.55])
         self.noise = "gaussian" if rng.random() < 0.25 else noise.draw_kind(rng)
-        self.mixed_mechanisms, self.mixed_noise, self.per_parent = rng.random(3) < 0.4
+        self.mixed_mechanisms, self.mixed_noise, self.grows_with_parents = rng.random(3) < 0.4
         self.log_signal, self.bend = rng.normal(0.15, 0.7), rng.lognormal(-0.1, 0.4)
-        self.unevenness, self.negative = rng.uniform(0.1, 0.8), rng.choice([0.5, 0.5, 0.2, 0])
+        self.unevenness, self.negative_share = rng.uniform(0.1, 0.8), rng.choice([0.5, 0.5, 0.2, 0])
         self.weight_spread = rng.choice([0.25, 0.4, 0.9])
-        self.uneven_noise = rng.uniform(0.2, 0.8) * (rng.random() < 0.15 + 0.3 * untidiness)
-        self.varying_effects = rng.uniform(0.1, 0.6) * (rng.random() < 0.25 * untidiness)
-        self.designed = rng.choice([0.4, 1]) * (rng.random() < 0.15)
-        self.derived = rng.uniform(0.1, 0.4) * (rng.random() < 0.25 * untidiness)
+        self.uneven_noise = sometimes(rng.uniform(0.2, 0.8), 0.15 + 0.3 * untidiness, rng)
+        self.varying_effects = sometimes(rng.uniform(0.1, 0.6), 0.25 * untidiness, rng)
+        self.designed_share = sometimes(rng.choice([0.4, 1]), 0.15, rng)
+        self.derived_share = sometimes(rng.uniform(0.1, 0.4), 0.25 * untidiness, rng)
         self.by_chances = rng.choice([0, 0.5, 1]) if self.mixture[0] < 0.5 else 0
         self.by_any_cause = rng.choice([0, 0.3, 1])
         self.rarity = rng.uniform(0.02, 0.3)
@@ -47,41 +47,47 @@ class Structural:
         """The number of combinations of the designed columns so far."""
 
     def simulate(self, graph: Bools) -> tuple[Floats, Bools]:
-        """(n, nodes) values, and which columns are unordered codes."""
+        """Return the (n, nodes) values on `graph`, and which columns hold unordered levels."""
         values, unordered = np.zeros(self.background.inputs.shape), np.zeros(len(graph), dtype=bool)
         for node in topological_order(graph):
             response = RESPONSES[self.rng.choice(len(RESPONSES), p=self.mixture)]
-            parents, coded = values[:, graph[:, node]], unordered[graph[:, node]]
-            if not len(coded) and self.rng.random() < self.designed:
+            parents, is_unordered = values[:, graph[:, node]], unordered[graph[:, node]]
+            if not len(is_unordered) and self.rng.random() < self.designed_share:
                 column = self._designed(node)
-            elif response == "quantity" and len(coded) > 1 and self.rng.random() < self.derived:
-                column = self.actions.on(node, self._derived(self._quantities(parents, coded)))
+            elif response == "quantity" and len(is_unordered) > 1 and self.rng.random() < self.derived_share:
+                column = self.actions.on(node, self._derived(self._quantities(parents, is_unordered)))
             else:
-                column = self._respond(node, response, parents, coded)
-            unordered[node] = response == "unordered" and 2 < len(np.unique(column)) <= 30
-            values[:, node] = np.unique(column, return_inverse=True)[1] if unordered[node] else unit(column)
+                column = self._respond(node, response, parents, is_unordered)
+            unordered[node] = response == "unordered" and 2 < len(np.unique(column)) <= categories.MOST_LEVELS
+            values[:, node] = (
+                np.unique(column, return_inverse=True)[1] if unordered[node] else unit_variance(column)
+            )
         return values, unordered
 
-    def _respond(self, node: int, response: str, parents: Floats, coded: Bools) -> Floats:
+    def _respond(self, node: int, response: str, parents: Floats, is_unordered: Bools) -> Floats:
         rng, n = self.rng, len(parents)
         levels = {"yes_no": 2, "unordered": categories.draw_level_count(n, rng)}.get(response)
         outside = self.background.inputs[:, node]
         undisturbed = not outside.any() and not self.background.time.memory
         if response == "yes_no" and undisturbed and rng.random() < self.by_any_cause:
-            leak = self.rarity * rng.lognormal(-1.5 if len(coded) else 0, 0.6)
-            present = 1.0 * (self._quantities(parents, coded) > 0)
-            return self._set(node, categories.from_any_cause(present, min(leak, 0.6), rng))
-        if levels and undisturbed and len(coded) and rng.random() < self.by_chances:
-            return self._set(node, categories.from_chances(categories.cells_of(parents, rng), levels, rng))
+            leak = self.rarity * rng.lognormal(-1.5 if len(is_unordered) else 0, 0.6)
+            present = 1.0 * (self._quantities(parents, is_unordered) > 0)
+            return self._intervene_on_levels(node, categories.from_any_cause(present, min(leak, 0.6), rng))
+        if levels and undisturbed and len(is_unordered) and rng.random() < self.by_chances:
+            return self._intervene_on_levels(
+                node, categories.from_chances(categories.cells_of(parents, rng), levels, rng)
+            )
 
-        signal = self._signal(parents, coded)
+        signal = self._signal(parents, is_unordered)
         if response == "unordered" and levels and rng.random() < 0.75:
             scores = np.column_stack(
-                [signal + outside, self._signal(parents, coded), self._signal(parents, coded)]
+                [signal + outside, self._signal(parents, is_unordered), self._signal(parents, is_unordered)]
             )
-            return self._set(node, categories.from_scores(scores @ rng.normal(0, 0.9, (3, levels)), rng))
+            return self._intervene_on_levels(
+                node, categories.from_scores(scores @ rng.normal(0, 0.9, (3, levels)), rng)
+            )
         raw = signal + outside + self._error(node, signal)
-        z = self.actions.on(node, unit(raw))
+        z = self.actions.on(node, unit_variance(raw))
         if response == "quantity":
             return z
         if response == "count":
@@ -91,20 +97,23 @@ class Structural:
         cuts = rng.uniform(-1.6, 1.6, (levels or rng.integers(3, 8)) - 1)
         return 1.0 * np.searchsorted(np.sort(cuts), z)
 
-    def _signal(self, parents: Floats, coded: Bools) -> Floats:
+    def _signal(self, parents: Floats, is_unordered: Bools) -> Floats:
         rng, n, p = self.rng, len(parents), int(parents.shape[1])
         if not p:
             return np.zeros(n)
-        weights = rng.lognormal(0, self.weight_spread, p) * np.where(rng.random(p) < self.negative, -1, 1)
-        kind = mechanisms.draw_kind(rng) if self.mixed_mechanisms else self.mechanism
-        signal = unit(mechanisms.draw_signal(kind, self._quantities(parents, coded), weights, self.bend, rng))
-        if self.varying_effects:
-            signal = signal * (
-                1 + self.varying_effects * self.background.time.persist(rng.normal(size=n), rng)
-            )
-        strength = rng.lognormal(self.log_signal, self.unevenness) * (
-            np.sqrt(p / 1.5) if self.per_parent else 1
+        weights = rng.lognormal(0, self.weight_spread, p) * np.where(
+            rng.random(p) < self.negative_share, -1, 1
         )
+        kind = mechanisms.draw_kind(rng) if self.mixed_mechanisms else self.mechanism
+        signal = unit_variance(
+            mechanisms.draw_signal(kind, self._quantities(parents, is_unordered), weights, self.bend, rng)
+        )
+        if self.varying_effects:
+            variation = self.background.time.persist(rng.normal(size=n), rng)
+            signal = signal * (1 + self.varying_effects * variation)
+        strength = rng.lognormal(self.log_signal, self.unevenness)
+        if self.grows_with_parents:
+            strength *= np.sqrt(p / 1.5)
         return strength * self.background.time.arrive(signal, rng)
 
     def _error(self, node: int, signal: Floats) -> Floats:
@@ -112,39 +121,40 @@ class Structural:
         error = noise.draw_noise(noise.draw_kind(rng) if self.mixed_noise else self.noise, len(signal), rng)
         error = self.background.time.persist(error, rng) * self.background.spread[:, node]
         return (
-            error * np.exp(self.uneven_noise * 2 * np.tanh(unit(signal) / 2)) if self.uneven_noise else error
+            error * np.exp(self.uneven_noise * 2 * np.tanh(unit_variance(signal) / 2))
+            if self.uneven_noise
+            else error
         )
 
-    def _quantities(self, parents: Floats, coded: Bools) -> Floats:
+    def _quantities(self, parents: Floats, is_unordered: Bools) -> Floats:
         quantities = parents.copy()
-        for place in np.flatnonzero(coded):
+        for place in np.flatnonzero(is_unordered):
             quantities[:, place] = categories.as_quantity(parents[:, place], self.rng)
         return quantities
 
-    def _set(self, node: int, codes: Floats) -> Floats:
+    def _intervene_on_levels(self, node: int, codes: Floats) -> Floats:
         """An action on a category puts a row into the first level or the last, the stronger the oftener."""
         added = self.actions.added[:, node]
         moved = self.rng.random(len(codes)) > self.actions.kept[:, node] * 2 * expit(-np.abs(added))
         return np.where(moved, np.where(added > 0, codes.max(), 0), codes)
 
     def _designed(self, node: int) -> Floats:
-        """A few chosen settings: crossed with the earlier ones while the rows allow, or else drawn."""
+        """Choose a few settings, crossed with the earlier ones while the rows allow, and else drawn."""
         rng, n = self.rng, len(self.background.inputs)
         count = int(rng.choice([2, 2, 3, 4, 6, 12]))
         crossed = self.runs * count <= n / 2 and rng.random() < 0.7
         codes = np.arange(n) // self.runs % count if crossed else rng.integers(count, size=n)
         self.runs *= count if crossed else 1
         self.background.shared[:, node] = False
-        return self._set(
-            node, np.cumsum(rng.uniform(0.5, 1, count) * rng.choice([1, 1.5]) ** np.arange(count))[codes]
-        )
+        settings = np.cumsum(rng.uniform(0.5, 1, count) * rng.choice([1, 1.5]) ** np.arange(count))
+        return self._intervene_on_levels(node, settings[codes])
 
     def _derived(self, parents: Floats) -> Floats:
-        """A sum, or a product or ratio, of positive quantities, with no more noise than rounding leaves."""
+        """Return a sum, product or ratio of positive quantities, with no more noise than rounding leaves."""
         rng, p = self.rng, parents.shape[1]
         positive = parents - parents.min(axis=0, keepdims=True) + rng.lognormal(0.3, 0.8, (1, p))
         if rng.random() < 0.5:
             exact = positive @ rng.lognormal(0, 0.5, p)
         else:
             exact = np.exp(np.log(positive) @ rng.choice([1, 1, -1], p))
-        return unit(exact) + rng.lognormal(-2.8, 0.9) * rng.normal(size=len(exact))
+        return unit_variance(exact) + rng.lognormal(-2.8, 0.9) * rng.normal(size=len(exact))

@@ -11,7 +11,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.additive.pruning import prune
 from tactic.methods.baselines.additive.splines import spline_basis
 from tactic.methods.baselines.contract import check_level, discovery_of, refuse_knowledge
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table, standardise
 
 ROWS_PER_PARENT = 20
@@ -19,7 +19,7 @@ TINY = 1e-10
 
 
 @dataclass(frozen=True)
-class CAM:
+class CAM(Method):
     """Add the edge that most raises the likelihood until none fits, then prune at level `alpha`."""
 
     alpha: float = 0.001
@@ -42,7 +42,8 @@ def _add_edges(data: Floats, splines: int) -> Bools:
     models = [_AdditiveModel(targets[:, node], bases, n) for node in range(d)]
     gains = np.column_stack([model.gains for model in models])
     dag, reach = np.zeros((d, d), dtype=bool), np.eye(d, dtype=bool)
-    while (open_edges := ~dag & ~reach.T & (dag.sum(axis=0) < max(n // ROWS_PER_PARENT, 1))).any():
+    most_parents = max(n // ROWS_PER_PARENT, 1)
+    while (open_edges := ~dag & ~reach.T & (dag.sum(axis=0) < most_parents)).any():
         source, target = np.argwhere(open_edges)[gains[open_edges].argmax()]
         dag[source, target] = True
         reach |= np.outer(reach[:, source], reach[target])
@@ -52,7 +53,7 @@ def _add_edges(data: Floats, splines: int) -> Bools:
 
 
 def _compressed(data: Floats, splines: int) -> tuple[Floats, Floats]:
-    """The (rows, d) columns and their zero-padded (d, rows, width) bases, rotated into few rows."""
+    """Rotate the columns and their zero-padded bases into few rows, as (rows, d) and (d, rows, width)."""
     d, width = data.shape[1], splines - 1
     bases = [spline_basis(column, splines) for column in data.T]
     padded = [np.pad(basis, ((0, 0), (0, width - basis.shape[1]))) for basis in bases]

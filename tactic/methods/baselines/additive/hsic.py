@@ -7,10 +7,11 @@ from scipy.special import gammaincc
 from tactic.arrays import Floats
 
 WIDTH_ROWS = 100
+"""As in lingam, a kernel's width is the median distance among this many of the first rows."""
 
 
 def hsic_test(first: Floats, second: Floats) -> tuple[float, float]:
-    """The statistic, and its p-value under a gamma approximation. Each input is (n,) or (n, columns)."""
+    """Return the statistic, and its p-value by a gamma approximation. Each input is (n,) or (n, columns)."""
     n = len(first)
     (product, first_mean), (other, second_mean) = _centred_kernel(first), _centred_kernel(second)
     product *= other
@@ -24,7 +25,7 @@ def hsic_test(first: Floats, second: Floats) -> tuple[float, float]:
 
 
 def _centred_kernel(values: Floats) -> tuple[Floats, float]:
-    """A Gaussian kernel matrix, doubly centred, and its mean off the diagonal before that."""
+    """Return a doubly centred Gaussian kernel matrix, and its mean off the diagonal before centring."""
     n = len(values)
     x = values.reshape(n, -1) - values.mean(axis=0)
     distances = pdist(x[:WIDTH_ROWS], "sqeuclidean")

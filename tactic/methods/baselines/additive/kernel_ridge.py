@@ -15,7 +15,10 @@ EXPONENT_LIMIT = 100.0
 
 
 def held_out_residuals(inputs: Floats, target: Floats, gamma: float, ridge: float, folds: int) -> Floats:
-    """`target` less its prediction from the other consecutive folds, with kernel exp(-gamma distance^2)."""
+    """Return `target` less its prediction from the other consecutive folds.
+
+    The kernel is exp(-gamma * distance^2).
+    """
     held_out = np.array_split(np.arange(len(target)), min(folds, len(target)))
     features = _features(inputs[:, 0], gamma) if inputs.shape[1] == 1 else None
     if features is not None:
@@ -33,7 +36,7 @@ def held_out_residuals(inputs: Floats, target: Floats, gamma: float, ridge: floa
 
 
 def _features(x: Floats, gamma: float) -> Floats | None:
-    """The kernel of one variable as a few features, by pivoted Cholesky; None if a few are not enough."""
+    """Write the kernel of one variable as a few features, by pivoted Cholesky, or None if it needs many."""
     features, unexplained = np.zeros((MAX_FEATURES, len(x))), np.ones(len(x))
     for rank in range(MAX_FEATURES):
         pivot = unexplained.argmax()

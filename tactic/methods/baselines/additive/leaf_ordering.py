@@ -12,17 +12,22 @@ from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines import contract
 from tactic.methods.baselines.additive.pruning import complete_dag, prune
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.progress import track
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class LeafOrdering(ABC):
+class LeafOrdering(Method, ABC):
+    """This orders the columns by removing leaves, and prunes each node's parents at the level `alpha`."""
+
     stein_ridge: float = 0.001
+    """The ridge of the kernel estimate of the log-density's derivatives."""
     alpha: float = 0.05
     splines: int = 10
+    """The splines of each parent in the pruning."""
     max_rows: int = 2000
+    """The most rows that the ordering reads."""
 
     def __post_init__(self) -> None:
         contract.check_level(self.alpha)
@@ -42,11 +47,11 @@ class LeafOrdering(ABC):
 
     @abstractmethod
     def find_leaf(self, values: Floats) -> int:
-        """The column of (n, d) `values` that most looks as if it had no children."""
+        """Return the column of the (n, d) `values` that most looks as if it had no children."""
 
 
 def stein_derivatives(values: Floats, ridge: float) -> tuple[Floats, Floats]:
-    """The gradient of the log-density and the diagonal of its Hessian at each row, both (n, d)."""
+    """Estimate the gradient of the log-density and the diagonal of its Hessian at each row, both (n, d)."""
     x = values - values.mean(axis=0)
     distances = pdist(x)
     # Rows of discrete data may coincide so often that the median of all distances is 0.

@@ -13,7 +13,7 @@ from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering, stein_
 
 @dataclass(frozen=True)
 class NoGAM(LeafOrdering):
-    """`ridge`, `gamma` and `folds` set the cross-validated kernel regressions."""
+    """NoGAM finds leaves by cross-validated kernel regressions, which `ridge`, `gamma` and `folds` set."""
 
     ridge: float = 0.01
     gamma: float = 0.01
@@ -27,6 +27,7 @@ class NoGAM(LeafOrdering):
         check_at_least(2, folds=self.folds)
 
     def find_leaf(self, values: Floats) -> int:
+        """Return the column whose entry of the score is best predicted by its own residual."""
         gradient, _ = stein_derivatives(values, self.stein_ridge)
         errors = []
         for node in range(values.shape[1]):

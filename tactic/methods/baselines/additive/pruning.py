@@ -15,12 +15,13 @@ SMOOTH_TERMS = (1, 3)
 
 
 def complete_dag(order: Ints) -> Bools:
-    """Every edge that agrees with `order`, which lists causes first."""
+    """Return every edge that agrees with `order`, which lists causes first."""
     position = np.argsort(order)
     return position[:, None] < position[None, :]
 
 
 def prune(values: Floats, dag: Bools, alpha: float, splines: int) -> Bools:
+    """Keep the edges of `dag` whose term in the child's additive model is significant at `alpha`."""
     data = standardise(values)
     bases = [spline_basis(column, splines) for column in data.T]
     kept = np.zeros_like(dag)
@@ -32,7 +33,7 @@ def prune(values: Floats, dag: Bools, alpha: float, splines: int) -> Bools:
 
 
 def term_p_values(target: Floats, terms: list[Floats]) -> Floats:
-    """For each (n, width) term of `spline_basis`, whether the centred `target` needs it beside the others.
+    """Test whether the centred `target` needs each (n, width) term of `spline_basis` beside the others.
 
     One F test of a whole term has little power against a nearly linear effect. So, as a smoothing spline
     would, the test also tries smoother terms, and pays for the choice by Bonferroni's correction.

@@ -11,13 +11,13 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines import contract
 from tactic.methods.baselines.additive.hsic import hsic_test
 from tactic.methods.baselines.additive.splines import affordable_splines, spline_basis
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class RESIT:
-    """Additive regressions, and HSIC tests at level `alpha`."""
+class RESIT(Method):
+    """RESIT fits additive regressions, and tests their residuals by HSIC at the level `alpha`."""
 
     alpha: float = 0.01
     splines: int = 10
@@ -58,7 +58,7 @@ class RESIT:
 
 
 def additive_residual(target: Floats, bases: list[Floats], splines: int) -> Floats:
-    """`target` less its regression on the parents' (n, width) spline bases, up to a constant."""
+    """Return `target` less its regression on the parents' (n, width) spline bases, up to a constant."""
     if not bases:
         return target
     width = affordable_splines(splines, len(target), len(bases)) - 1

@@ -9,8 +9,11 @@ from tactic.methods.baselines.additive.leaf_ordering import LeafOrdering, stein_
 
 @dataclass(frozen=True)
 class SCORE(LeafOrdering):
+    """SCORE finds leaves by the Hessian of the log-density."""
+
     revision: ClassVar[int] = 1
 
     def find_leaf(self, values: Floats) -> int:
+        """Return the column whose diagonal entry of the Hessian varies least over the rows."""
         _, hessian_diagonal = stein_derivatives(values, self.stein_ridge)
         return int(hessian_diagonal.var(axis=0).argmin())

@@ -1,23 +1,27 @@
 """Cubic regression splines, for the baselines that fit additive models."""
 
+import math
+
 import numpy as np
 from scipy.interpolate import BSpline
 
 from tactic.arrays import Floats
 
+ROWS_PER_COEFFICIENT = 3
 CUBIC = 4
 """The number of B-splines that span a single cubic."""
 
 
 def affordable_splines(splines: int, rows: int, parents: int) -> int:
-    """CAM's rule for little data: at least three rows for each coefficient."""
-    return min(splines, max(-(-rows // (3 * parents)), 2))
+    """Return how many splines each parent may have, by CAM's rule of three rows for each coefficient."""
+    return min(splines, max(math.ceil(rows / (ROWS_PER_COEFFICIENT * parents)), 2))
 
 
 def spline_basis(column: Floats, splines: int) -> Floats:
-    """(n,) -> (n, fewer than `splines`): centred orthonormal functions, smoothest first, from the line on.
+    """Return fewer than `splines` centred orthonormal functions of an (n,) column, smoothest first.
 
-    Leading columns therefore span a smoother model. A column with few distinct values gives few functions.
+    The first is the line, and leading functions span a smoother model. A column with few distinct values
+    gives few functions.
     """
     if np.ptp(column) == 0:
         return np.empty((len(column), 0))

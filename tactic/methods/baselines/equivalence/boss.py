@@ -9,13 +9,16 @@ from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines import contract
 from tactic.methods.baselines.endpoints import from_causal_learn
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class BOSS:
-    """A linear Gaussian likelihood, less `penalty` times log n for each edge: 1 is twice the BIC's."""
+class BOSS(Method):
+    """BOSS searches orders for the best linear Gaussian likelihood, less `penalty` times log n an edge.
+
+    A penalty of 1 is twice the BIC's.
+    """
 
     penalty: float = 1.0
     revision: ClassVar[int] = 1

@@ -12,13 +12,13 @@ from tactic.errors import check_at_least
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import as_levels, discovery_of, refuse_knowledge
 from tactic.methods.baselines.equivalence.greedy_search import greedy_search
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class CategoricalGES:
-    """Continuous columns are cut into `bins` equally common levels."""
+class CategoricalGES(Method):
+    """This is GES on levels. Continuous columns are first cut into `bins` equally common ones."""
 
     bins: int = 3
     handles: ClassVar[tuple[str, ...]] = ("categories",)
@@ -34,7 +34,11 @@ class CategoricalGES:
 
 
 def bdeu(levels: Ints, node: int, parents: tuple[int, ...]) -> float:
-    """With causal-learn's priors: one row, and one parent a node. Its own score is many times slower."""
+    """Return the BDeu score of `node` given `parents`, for (n, d) `levels`.
+
+    The priors are causal-learn's: one imaginary row, and one parent a node. Its own score is many times
+    slower.
+    """
     sizes, group = levels[:, [node, *parents]].max(axis=0) + 1, np.zeros(len(levels), dtype=int)
     for parent, size in zip(parents, sizes[1:], strict=True):
         group = np.unique(group * size + levels[:, parent], return_inverse=True)[1]

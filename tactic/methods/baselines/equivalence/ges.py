@@ -13,13 +13,13 @@ from tactic.methods.baselines.contract import (
     require_independent_columns,
 )
 from tactic.methods.baselines.endpoints import from_causal_learn
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class GES:
-    """A linear Gaussian likelihood, less `penalty` times log n for each edge: 0.5 is the BIC."""
+class GES(Method):
+    """GES maximises a linear Gaussian likelihood, less `penalty` times log n an edge. 0.5 is the BIC."""
 
     penalty: float = 0.5
     revision: ClassVar[int] = 1

@@ -10,7 +10,10 @@ from tactic.arrays import Bools
 
 
 def greedy_search(score: Callable[[int, tuple[int, ...]], float], targets: Bools, turning: bool) -> Bools:
-    """The class that it ends in. `targets` is (environments, d). Without `turning` it is GES's two phases."""
+    """Return the equivalence class in which the search ends. `targets` is (environments, d).
+
+    Without `turning`, it runs only the two phases of GES.
+    """
     import gies
 
     cached = cache(score)
@@ -26,5 +29,5 @@ def greedy_search(score: Callable[[int, tuple[int, ...]], float], targets: Bools
             local_score(node, np.flatnonzero(into)) for node, into in enumerate(dag.T)
         ),
     )
-    phases = ["forward", "backward", *["turning"] * turning]
+    phases = ["forward", "backward", "turning"] if turning else ["forward", "backward"]
     return gies.fit(problem, phases=phases, iterate=turning)[0] != 0

@@ -10,13 +10,21 @@ from tactic.tables.table import Table, standardise
 
 WEAK = 0.03
 """The typical partial correlation of an edge that a few thousand rows miss."""
-LEAST_LEAK, MOST_TRUST = 0.02, 0.9
-DEGREE, CHUNK_ROWS = 5, 20_000
+UNLINKED = 0.3
+"""Only pairs whose link is less probable than this can be raised. The others form the working graph."""
+LEAST_LINK = 0.002
+"""Before the further rows are read, no link is taken to be less probable than this."""
+MOST_TRUST = 0.9
+"""A weak link gains at most this share of the probability that it lacks."""
+LEAST_LEAK, LEAK_QUANTILE, LEAST_INDIRECT = 0.02, 0.85, 0.15
+"""The leak is this quantile over the unlinked pairs with at least this much indirect dependence."""
+DEGREE, LARGEST_SCORE = 5, 6
+CHUNK_ROWS = 20_000
 
 
 def usable_rows(table: Table) -> Bools:
-    """Those without a gap, in which nothing was acted on."""
-    return (table.missing | table.acted_on).sum(axis=1) == 0
+    """Mark the rows that are complete and in which no column was intervened on."""
+    return ~(table.missing | table.acted_on).any(axis=1)
 
 
 def with_weak_links(table: Table, probabilities: Floats) -> Floats:
@@ -25,39 +33,56 @@ def with_weak_links(table: Table, probabilities: Floats) -> Floats:
     With this many rows, a regression's own faults look like dependence. So each partial correlation is held
     against what leaks through the given columns in the table's other pairs, as well as against chance.
     """
+    off_diagonal, link = ~np.eye(table.d, dtype=bool), probabilities + probabilities.T
+    graph = dag_of_links(probabilities, UNLINKED, off_diagonal, np.zeros_like(off_diagonal))
+    unlinked, chance_variance = (link < UNLINKED) & off_diagonal, 1 / table.n
+    partial, indirect = _tests(table, graph)
+
+    null_variance = chance_variance + np.square(
+        _leak(partial, indirect, unlinked, chance_variance) * indirect
+    )
+    precision_lost = 1 / null_variance - 1 / (null_variance + WEAK**2)
+    log_bayes_factors = (partial**2 * precision_lost - np.log1p(WEAK**2 / null_variance)) / 2
+    before = logit(np.clip(link, LEAST_LINK, UNLINKED))
+    # A link must pass every test, so the least favourable one counts.
+    rise = expit(log_bayes_factors.min(axis=0) + before) - expit(before)
+    gain = unlinked * MOST_TRUST * (1 - link) * np.maximum(rise, 0)
+
+    # Where the graph already has a path between the two, three quarters of the gain go its way.
+    reach = reachability(graph)
+    direction = (probabilities + 1e-12) / (link + 2e-12)
+    return probabilities + gain * np.where(reach | reach.T, (direction + 3 * reach) / 4, direction)
+
+
+def _tests(table: Table, graph: Bools) -> tuple[Floats, Floats]:
+    """Return `_partial_correlations` as (6, d, d): given nothing, the parents or the neighbours of i or j."""
     gram, owner = _gram(table)
-    d, link = table.d, probabilities + probabilities.T
-    graph = dag_of_links(probabilities, 0.3, ~np.eye(d, dtype=bool), np.zeros((d, d), dtype=bool))
-    sets = np.stack([0 * graph, graph.T, graph | graph.T]) > 0
+    conditions = [np.zeros_like(graph), graph.T, graph | graph.T]
     tests = [
-        [_partial_correlations(gram, owner, node, given) for node, given in enumerate(kind)] for kind in sets
+        [_partial_correlations(gram, owner, node, given) for node, given in enumerate(condition)]
+        for condition in conditions
     ]
     partial, indirect = np.moveaxis(np.array(tests), 2, 0)
+    return np.concatenate([partial, partial.mT]), np.concatenate([indirect, indirect.mT])
 
-    unlinked, chance = (link < 0.3) & ~np.eye(d, dtype=bool), 1 / table.n
-    partial, indirect = (np.concatenate([part, part.mT]) for part in (partial, indirect))
+
+def _leak(partial: Floats, indirect: Floats, unlinked: Bools, chance_variance: float) -> float:
+    """Estimate what share of an indirect dependence this table's regressions fail to remove."""
     weakest = np.abs(partial).argmin(axis=0)[None]
-    residue, through = (np.take_along_axis(part, weakest, axis=0)[0] for part in (partial, indirect))
-    judged = unlinked & (through > 0.15)
-    excess = np.sqrt(np.maximum(residue[judged] ** 2 - 2 * chance, 0)) / through[judged]
-    leak = max(float(np.quantile(excess, 0.85)) if judged.any() else 0, LEAST_LEAK)
-
-    null = chance + np.square(leak * indirect)
-    factors = (partial**2 * (1 / null - 1 / (null + WEAK**2)) - np.log1p(WEAK**2 / null)) / 2
-    before = logit(np.clip(link, 0.002, 0.3))
-    found = expit(factors.min(axis=0) + before) - expit(before)
-    gain = unlinked * MOST_TRUST * (1 - link) * np.maximum(found, 0)
-    reach = reachability(graph)
-    share = (probabilities + 1e-12) / (link + 2e-12)
-    return probabilities + gain * np.where(reach | reach.T, (share + 3 * reach) / 4, share)
+    left_over, through_others = (np.take_along_axis(test, weakest, axis=0)[0] for test in (partial, indirect))
+    judged = unlinked & (through_others > LEAST_INDIRECT)
+    if not judged.any():
+        return LEAST_LEAK
+    beyond_chance = np.sqrt(np.maximum(left_over[judged] ** 2 - 2 * chance_variance, 0))
+    return max(float(np.quantile(beyond_chance / through_others[judged], LEAK_QUANTILE)), LEAST_LEAK)
 
 
 def _gram(table: Table) -> tuple[Floats, Ints]:
-    """The mean products of some functions of each column, and the column of each function."""
+    """Return the mean products of some functions of each column, and the column that each function is of."""
     blocks = []
-    for column, coded in zip(table.values.T, table.unordered, strict=True):
-        own = [] if coded else [standardise(column[:, None]).clip(-6, 6)]
-        blocks.append(np.column_stack([*own, functions_of(column, coded, DEGREE)]).astype(np.float32))
+    for column, is_unordered in zip(table.values.T, table.unordered, strict=True):
+        own = [] if is_unordered else [standardise(column[:, None]).clip(-LARGEST_SCORE, LARGEST_SCORE)]
+        blocks.append(np.column_stack([*own, functions_of(column, is_unordered, DEGREE)]).astype(np.float32))
     owner = np.repeat(np.arange(table.d), [block.shape[1] for block in blocks])
     groups = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
     gram = np.zeros((len(owner),) * 2)
@@ -69,11 +94,13 @@ def _gram(table: Table) -> tuple[Floats, Ints]:
 
 
 def _partial_correlations(gram: Floats, owner: Ints, node: int, given: Bools) -> tuple[Floats, Floats]:
-    """(d,) each: of `node` with every column given some, and how much of both those explain."""
+    """Correlate `node` with each column `given` some others, and say how far those explain both."""
     first, used = np.flatnonzero(np.diff(owner, prepend=-1)), np.flatnonzero(given[owner])
-    links = gram[np.ix_(used, first)]
-    slopes = np.linalg.solve(gram[np.ix_(used, used)] + 1e-7 * np.eye(len(used)), links)
-    left = np.maximum(gram[first, first] - (links * slopes).sum(axis=0), 1e-9)
-    partial = (gram[first[node], first] - links[:, node] @ slopes) / np.sqrt(left * left[node])
-    explained = np.maximum(gram[first, first] / left - 1, 0)
+    covariances = gram[np.ix_(used, first)]
+    slopes = np.linalg.solve(gram[np.ix_(used, used)] + 1e-7 * np.eye(len(used)), covariances)
+    unexplained = np.maximum(gram[first, first] - (covariances * slopes).sum(axis=0), 1e-9)
+    partial = (gram[first[node], first] - covariances[:, node] @ slopes) / np.sqrt(
+        unexplained * unexplained[node]
+    )
+    explained = np.maximum(gram[first, first] / unexplained - 1, 0)
     return np.where(given, 0, partial), np.minimum(np.sqrt(explained * explained[node]), 3)

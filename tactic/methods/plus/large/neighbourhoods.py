@@ -16,13 +16,19 @@ from tactic.progress import track
 from tactic.tables.prepared import Prepared
 
 SIZE, MOST_NEIGHBOURS = 26, 16
-UNREAD = 0.05
-"""What the screening's hint is worth, for a pair that no network read."""
+"""A group has at most `SIZE` columns, of which one centre brings at most `MOST_NEIGHBOURS`."""
+HINT_WEIGHT = 0.05
+"""A pair that no network read gets the screening's hint, times this, as its probability."""
 NO_HIDDEN_CAUSE = -5.0
+"""The log-odds of a hidden cause, where no network has given any."""
+LEAST_PROBABILITY, MOST_PROBABILITY = 1e-12, 1 - 1e-6
 
 
 def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
-    """Groups of at most `SIZE` columns, and their centres. Each column is a centre among its neighbours."""
+    """Form groups of at most `SIZE` columns, and return each with its centres.
+
+    A centre is a column whose neighbours are all in the group, and every column is a centre of one group.
+    """
     families = {node: {node, *others[:MOST_NEIGHBOURS].tolist()} for node, others in neighbours.items()}
     waiting, groups = dict.fromkeys(sorted(families, key=lambda node: -len(families[node]))), []
     while waiting:
@@ -30,6 +36,7 @@ def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
         centres = []
         while waiting:
             inside = sorted(members & waiting.keys()) or [next(iter(waiting))]
+            # The next centre is the member that brings the fewest new columns.
             node = min(inside, key=lambda node: len(families[node] - members))
             if len(members | families[node]) > SIZE:
                 break
@@ -37,7 +44,7 @@ def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
             centres.append(node)
             del waiting[node]
         groups.append((np.array(sorted(members)), np.array(centres)))
-    return [group for group in groups if len(group[0]) > 1]
+    return [(columns, centres) for columns, centres in groups if len(columns) > 1]
 
 
 def read_in_neighbourhoods(
@@ -58,23 +65,28 @@ def read_in_neighbourhoods(
             for (members, centres), log_odds in zip(
                 track(groups, "Reading neighbourhoods"), answers, strict=True
             ):
-                central, block = 1.0 * np.isin(members, centres), np.ix_(members, members)
-                weights = central[:, None] + central[None]
-                hidden = (
-                    log_odds[..., 1] if log_odds.shape[-1] > 1 else np.full(weights.shape, NO_HIDDEN_CAUSE)
-                )
-                totals[block] += weights[..., None] * np.stack([log_odds[..., 0], hidden], axis=-1)
+                is_centre, block = np.isin(members, centres).astype(float), np.ix_(members, members)
+                weights = is_centre[:, None] + is_centre[None]
+                totals[block] += weights[..., None] * _with_hidden_causes(log_odds)
                 counts[block] += weights
         return _discounted(totals / np.maximum(counts, 1)[..., None], counts > 0, screening)
 
+    # The second pass reads the dependence that the first pass's graph leaves unexplained.
     first = Knowledge.none(d).choose_links(edge_probabilities(read(screening.neighbours())), 0.5)
     return read(screening.overlooked(first, counts > 0))
 
 
+def _with_hidden_causes(log_odds: Floats) -> Floats:
+    """Add the answer for hidden causes to the log-odds of a network that gives none."""
+    if log_odds.shape[-1] > 1:
+        return log_odds
+    return np.concatenate([log_odds, np.full_like(log_odds, NO_HIDDEN_CAUSE)], axis=-1)
+
+
 def _discounted(log_odds: Floats, read: Bools, screening: Screening) -> Floats:
-    """The networks do not know from how many pairs theirs were picked. The screening does."""
+    """Discount each pair by the screening's doubt, since the networks do not know how many were screened."""
     (link, direction), dependent = link_and_direction(log_odds), screening.dependent()
-    link = np.where(read, expit(link) * dependent, UNREAD * screening.hints())
-    edge = logit(link.clip(1e-12, 1 - 1e-6)) - np.logaddexp(0, -direction)
+    link = np.where(read, expit(link) * dependent, HINT_WEIGHT * screening.hints())
+    edge = logit(link.clip(LEAST_PROBABILITY, MOST_PROBABILITY)) - np.logaddexp(0, -direction)
     hidden = expit(np.where(read, log_odds[..., 1], NO_HIDDEN_CAUSE)) * dependent
-    return np.stack([edge, logit(hidden.clip(1e-12, 1 - 1e-6))], axis=-1)
+    return np.stack([edge, logit(hidden.clip(LEAST_PROBABILITY, MOST_PROBABILITY))], axis=-1)

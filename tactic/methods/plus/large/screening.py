@@ -11,73 +11,91 @@ from tactic.tables.ranks import legendre, normal_scores, quantiles
 from tactic.tables.row_order import innovations
 from tactic.tables.table import column_means, standardise
 
-ROUNDS, CURVES, NEAR_GAUSSIAN = 8, 4, 0.9
+FIRST_ROUNDS, SECOND_ROUNDS = 8, 3
+"""The most columns that a stepwise regression takes, in the first pass and in the second."""
+DEGREE = 4
+NEAR_GAUSSIAN = 0.9
+"""A column that correlates this much with its normal scores is used as it is."""
+SQUARE_PRICE = 3
+"""Dependence that shows only in a column's square must pay this many nats."""
 TYPICAL_STRAIGHT, TYPICAL_CURVED = 0.08, 0.015
-"""Prior variances of an edge's correlations: of its straight part, and of each curve."""
+"""The variances expected of an edge's correlations: that of its straight part, and that of each curve."""
 CONTEXT = 3
 """This many of a column's strongest associations are its neighbours, even if others explain them."""
 
 
 class Screening:
-    """Matrices hold log Bayes factors. The number of pairs enters through the share that is linked."""
+    """The screening regresses each column on the others stepwise, and scores pairs by log Bayes factors.
+
+    It allows for the number of pairs by estimating the share of them that is linked.
+    """
 
     def __init__(self, table: Prepared) -> None:
         first, (n, d) = table.completions[0], table.missing.shape
         values = innovations(first.values) if table.serial else first.values
         places = quantiles(values)
-        functions, gaussian = legendre(places, CURVES).copy(), normal_scores(places)
+        functions, gaussian = legendre(places, DEGREE).copy(), normal_scores(places)
         # Ranks bend a sum, so they replace only the columns that are far from Gaussian.
         functions[..., 0] = np.where(column_means(values * gaussian)[None] > NEAR_GAUSSIAN, values, gaussian)
         self._functions = _orthonormal(with_contrasts(functions, first.contrasts))
-        self._rows, self._worthwhile = n * table.seen_together, np.log(d) / 2
+        self._rows, self._least_gain = n * table.seen_together, np.log(d) / 2
 
-        self._added = self._factors(self._functions[:, 0], np.arange(d))
-        marginal = np.maximum(self._added, self._factors(self._functions[:, 1], np.arange(d)) - 3)
+        # These are (d, d) log Bayes factors: of what each column adds to a regression so far, of the pair
+        # alone, and of what a column added when it was picked.
+        self._added = self._log_bayes_factors(self._functions[:, 0], np.arange(d))
+        marginal = np.maximum(
+            self._added, self._log_bayes_factors(self._functions[:, 1], np.arange(d)) - SQUARE_PRICE
+        )
         self._marginal, self._picked = np.maximum(marginal, marginal.T), np.full((d, d), -np.inf)
-        self._pick(np.zeros((d, d), dtype=bool), np.eye(d, dtype=bool), self._added, ROUNDS)
-        self._prior = logit(_density(np.maximum(self._picked, self._picked.T)))
+        self._pick(np.zeros((d, d), dtype=bool), np.eye(d, dtype=bool), self._added, FIRST_ROUNDS)
+        self._log_odds_of_link = logit(_density(np.maximum(self._picked, self._picked.T)))
 
     def neighbours(self) -> dict[int, Ints]:
-        """Of each column, the strongest first."""
+        """Return each column's likely neighbours, the strongest first."""
         found = {}
         for node, picked in enumerate(np.maximum(self._picked, self._picked.T)):
-            context = _largest(self._marginal[node], -self._prior)[:CONTEXT]
-            found[node] = np.array([*dict.fromkeys([*_largest(picked, -np.inf), *context])], dtype=int)
+            context = _largest(self._marginal[node], -self._log_odds_of_link)[:CONTEXT]
+            without_repeats = dict.fromkeys([*_largest(picked, -np.inf), *context])
+            found[node] = np.array(list(without_repeats), dtype=int)
         return found
 
     def overlooked(self, graph: Bools, read: Bools) -> dict[int, Ints]:
-        """New neighbours for the columns whose parents in `graph` leave a dependence on one not yet `read`.
+        """Return new neighbours where the parents in `graph` leave a dependence on a column not yet `read`.
 
         The first regressions take a column's effects too, which can hide its causes.
         """
         nodes, barred = np.arange(len(graph)), reachability(graph) | np.eye(len(graph), dtype=bool)
-        added = self._factors(self._residuals(nodes, graph.T), nodes)
-        new = self._pick(graph.T, barred, added, 3) & ~graph.T
+        added = self._log_bayes_factors(self._residuals(nodes, graph.T), nodes)
+        new = self._pick(graph.T, barred, added, SECOND_ROUNDS) & ~graph.T
         return {
             node: np.concatenate([row.nonzero()[0] for row in (new[node], graph[:, node], graph[node])])
             for node in np.flatnonzero((new & ~read).any(axis=1)).tolist()
         }
 
     def dependent(self) -> Floats:
-        """(d, d), symmetric: the probability of any dependence."""
-        return expit(np.maximum(np.maximum(self._picked, self._picked.T), self._marginal) + self._prior)
+        """Return the symmetric (d, d) probability that a pair is dependent at all."""
+        return expit(
+            np.maximum(np.maximum(self._picked, self._picked.T), self._marginal) + self._log_odds_of_link
+        )
 
     def hints(self) -> Floats:
-        """(d, d), symmetric: a ranking, by what each pair adds to the regressions and by its dependence."""
-        return expit(np.maximum(self._added, self._added.T) + self._prior) * np.sqrt(self.dependent())
+        """Rank the pairs, as symmetric (d, d), by what each adds to the regressions and by its dependence."""
+        return expit(np.maximum(self._added, self._added.T) + self._log_odds_of_link) * np.sqrt(
+            self.dependent()
+        )
 
     def _pick(self, chosen: Bools, barred: Bools, added: Floats, rounds: int) -> Bools:
         """Grow each row of `chosen`. `added` holds what each column adds to it, and is kept up to date."""
         chosen, active = chosen.copy(), np.arange(len(chosen))
         for _ in range(rounds):
             offers = np.where(chosen[active] | barred[active], -np.inf, added[active])
-            worthwhile = offers.max(axis=1) > self._worthwhile
+            worthwhile = offers.max(axis=1) > self._least_gain
             active, best = active[worthwhile], offers.argmax(axis=1)[worthwhile]
             if not len(active):
                 break
             chosen[active, best] = True
             self._picked[active, best] = np.maximum(self._picked[active, best], added[active, best])
-            added[active] = self._factors(self._residuals(active, chosen), active)
+            added[active] = self._log_bayes_factors(self._residuals(active, chosen), active)
         return chosen
 
     def _residuals(self, nodes: Ints, chosen: Bools) -> Floats:
@@ -88,13 +106,14 @@ class Screening:
             residual -= np.linalg.solve(gram, design @ residual) @ design
         return standardise(residuals.T).T.astype(np.float32)
 
-    def _factors(self, targets: Floats, nodes: Ints) -> Floats:
-        """(nodes, d): for a straight or a curved effect of each column on the `targets`, against none."""
+    def _log_bayes_factors(self, targets: Floats, nodes: Ints) -> Floats:
+        """Weigh an effect of each column on each of the `targets` against none, as (nodes, d)."""
         (d, k, n), rows = self._functions.shape, self._rows[nodes]
         squares = np.square(targets @ self._functions.reshape(-1, n).T / n).reshape(len(targets), d, k)
         straight, curved = rows * TYPICAL_STRAIGHT, rows * TYPICAL_CURVED
         line = (rows * squares[..., 0] * straight / (1 + straight) - np.log1p(straight)) / 2
         bend = (rows * squares[..., 1:].sum(axis=-1) * curved / (1 + curved) - (k - 1) * np.log1p(curved)) / 2
+        # The effect is a line, a line with a bend, or at 1/e of the weight a bend alone: 2.4 in all.
         factors = np.logaddexp(line, bend + np.logaddexp(line, -1)) - np.log(2.4)
         factors[np.arange(len(nodes)), nodes] = -np.inf
         return factors
@@ -106,14 +125,14 @@ def _largest(values: Floats, floor: float) -> Ints:
 
 
 def _orthonormal(functions: Floats) -> Floats:
-    """(n, d, k) -> (d, k, n) float32. Functions that a column of few values cannot tell apart become 0."""
+    """Make each column's (n, d, k) functions orthonormal, as (d, k, n). Redundant ones become 0."""
     rows = functions.transpose(1, 2, 0)
     gram = rows @ rows.mT / rows.shape[-1] + 1e-4 * np.eye(rows.shape[1])[None]
     return (np.linalg.inv(np.linalg.cholesky(gram)) @ rows).astype(np.float32)
 
 
 def _density(strength: Floats) -> float:
-    """The share of pairs that are linked, by expectation maximisation over the chosen ones."""
+    """Estimate the share of pairs that are linked, by expectation maximisation over the picked ones."""
     factors, density = strength[np.isfinite(strength)], 1 / len(strength)
     for _ in range(30):
         density = (expit(factors + logit(density)).sum() + 2) / strength.size

@@ -9,11 +9,16 @@ from tactic.tables.ranks import legendre, normal_scores, quantiles
 from tactic.tables.row_order import innovations
 from tactic.tables.table import standardise
 
-N_GAPS, N_TIME, N_BATCHES, N_EXPERIMENTS = 9, 18, 5, 16
+LAGS, LAG_WEIGHTS = (1, 2, 4, 8), (1, 1.5, 3, 8)
+"""Autocorrelations are measured at these lags, and each stands for this many of the lags around it."""
+FEWEST_FREE_ROWS = 5
+"""A column that is left alone in fewer rows than this is treated as if it were never a target."""
+FEWEST_CONTROL_ROWS = 20
+"""With this many rows free of any intervention, they alone give a column's usual value and spread."""
 
 
 def gaps(polynomials: Floats, missing: Bools) -> Floats:
-    """(d, d, N_GAPS): dependence in the rows that have both columns, and how many of them there are."""
+    """Compute `catalogue.GAPS`: the dependence in the rows that have both columns, and how many those are."""
     n, seen = len(missing), 1.0 * ~missing
     both = np.maximum(seen.T @ seen, 1)
     known = polynomials[..., :2] * seen[..., None]
@@ -32,16 +37,16 @@ def gaps(polynomials: Floats, missing: Bools) -> Floats:
 
 
 def time(z: Floats, gaussian: Floats) -> Floats:
-    """(d, d, N_TIME): dependence between what is new in each row, and on the row before."""
+    """Compute `catalogue.TIME`: the dependence between what is new in each row, and on the row before."""
     n, d = z.shape
-    fresh, raw = innovations(gaussian), innovations(z)
-    memory = np.stack([(gaussian[lag:] * gaussian[:-lag]).mean(axis=0) for lag in (1, 2, 4, 8)])
+    new_in_ranks, new_in_values = innovations(gaussian), innovations(z)
+    memory = np.stack([(gaussian[lag:] * gaussian[:-lag]).mean(axis=0) for lag in LAGS])
     # Bartlett's factor, by which a correlation's variance exceeds that of independent rows.
-    inflation = np.maximum(1 + 2 * (memory.T * [[1, 1.5, 3, 8]]) @ memory, 1)
-    before = np.concatenate([gaussian[:-1], fresh[:-1]], axis=1)
+    inflation = np.maximum(1 + 2 * (memory.T * [LAG_WEIGHTS]) @ memory, 1)
+    before = np.concatenate([gaussian[:-1], new_in_ranks[:-1]], axis=1)
     precision = np.linalg.inv(before.T @ before / n + (0.02 + d / n) * np.eye(2 * d))
-    lagged = precision @ before.T @ fresh[1:] / n / np.sqrt(precision.diagonal())[:, None]
-    following = fresh[:-1].T @ fresh[1:] / n
+    lagged = precision @ before.T @ new_in_ranks[1:] / n / np.sqrt(precision.diagonal())[:, None]
+    following = new_in_ranks[:-1].T @ new_in_ranks[1:] / n
     measures = [
         np.log(inflation) + 0.5,
         significance(gaussian.T @ gaussian / n, n / inflation),
@@ -51,13 +56,17 @@ def time(z: Floats, gaussian: Floats) -> Floats:
         squash(lagged[:d]),
         squash(lagged[d:]),
     ]
-    shapes = legendre(quantiles(raw), 2)
-    parts = [linear_dependence(fresh)[0], squash(cross_moments(shapes, shapes)), np.stack(measures, axis=-1)]
+    shapes = legendre(quantiles(new_in_values), 2)
+    parts = [
+        linear_dependence(new_in_ranks)[0],
+        squash(cross_moments(shapes, shapes)),
+        np.stack(measures, axis=-1),
+    ]
     return np.concatenate(parts, axis=-1)
 
 
 def batches(z: Floats, groups: Ints) -> Floats:
-    """(d, d, N_BATCHES): how far each column differs between environments, and whether two differ alike."""
+    """Compute `catalogue.BATCHES`: how columns differ between environments, and whether two differ alike."""
     (n, d), count = z.shape, groups.max() + 1
     gaussian = normal_scores(quantiles(z))
     between = gaussian - centred_within(gaussian, groups)
@@ -71,48 +80,54 @@ def batches(z: Floats, groups: Ints) -> Floats:
 
 
 def experiments(z: Floats, polynomials: Floats, acted_on: Bools) -> Floats:
-    """(d, d, N_EXPERIMENTS): what becomes of j where i is acted on and j is not, and the reverse."""
-    (n, d), on, off = z.shape, 1.0 * acted_on, 1.0 * ~acted_on
-    off = np.where(off.sum(axis=0, keepdims=True) < 5, 1.0, off)
+    """Compute `catalogue.EXPERIMENTS`: what becomes of j where i is intervened on and j is not."""
+    (n, d), is_target, is_free = z.shape, 1.0 * acted_on, 1.0 * ~acted_on
+    is_free = np.where(is_free.sum(axis=0, keepdims=True) < FEWEST_FREE_ROWS, 1.0, is_free)
     untouched = acted_on.sum(axis=1) == 0
-    usual = np.where(untouched[:, None] if untouched.sum() >= 20 else off > 0, z, np.nan)
+    usual = np.where(untouched[:, None] if untouched.sum() >= FEWEST_CONTROL_ROWS else is_free > 0, z, np.nan)
     centre = np.nanmedian(usual, axis=0)[None]
     scale = np.nanmean(np.abs(usual - centre), axis=0)[None] * 1.25 + 0.01
     moved = np.clip((z - centre) / scale, -30, 30)
 
-    rows = on.T @ off
+    # Cell (i, j) of these is over the rows in which i is a target and j is not.
+    rows = is_target.T @ is_free
     count = np.maximum(rows, 1)
-    shift, size = on.T @ (moved * off) / count, on.T @ (moved**2 * off) / count
-    few_targets = on / np.maximum(on.sum(axis=1, keepdims=True), 1) ** 2
-    own = (few_targets * moved).sum(axis=0) / (few_targets.sum(axis=0) + 1e-9)
+    shift, size = is_target.T @ (moved * is_free) / count, is_target.T @ (moved**2 * is_free) / count
+    # A column's response to being a target is clearest in the rows that have few other targets.
+    few_targets = is_target / np.maximum(is_target.sum(axis=1, keepdims=True), 1) ** 2
+    own_shift = (few_targets * moved).sum(axis=0) / (few_targets.sum(axis=0) + 1e-9)
     ranks = polynomials[..., 0]
-    rank_shift = on.T @ (ranks * off) / count - (1 - on).T @ (ranks * off) / np.maximum((1 - on).T @ off, 1)
-    direct, residuals = _regress_where_free(standardise(moved), off)
-    errors = np.sqrt(count * np.maximum(1 - count / n, 0.05))
-    while_acted, while_free = (_correlation_where(z, weights, off) for weights in (on, 1 - on))
+    not_target = 1 - is_target
+    rank_otherwise = not_target.T @ (ranks * is_free) / np.maximum(not_target.T @ is_free, 1)
+    rank_shift = is_target.T @ (ranks * is_free) / count - rank_otherwise
+    direct, residuals = _regress_where_free(standardise(moved), is_free)
+    inverse_error = np.sqrt(count * np.maximum(1 - count / n, 0.05))
+    while_acted, while_free = (_correlation_where(z, weights, is_free) for weights in (is_target, not_target))
+    target_moved = is_target * moved
+    tracking = target_moved.T @ (moved * is_free) / np.sqrt((is_target * moved**2).T @ is_free + 1e-3)
     measures = [
         np.log1p(rows) / 2,
-        np.broadcast_to(np.arcsinh(np.abs(own))[None], (d, d)),
-        np.broadcast_to(np.log1p(on.sum(axis=0))[None] / 2, (d, d)),
+        np.broadcast_to(np.arcsinh(np.abs(own_shift))[None], (d, d)),
+        np.broadcast_to(np.log1p(is_target.sum(axis=0))[None] / 2, (d, d)),
         np.arcsinh(np.abs(shift)),
-        np.arcsinh(np.abs(shift) * errors / 2),
-        np.arcsinh(np.abs(rank_shift) * errors / 2),
-        np.arcsinh(3 * shift * own[:, None] / (own[:, None] ** 2 + 0.5)),
-        np.arcsinh((on * moved).T @ (moved * off) / np.sqrt((on * moved**2).T @ off + 1e-3) / 2),
+        np.arcsinh(np.abs(shift) * inverse_error / 2),
+        np.arcsinh(np.abs(rank_shift) * inverse_error / 2),
+        np.arcsinh(3 * shift * own_shift[:, None] / (own_shift[:, None] ** 2 + 0.5)),
+        np.arcsinh(tracking / 2),
         np.log(size + 0.05) * (rows > 0),
         np.log((size - shift**2).clip(0) + 0.05) * (rows > 3),
-        np.arcsinh(np.abs(on.T @ residuals) / np.sqrt(count) / 2),
+        np.arcsinh(np.abs(is_target.T @ residuals) / np.sqrt(count) / 2),
         squash(while_acted) * (rows > 3),
         significance(while_acted, rows) * (rows > 3),
         squash(while_free),
         squash(direct),
-        significance(direct, off.sum(axis=0)[None]),
+        significance(direct, is_free.sum(axis=0)[None]),
     ]
     return np.stack(measures, axis=-1)
 
 
 def _correlation_where(z: Floats, first: Floats, second: Floats) -> Floats:
-    """(d, d): of i and j, in the rows where `first[:, i]` and `second[:, j]` are both 1."""
+    """Correlate each i with each j, in the rows where `first[:, i]` and `second[:, j]` are both 1."""
     count = np.maximum(first.T @ second, 1)
     left, right = (first * z).T @ second / count, first.T @ (second * z) / count
     spreads = ((first * z**2).T @ second / count - left**2) * (first.T @ (second * z**2) / count - right**2)
@@ -120,7 +135,7 @@ def _correlation_where(z: Floats, first: Floats, second: Floats) -> Floats:
 
 
 def _regress_where_free(z: Floats, free: Floats) -> tuple[Floats, Floats]:
-    """Partial correlations (d, d) with each j, and its residuals (n, d), in the rows where it is free."""
+    """Return the (d, d) partial correlations with each j, and its (n, d) residuals, where it is no target."""
     partial, residuals = np.zeros((z.shape[1],) * 2), np.zeros_like(z)
     for column, rows in enumerate(free.T > 0):
         part = z[rows] - z[rows].mean(axis=0, keepdims=True)

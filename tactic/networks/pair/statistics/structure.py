@@ -4,41 +4,49 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.networks.pair.statistics.plain import significance, squash
-from tactic.tables.contrasts import FEW_VALUES, centred_within, functions_of, level_codes
+from tactic.tables.contrasts import can_centre, centred_within, functions_of, level_codes
 from tactic.tables.table import standardise
 
 SELECTION_STEPS = 6
+MOST_LEVELS = 30
 
 
 def factors(gaussian: Floats) -> tuple[Floats, Floats, Floats]:
-    """Pair (d, d, 9), node (d, 3) and overall (4,) signs of common factors, from (n, d) normal scores."""
+    """Look for common factors in (n, d) normal scores.
+
+    Returns statistics of the pairs (d, d, 9), of the nodes (d, 3) and of the whole table (4,).
+    """
     n, d = gaussian.shape
     correlation = gaussian.T @ gaussian / n * (1 - 1e-4)
     np.fill_diagonal(correlation, 1)
-    spread, axes = np.linalg.eigh(correlation)
-    spread = np.maximum(spread, 0)
-    loadings = axes[:, -2:] * np.sqrt(
-        spread[None, -2:] - 0.9 * np.median(spread[: max(d - 2, 1)]).clip(0, spread[-2])
-    )
+    eigenvalues, axes = np.linalg.eigh(correlation)
+    eigenvalues = np.maximum(eigenvalues, 0)
+    noise_floor = 0.9 * np.median(eigenvalues[: max(d - 2, 1)]).clip(0, eigenvalues[-2])
+    # The eigenvalues rise, so the leading factor is the last.
+    loadings = axes[:, -2:] * np.sqrt(eigenvalues[None, -2:] - noise_floor)
     common = np.outer(loadings[:, 1], loadings[:, 1])
-    shrunk = [_normalised(-axes / (spread + ridge)[None] @ axes.T) for ridge in (0.05, 0.5)]
+    shrunk = [_normalised(-axes / (eigenvalues + ridge)[None] @ axes.T) for ridge in (0.05, 0.5)]
 
     size = np.abs(correlation) * (1 - np.eye(d))
-    usual = (size - size.sum(axis=0, keepdims=True) / (d - 1)) / (size.std(axis=0, keepdims=True) + 0.02)
-    by_way_of = np.max([np.minimum.outer(row, row) for row in size], axis=0)
+    unusual = (size - size.sum(axis=0, keepdims=True) / (d - 1)) / (size.std(axis=0, keepdims=True) + 0.02)
+    best_detour = np.max([np.minimum.outer(row, row) for row in size], axis=0)
     pairs = [
         squash(common),
         squash(_normalised(correlation - common)),
         squash(_normalised(correlation - loadings @ loadings.T)),
         *map(squash, shrunk),
-        usual / 2,
-        np.arcsinh(5 * (np.arctanh(size) - np.arctanh(by_way_of))),
+        unusual / 2,
+        np.arcsinh(5 * (np.arctanh(size) - np.arctanh(best_detour))),
         np.log1p((size[None] > size[:, None] + 1e-9).sum(axis=1)) - 1,
         np.log(np.abs(correlation) * np.sqrt(n) + 0.02) / 2,
     ]
     nodes = [*(2 * np.abs(loadings.T)), 3 * size.sum(axis=0) / (d - 1)]
     score = standardise(gaussian @ axes[:, -1:])
-    overall = [*(2 * spread[-2:] / d), np.log(np.mean(score**4) / 3 + 0.01) * 2, np.abs(np.mean(score**3))]
+    overall = [
+        *(2 * eigenvalues[-2:] / d),
+        np.log(np.mean(score**4) / 3 + 0.01) * 2,
+        np.abs(np.mean(score**3)),
+    ]
     return np.stack(pairs, axis=-1), np.stack(nodes, axis=-1), np.array(overall)
 
 
@@ -48,69 +56,75 @@ def _normalised(matrix: Floats) -> Floats:
 
 
 def forward_selection(gaussian: Floats) -> Floats:
-    """(d, d, 3): when i enters a stepwise regression of j, and what it adds then, or at the end."""
+    """Say when i enters a stepwise regression of j, and what it adds then or at the end, as (d, d, 3)."""
     n, d = gaussian.shape
     correlation, nodes = gaussian.T @ gaussian / n, np.arange(d)
     # Row j holds the covariances with j, and the variances, of what the columns chosen for j leave over.
-    links, left, taken = correlation.copy(), np.ones((d, d)), np.zeros((0, d, d))
+    covariances, left, taken = correlation.copy(), np.ones((d, d)), np.zeros((0, d, d))
     entered, added = np.zeros((d, d)), np.zeros((d, d))
     for step in range(SELECTION_STEPS + 1):
-        partial = links / np.sqrt((left + 1e-4) * (left.diagonal()[:, None] + 1e-4)) * (1 - np.eye(d))
+        partial = covariances / np.sqrt((left + 1e-4) * (left.diagonal()[:, None] + 1e-4)) * (1 - np.eye(d))
         added = np.where(entered > 0, added, partial)
         best = np.abs(partial * (entered == 0)).argmax(axis=1)
+        # A column enters if its chi-square beats what the best of d would reach by chance.
         worthwhile = (n * partial[nodes, best] ** 2 > 2 + 2 * np.log(d)) & (entered[nodes, best] == 0)
         if step == SELECTION_STEPS or not worthwhile.any():
             break
         entered[nodes[worthwhile], best[worthwhile]] = 1 / (1 + step / 2)
         new = correlation[best] - np.einsum("sj,sji->ji", taken[:, nodes, best], taken)
         new *= (worthwhile / np.sqrt(left[nodes, best] + 1e-4))[:, None]
-        links, left = links - new * new.diagonal()[:, None], np.maximum(left - new**2, 0)
+        covariances, left = covariances - new * new.diagonal()[:, None], np.maximum(left - new**2, 0)
         taken = np.concatenate([taken, new[None]])
     return np.stack([2 * entered.T, squash(added.T), significance(added.T, n)], axis=-1)
 
 
 def tails(places: Floats) -> Floats:
-    """(d, d, 4): where j stands when i is highest or lowest, and how often it is extreme too."""
+    """Say where j stands when i is highest or lowest, and how often it is extreme too, as (d, d, 4)."""
     n = len(places)
     measures = []
     for side in (places, 1 - places):
         cut = np.sort(side, axis=0)[-max(int(n**0.5), 2)]
-        extreme = 1.0 * ((side >= cut[None]) & (side > 0.5) | (side == side.max(axis=0, keepdims=True)))
+        in_tail = (side >= cut[None]) & (side > 0.5)
+        extreme = (in_tail | (side == side.max(axis=0, keepdims=True))).astype(float)
         shares = extreme / extreme.sum(axis=0, keepdims=True)
         measures += [4 * (shares.T @ side - 0.5), 2 * shares.T @ extreme]
     return np.stack(measures, axis=-1)
 
 
 def levels(values: Floats, unordered: Bools) -> Floats:
-    """(d, 5): whether each column is unordered, and how many levels it has, how skewed and how even."""
+    """Say whether each column is unordered, how many levels it has and how even they are, as (d, 5)."""
     n, measures = len(values), []
-    for column, coded in zip(values.T, unordered, strict=True):
+    for column, is_unordered in zip(values.T, unordered, strict=True):
         counts = np.unique(column, return_counts=True)[1]
-        shares, few = counts / n, len(counts) <= max(30, FEW_VALUES) and 2 * len(counts) < n
+        shares, has_few = counts / n, len(counts) <= MOST_LEVELS and 2 * len(counts) < n
         unevenness = len(counts) * counts.var() / counts.mean() / max(len(counts) - 1, 1)
         measures.append(
             [
-                2 * coded,
+                2 * is_unordered,
                 np.log(len(counts)) / 2 - 1.5,
                 2 * shares.max(),
-                few * shares @ np.log(shares),
-                few * np.log(unevenness + 0.05) / 2,
+                has_few * shares @ np.log(shares),
+                has_few * np.log(unevenness + 0.05) / 2,
             ]
         )
     return np.array(measures)
 
 
 def block_dependence(values: Floats, unordered: Bools, groups: Ints | None) -> Floats:
-    """(d, d, 5): dependence between all levels, or curves, of two columns, alone and given all others.
+    """Measure the dependence between all levels or curves of two columns, as (d, d, 5).
 
-    It is measured within the `groups`, and against what chance gives for that many levels.
+    It is measured alone and given all other columns, within the `groups`, and against what chance gives for
+    that many levels.
     """
     n = len(values)
-    blocks = [functions_of(column, coded, 2) for column, coded in zip(values.T, unordered, strict=True)]
+    blocks = [
+        functions_of(column, is_unordered, 2)
+        for column, is_unordered in zip(values.T, unordered, strict=True)
+    ]
     joined, sizes = np.concatenate(blocks, axis=1), np.array([block.shape[1] for block in blocks])
     starts, owner = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(sizes)), sizes)
     own = owner[:, None] == owner[None]
-    if groups is not None and 3 * groups.max() < n:
+    if groups is not None and can_centre(groups):
         joined, n = centred_within(joined, level_codes(groups)), n - groups.max()
     gram = joined.T @ joined / len(joined)
     whiten = np.linalg.inv(np.linalg.cholesky(gram * own + 1e-3 * np.eye(len(gram))))

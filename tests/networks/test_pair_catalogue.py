@@ -1,0 +1,48 @@
+"""The names of the pair statistics stand at the places where those statistics are computed."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from tactic.networks.pair.statistics.catalogue import NAMES
+from tactic.networks.pair.statistics.table import table_statistics
+from tactic.tables.prepared import Prepared
+
+N, D = 500, 3
+VALUES = np.random.default_rng(0).exponential(size=(N, D)) @ np.triu(np.ones((D, D)))
+COMPLETE, ORDERED, GROUPS = np.zeros((N, D), dtype=bool), np.zeros(D, dtype=bool), np.arange(N) % 2
+
+
+def of_first_pair(table):
+    return dict(zip(NAMES, table_statistics(table)[0, 1], strict=True))
+
+
+def test_named_statistics_equal_their_definitions():
+    found, (cause, effect, _) = of_first_pair(Prepared.plain(VALUES)), VALUES.T
+    correlation = stats.pearsonr(cause, effect).statistic
+    expected = {
+        "pair.rank_moment_1_1": 0.7 * np.arcsinh(8 * stats.spearmanr(cause, effect).statistic),
+        "linear.correlation": 1.5 * np.arctanh(correlation),
+        "line.explained": -np.log(1 - correlation**2),
+        "shape.skewness": np.arcsinh(stats.skew(effect)),
+        "size.rows": np.log(N / 200),
+        "size.columns": np.log(D / 10),
+        "levels.count": np.log(N) / 2 - 1.5,
+    }
+    assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("group", "table"),
+    [
+        ("gaps", Prepared(VALUES[None], np.random.default_rng(1).random((N, D)) < 0.1, ORDERED)),
+        ("time", Prepared(VALUES[None], COMPLETE, ORDERED, serial=True)),
+        ("batches", Prepared(VALUES[None], COMPLETE, ORDERED, GROUPS)),
+        ("experiments", Prepared(VALUES[None], COMPLETE, ORDERED, GROUPS, np.eye(2, D, dtype=bool)[GROUPS])),
+    ],
+)
+def test_the_statistics_of_a_circumstance_are_zero_just_without_it(group, table):
+    names = [name for name in NAMES if name.startswith(f"{group}.")]
+    plain, found = of_first_pair(Prepared.plain(VALUES)), of_first_pair(table)
+    assert names and not any(plain[name] for name in names)
+    assert found[names[1]] and found[names[-1]]
