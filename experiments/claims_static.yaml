@@ -1,6 +1,6 @@
-title: The paper's issues 1 and 2. AUROC lost against i.i.d. training
+title: The AUROC that a static network loses against i.i.d. training (the paper's issues 1 and 2)
 kind: claims
-row_heading: Training
+row_heading: Loss under
 columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshev_g_sf]
 undecided_below: 80
 panels:

@@ -1,4 +1,4 @@
-title: The paper's issue 3. AUROC of a static model over PC
+title: Whether a static network keeps its lead over PC on real data (the paper's issue 3), in AUROC
 kind: claims
 row_heading: Difference
 main: true
@@ -6,5 +6,7 @@ columns: [rff_g, sachs, syntren_ten]
 pooled: false
 panels:
   - rows:
-      - {method: checkpoint, minus: {method: pc}, label: Our AVICI checkpoint over PC}
-      - {method: stand_in, minus: {method: pc}, label: The stand-in over PC}
+      - {method: checkpoint, minus: pc, label: Our pretrained AVICI minus PC}
+      - {method: stand_in, minus: pc, label: The stand-in for scm-v0 minus PC}
+notes:
+  - Each verdict is on the claim that the network leads. The paper finds that scm-v0 leads on RFF_G, and not on Sachs.

@@ -1,5 +1,5 @@
 # The paper's values are not known to us. Its text orders them: i.i.d. best, mechanism shift worst.
-title: Static models under shift. AUROC
+title: AUROC of static networks under shift
 kind: shift_figure
 row_heading: Training
 columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshev_g_sf]

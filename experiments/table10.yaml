@@ -10,6 +10,5 @@ panels:
       - {method: tactic, label: Data generation, value: seconds.generate, paper: [78, 192, 336]}
       - {method: tactic, label: Training, value: seconds.train, paper: [198, 348, 498]}
 notes:
-  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon.
-  - RFF_G_ER with 200 rows. Compiling and the seed graph are not counted.
+  - The instances are RFF_G_ER with 200 rows. Compiling and finding the seed graph are not counted.
   - The paper's minutes are converted to seconds. Its network is the full-size one, and it names no hardware.

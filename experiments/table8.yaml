@@ -27,5 +27,4 @@ panels:
       - {method: tactic_dense, paper: [86.8, 84.3, 69.7]}
       - {method: tactic, paper: [91.8, 86.3, 83.0]}
 notes:
-  - TACTIC searches with 20 chains, where the paper describes one, and at the cpu scale trains our AVICI with Muon.
-  - AD, sparsity and score are means over the K graphs. The score is AD less the edges in every row, as in the paper.
+  - AD (the alignment of distributions), sparsity and score are means over the K training graphs. As in the paper, the score is the AD minus the number of edges, also in the row that searched without a sparsity term.

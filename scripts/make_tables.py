@@ -1,13 +1,31 @@
-"""Rebuild the committed tables, in `results/report`, from the committed records. No job is run.
+"""Rebuild the files in `results/report` from the committed records, and the tables in the docs from those.
 
-python scripts/make_tables.py [NAME ...]
+    python scripts/make_tables.py [NAME ...]
+
+No job is run. Without names, every table and figure is rebuilt.
 """
 
 import sys
+from pathlib import Path
 
-from study import report
+from tactic.cli.main import main as tactic
+from tactic.files import write_atomically
+from tactic.studies.printing.embedding import with_tables
+
+ROOT = Path(__file__).resolve().parents[1]
+RESULTS = ROOT / "results"
+
+
+def main(names: list[str]) -> int:
+    """Rebuild the named experiments, and return the exit code."""
+    if failure := tactic(["report", "--store", str(RESULTS), "--out", str(RESULTS / "report"), *names]):
+        return failure
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        text = page.read_text(encoding="utf-8")
+        if (current := with_tables(text, RESULTS / "report")) != text:
+            write_atomically(page, current.encode())
+    return 0
+
 
 if __name__ == "__main__":
-    numbered = [f"table{number}" for number in range(1, 12)]
-    readings = ["readings", "readings_training", "readings_avici"]
-    sys.exit(report(sys.argv[1:] or [*numbered, "claims", "ablations", *readings]))
+    sys.exit(main(sys.argv[1:]))

@@ -6,7 +6,7 @@ python scripts/pack_results.py [STORE]
 import sys
 from pathlib import Path
 
-from study import RESULTS
+from make_tables import RESULTS
 
 from tactic.harness.store import Store
 

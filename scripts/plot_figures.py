@@ -5,7 +5,9 @@ python scripts/plot_figures.py [NAME ...]
 
 import sys
 
-from study import report
+from make_tables import main
+
+FIGURES = ["figure2", "figure3", "table6", "shift_repair", "plus_cases", "supplement_speed"]
 
 if __name__ == "__main__":
-    sys.exit(report(sys.argv[1:] or ["figure2", "figure3", "shift_repair"]))
+    sys.exit(main(sys.argv[1:] or FIGURES))

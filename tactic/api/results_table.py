@@ -15,13 +15,14 @@ from tactic.harness.store import FINISHED, Store
 
 
 def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> pd.DataFrame:
-    """One row for each job in the store `folder`, or in the stores directly inside it.
+    """Return a row for each job in the store `folder`, or in the stores directly inside it.
 
     The columns are the chosen options (`method`, `data`, ...), `seed`, `split`, `status` and `cause`, each
     metric (`auroc`, ...; NaN unless the job finished), and dotted names for the rest: `stage.seed.auroc`,
     `seconds.total`, `method.alpha`. `outdated` marks a job whose code or files have changed since it ran.
     With `matrices`, the columns `names`, `scores`, `chosen`, `truth` and `confounded` hold what a new metric
-    needs. Jobs that ran with `details=true` then have `searched` (K, d, d) and `traces` (chains, steps) too.
+    needs, and `curves` the search's score and the training's loss, each as a Series by step. Jobs
+    run with `details=true` also have `searched` (K, d, d), `traces` (chains, steps), `generated` (rows, d).
     """
     root = Path(folder).expanduser()
     stores = (
@@ -69,6 +70,13 @@ def _matrices(record: Record) -> dict[str, Any]:
         found["confounded"] = np.array(record.confounded, dtype=np.float64)
     if record.searched:
         found["searched"] = np.stack([graph_of(graph) for graph in record.searched])
+    if record.generated:
+        found["generated"] = np.array(record.generated, dtype=np.float64)
+    if record.traces:
+        found["curves"] = {
+            name: pd.Series(np.array(trace["chains"], dtype=np.float64).mean(axis=0), trace["steps"])
+            for name, trace in record.traces.items()
+        }
     if record.details:
         found["traces"] = {name: np.array(t["chains"], dtype=np.float64) for name, t in record.traces.items()}
     return found

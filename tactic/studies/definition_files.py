@@ -12,30 +12,43 @@ from tactic.errors import InputError
 from tactic.harness.config import config_folder
 from tactic.studies.definitions import Column, Experiment, Kind, Panel, Row
 
-GROUPS = {"all": "", "ablations": "ablation_", "claims": "claims_"}
-"""Names for all the experiments with a prefix."""
+GROUPS = {
+    "all": "",
+    "ablations": "ablation_",
+    "claims": "claims_",
+    "supplement": "supplement_",
+    "plus": "plus_",
+}
+"""Each of these names stands for all the experiments with a prefix."""
 DOCUMENT = "tables"
-"""The name of the LaTeX file that sets all tables."""
+"""This is the name of the LaTeX file that sets all tables."""
 USERS_KINDS = ("table", "ablation", "claims")
 
-_TEXTS = ("title", "kind", "row_heading", "instances", "undecided_below", "pooled", "main")
+_ORDER = ("table", "figure", "claims", "supplement", "ablation", "")
+
+_TEXTS = ("title", "kind", "row_heading", "instances", "undecided_below", "pooled", "main", "unfinished")
 _DEFINITION = dict.fromkeys(_TEXTS, str) | {"columns": list, "panels": list, "notes": list}
-_COLUMN = dict.fromkeys(("data", "label", "overrides", "at_most", "timed", "value"), str) | {"variants": list}
-_PANEL = dict.fromkeys(("title", "overrides", "defaults", "value", "unpooled"), str) | {"rows": list}
-_ROW = dict.fromkeys(("method", "label", "overrides", "value"), str) | {"paper": list, "minus": object}
+_LISTING = dict.fromkeys(("title", "kind", "file"), str) | {"headings": list, "notes": list}
+_COLUMN_TEXTS = ("data", "label", "overrides", "instances", "at_most", "timed", "value")
+_COLUMN = dict.fromkeys(_COLUMN_TEXTS, str) | {"variants": list, "minus": object}
+_PANEL_TEXTS = ("title", "overrides", "defaults", "value", "unpooled", "instances")
+_PANEL = dict.fromkeys(_PANEL_TEXTS, str) | {"rows": list, "target": list}
+_ROW_TEXTS = ("method", "label", "overrides", "value", "file", "note")
+_ROW = dict.fromkeys(_ROW_TEXTS, str) | {"paper": list, "minus": object}
+_NUMBER = r"-?\d*\.?\d+"
+_LISTS_OF_TEXT = ("notes", "variants", "paper", "target", "headings")
 
 
 def experiments_folder() -> Path:
+    """Return the folder of the definitions that ship with TACTIC."""
     return config_folder().with_name("experiments")
 
 
 def experiment_names() -> list[str]:
-    """List the tables by their number, then the figures, the claims and the rest."""
+    """List the tables by their number, then the figures, the claims, the supplement and the rest."""
 
     def place(name: str) -> tuple[int, int, str]:
-        group = next(
-            (i for i, start in enumerate(("table", "figure", "claims")) if name.startswith(start)), 3
-        )
+        group = next(index for index, start in enumerate(_ORDER) if name.startswith(start))
         return group, int(re.sub(r"\D", "", name) or 0), name
 
     return sorted((path.stem for path in experiments_folder().glob("*.yaml")), key=place)
@@ -93,17 +106,21 @@ class _Parser:
         self.catalogue, self.is_users = catalogue, is_users
 
     def experiment(self, name: str, content: Any) -> Experiment:
+        if not self.is_users and content.get("kind") == "listing":
+            return Experiment(name, columns=(), panels=(), **_checked(content, "a listing", _LISTING, "file"))
         given = _checked(content, "a definition", _DEFINITION, "columns", "panels")
         kind, kinds = given.get("kind", "table"), USERS_KINDS if self.is_users else get_args(Kind)
         if kind not in kinds:
             raise InputError(f"kind must be one of {', '.join(kinds)}, not {kind!r}")
+        if given.get("unfinished", "no_edges") != "no_edges":
+            raise InputError(f"`unfinished` can only be no_edges, not {given['unfinished']!r}")
         columns = tuple(self._column(column, given) for column in given["columns"])
         _check_distinct([(column.label,) for column in columns], "columns")
         panels = tuple(self._panel(panel, len(columns)) for panel in given["panels"])
         default, *variants = panels[0].rows
         if kind == "ablation" and variants:
             changes = tuple(replace(row, minus=default) for row in variants)
-            panels += (Panel("Change from the default", changes),)
+            panels += (Panel("Change from the first row", changes, instances=panels[0].instances),)
         return Experiment(
             name,
             given.get("title", name),
@@ -114,23 +131,37 @@ class _Parser:
             given.get("notes", ()),
             float(given.get("undecided_below", 0)),
             given.get("pooled") != "false",
+            self.is_users,
+            "unfinished" in given,
         )
 
     def _column(self, given: Any, definition: Mapping[str, Any]) -> Column:
-        given = _checked({"data": given} if isinstance(given, str) else given, "a column", _COLUMN, "data")
+        given = {"data": given} if isinstance(given, str) else given
+        given = _checked(given, "a column", _COLUMN, "data")
         entry = self._entry("data", given)
         both = entry | given
         usual = "main_instances" if definition.get("main") == "true" else "instances"
-        return Column(
+        instances = (
+            _count(given, "instances") or _count(definition, "instances") or _count(entry, "instances")
+        )
+        minus = self._column(given["minus"], definition) if "minus" in given else None
+        column = Column(
             both["label"],
             _overrides(entry, given),
             tuple(both.get("variants", ())),
             _count(both, "at_most"),
-            _count(definition, "instances"),
+            instances,
             "timed_instances" if both.get("timed") == "true" else usual,
             both.get("value"),
             both.get("one_table") == "true",
+            needs=entry.get("needs", ""),
+            note=entry.get("note", ""),
         )
+        if minus is None:
+            return column
+        # A difference needs the same number of instances on both sides.
+        counts = {key: getattr(column, key) for key in ("at_most", "instances", "instances_setting")}
+        return replace(column, minus=replace(minus, value=minus.value or column.value, **counts))
 
     def _panel(self, given: Any, width: int) -> Panel:
         given = _checked(given, "a panel", _PANEL, "rows")
@@ -141,15 +172,21 @@ class _Parser:
                 raise InputError(
                     f"the row {row.label!r} needs a value of `paper` for each of {width} columns"
                 )
-        return Panel(given.get("title", ""), rows, given.get("unpooled", ""))
+        target = tuple(given.get("target", ()))
+        if len(target) not in (0, width) or not all(re.fullmatch(_NUMBER, figure) for figure in target):
+            raise InputError(f"`target` needs a number for each of {width} columns")
+        return Panel(
+            given.get("title", ""), rows, given.get("unpooled", ""), _count(given, "instances"), target
+        )
 
     def _row(self, given: Any, panel: Mapping[str, Any]) -> Row:
-        given = _checked({"method": given} if isinstance(given, str) else given, "a row", _ROW, "method")
+        given = {"method": given} if isinstance(given, str) else given
+        given = _checked(given, "a row", _ROW, "method")
         entry = self._entry("method", given)
         value = given.get("value", panel.get("value", "auroc"))
         minus = self._row(given["minus"], {**panel, "value": value}) if "minus" in given else None
         for published in given.get("paper", ()):
-            if not re.fullmatch(r"(-?\d*\.?\d+( \(\d*\.?\d+\))?)?", published) and self.is_users:
+            if not re.fullmatch(rf"({_NUMBER}( \({_NUMBER}\))?)?", published) and self.is_users:
                 raise InputError(f"`paper` takes values such as 61.1 or 61.1 (4.9), not {published!r}")
         return Row(
             given.get("label", entry["label"] + (f" minus {minus.label}" if minus else "")),
@@ -159,6 +196,9 @@ class _Parser:
             tuple(given.get("paper", ())),
             minus,
             self.is_users,
+            given.get("note", entry.get("note", "")),
+            entry.get("if_missing", ""),
+            given.get("file", ""),
         )
 
     def _entry(self, group: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -175,7 +215,7 @@ def _checked(given: Any, what: str, fields: Mapping[str, type], *required: str) 
             raise InputError(f"{what} has no key {key!r}; choose from {', '.join(fields)}")
         if not isinstance(value, fields[key]):
             raise InputError(f"`{key}` must be {'a list' if fields[key] is list else 'one line of text'}")
-        if key in ("notes", "variants", "paper") and not all(isinstance(item, str) for item in given[key]):
+        if key in _LISTS_OF_TEXT and not all(isinstance(item, str) for item in given[key]):
             raise InputError(f"each item of `{key}` must be text: put one that holds a colon in quotes")
     return given
 

@@ -1,147 +1,225 @@
-"""From a definition and its measurements to a table."""
+"""From a definition and its measurements to a table with methods in the rows and data in the columns."""
 
 import math
-from itertools import compress, product
+from collections.abc import Sequence
 
-from tactic.studies.definitions import Experiment, Panel, Row
+from tactic.studies.definitions import Column, Experiment, Panel, Row
 from tactic.studies.measurements import StoredResults
-from tactic.studies.printing.text_table import Block, Entry, Footnotes, TextTable
-from tactic.studies.statistics import NEGLIGIBLE, Measurement, pooled
-from tactic.studies.training_sets import training_sets
+from tactic.studies.printing.text_table import Block, Bold, Entry, Footnotes, TextTable
+from tactic.studies.statistics import NEGLIGIBLE, Measurement, is_distance, is_rate, pooled
+from tactic.studies.table_notes import setting_notes
+from tactic.studies.values import OF_CELL
 
-SMALL_NOTE = "At the cpu scale, the AVICI and SiCL networks are far smaller than the paper's."
-SMOKE_NOTE = "The smoke scale shows only that the jobs run: its numbers mean nothing."
-SPREAD_NOTE = "Mean (standard deviation) over the runs. A cell with fewer runs than planned gives its n."
-INTERVAL_NOTE = "Paired differences over the same instances, with 95% Student intervals."
+SPREAD_NOTE = "A cell gives the mean over the instances, with the standard deviation where they differ."
+INTERVAL_NOTE = "Differences are taken instance by instance. Square brackets hold Student's 95% interval."
+BOLD_NOTE = "The best mean of a column is in bold."
+BOLD_PAPER_NOTE = "The best of our means in a column is in bold, and so is the best of the paper's."
 VERDICT_NOTE = (
-    "Pooled takes the instances of all columns that have several tables and are not undecided. A claim holds "
-    f"if that interval lies above 0, and does not hold if it lies under {NEGLIGIBLE:g} point."
+    f"A claim does not hold if the whole interval lies under {NEGLIGIBLE:g} point. Otherwise it holds if the "
+    "interval lies above 0, and is undecided if not. The intervals are not corrected for their number."
 )
+TARGET_NOTE = (
+    "Square brackets hold Student's 95% interval for our mean. The paper's figure is reached if our mean is "
+    "at least as high, not reached if the whole interval is lower, and otherwise undecided."
+)
+ON_AVERAGE = {"holds": "holds on average only", "does not hold": "does not hold on average"}
+"""A pooled verdict is worded so if one of its columns has the opposite verdict."""
 
 
-def table_of(experiment: Experiment, stored: StoredResults) -> TextTable:
-    if experiment.kind == "training_sets":
-        return training_sets(experiment, stored.grid_jobs)
+def grid_table(experiment: Experiment, stored: StoredResults) -> TextTable:
+    """Return the experiment's table."""
     return _Grid(experiment, stored).table()
 
 
-def undecided_columns(experiment: Experiment, panel: Panel, stored: StoredResults) -> list[bool]:
-    """A column without validation runs is undecided too."""
+def underfit_columns(experiment: Experiment, panel: Panel, stored: StoredResults) -> list[bool]:
+    """Tell for each column whether the model misses the bar on validation seeds, or was not run there."""
     row, bar = experiment.on_validation(panel), experiment.undecided_below
-    return [bool(row and not stored.measure(row, column).mean >= bar) for column in experiment.columns]
+    return [
+        bool(row and not stored.measure(row, column).mean >= bar) for column in experiment.columns_of(panel)
+    ]
 
 
 class _Grid:
     def __init__(self, experiment: Experiment, stored: StoredResults) -> None:
-        self.experiment, self.stored, self.scale = experiment, stored, stored.grid_jobs.scale
-        self.rows = [row for panel in experiment.panels for row in panel.rows]
-        self.pools = experiment.pooled and any(row.minus for row in self.rows)
-        self.has_verdicts = self.pools and experiment.kind in ("claims", "repair_figure")
+        self.experiment, self.stored = experiment, stored
+        self.has_paper = any(row.paper for row in experiment.rows)
+        self.has_differences = any(row.minus for row in experiment.rows)
+        self.pools = experiment.pooled and self.has_differences and len(experiment.columns) > 1
+        self.has_verdicts = experiment.kind in ("claims", "repair_figure")
         self.footnotes, self.data = Footnotes(), list[Entry]()
 
     def table(self) -> TextTable:
         experiment = self.experiment
-        header = [experiment.row_heading, "Source", *(column.label for column in experiment.columns)]
-        header += ["Pooled"] * self.pools + ["Verdict"] * self.has_verdicts
+        headings = [column.label for column in experiment.columns] + (["Pooled"] if self.pools else [])
+        header = self._line(experiment.row_heading, "Source", headings)
         blocks = [Block(panel.title, self._lines(panel)) for panel in experiment.panels]
-        planned = [len(self.stored.grid_jobs.jobs(self.rows[0], column)) for column in experiment.columns]
-        blocks[-1].lines.append(["Runs a cell", "ours", *map(str, planned)])
-        has_sources = not experiment.is_users or any(row.paper for row in self.rows)
-        for line in (*(line for block in blocks for line in block.lines), header):
-            line += [""] * (len(header) - len(line))
-            if not has_sources:
-                del line[1]
-        notes = self._notes()
-        return TextTable(experiment.name, experiment.title, header, 1 + has_sources, blocks, notes, self.data)
+        counts = [self._instances(panel) for panel in experiment.panels]
+        for block, count in zip(blocks, counts, strict=True):
+            if block is blocks[-1] or counts.count(count) < len(counts):
+                block.lines.append(self._line("Instances", "ours", count))
+        labels, notes = len(header) - len(headings), self._notes(blocks)
+        return TextTable(experiment.name, experiment.title, header, labels, blocks, notes, self.data)
+
+    def _line(self, label: str, source: str, cells: Sequence[str]) -> list[str]:
+        """Only a table that quotes the paper says whose each line is."""
+        blanks = [""] * (len(self.experiment.columns) + self.pools - len(cells))
+        return [label, source, *cells, *blanks] if self.has_paper else [label, *cells, *blanks]
 
     def _lines(self, panel: Panel) -> list[list[str]]:
-        columns, undecided = self.experiment.columns, undecided_columns(self.experiment, panel, self.stored)
-        is_pooled = [
-            len(self.stored.grid_jobs.jobs(panel.rows[0], column)) > 1
-            and not (out or column.one_table or column.label == panel.unpooled)
-            for column, out in zip(columns, undecided, strict=True)
-        ]
-        lines = []
+        columns = self.experiment.columns_of(panel)
+        underfit = underfit_columns(self.experiment, panel, self.stored)
+        best = [self._best(panel, index, column) for index, column in enumerate(columns)]
+        lines = [self._line("The paper's TACTIC (NOTEARS)", "paper", panel.target)] if panel.target else []
         for row in filter(None, (*panel.rows, self.experiment.on_validation(panel))):
-            measured = [self.stored.measure(row, column) for column in columns]
-            line = [row.label, f"ours, {self.scale}", *(self._text(row, cell) for cell in measured)]
-            for index, (column, cell) in enumerate(zip(columns, measured, strict=True)):
-                self._add_entry(
-                    panel, row, column.label, cell, row.published(index), "undecided" * undecided[index]
-                )
+            cells = [self._measure(row, column) for column in columns]
+            texts, verdicts = [], []
+            for index, (column, cell) in enumerate(zip(columns, cells, strict=True)):
+                text = self._text(panel, row, column, cell)
+                is_best = row in panel.rows and not row.minus and round(cell.mean, 1) == best[index][0]
+                texts.append(Bold(text) if is_best else text)
+                verdicts.append("undecided" if underfit[index] else self._verdict(panel, row, index, cell))
+                published = panel.target[index] if panel.target else row.published(index)
+                self._add_entry(panel, row, column, cell, published, verdicts[-1])
             if self.pools and row.minus:
-                whole = pooled(list(compress(measured, is_pooled)))
-                line.append(self._text(row, whole) if len(whole.planned) else "none")
-                line += [whole.verdict] * self.has_verdicts
-                self._add_entry(panel, row, "Pooled", whole, "", whole.verdict * self.has_verdicts)
-            lines.append(line)
+                text, verdict = self._pooled(panel, row, cells, underfit)
+                texts.append(text)
+                verdicts.append(verdict)
+            lines.append(self._line(row.label, "ours", texts))
+            if panel.target or (row.minus and self.has_verdicts):
+                lines.append(self._line("Verdict", "", verdicts))
             if row.paper:
-                lines.append(["", "paper", *(value or "not given" for value in row.paper)])
-        if any(undecided):
-            label = f"Short of {self.experiment.undecided_below:g} there"
-            lines.append([label, f"ours, {self.scale}", *("undecided" * out for out in undecided)])
+                published_texts = [
+                    Bold(text) if _published(text)[0] == highest else text or "not given"
+                    for text, (_, highest) in zip(row.paper, best, strict=True)
+                ]
+                lines.append(self._line("", "paper", published_texts))
+        if any(underfit):
+            label = f"Underfits (validation AUROC below {self.experiment.undecided_below:g})"
+            lines.append(self._line(label, "ours", ["yes" if fails else "no" for fails in underfit]))
         return lines
 
-    def _text(self, row: Row, cell: Measurement) -> str:
-        text = "not run" if not cell.runs else cell.with_interval("+z.1f") if row.minus else _spread(cell)
-        if 0 < cell.runs < len(cell.planned):
-            text += f", n={cell.runs}"
+    def _measure(self, row: Row, column: Column) -> Measurement:
+        return self.stored.measure(row, column, self.experiment.scores_unfinished)
+
+    def _best(self, panel: Panel, index: int, column: Column) -> tuple[float | None, float | None]:
+        """Return the best of our means in a column and the best of the paper's, where rows compete."""
+        rows = [row for row in panel.rows if not row.minus]
+        metrics = {(column.value or row.value).rpartition(".")[2] for row in rows}
+        if len(metrics) != 1 or column.minus or panel.target:
+            return None, None
+        metric = column.value or rows[0].value
+        if not (is_rate(metric) or is_distance(metric)):
+            return None, None
+        choose = max if is_rate(metric) else min
+        ours = [round(cell.mean, 1) for row in rows if (cell := self._measure(row, column)).runs]
+        theirs = [float(_published(row.published(index))[0]) for row in rows if row.published(index)]
+        return choose(ours) if len(ours) > 1 else None, choose(theirs) if len(theirs) > 1 else None
+
+    def _verdict(self, panel: Panel, row: Row, index: int, cell: Measurement) -> str:
+        if panel.target:
+            return cell.reaches(float(panel.target[index]))
+        return cell.verdict if row.minus and self.has_verdicts else ""
+
+    def _pooled(
+        self, panel: Panel, row: Row, cells: Sequence[Measurement], underfit: Sequence[bool]
+    ) -> tuple[str, str]:
+        """Return the text and the verdict of a row's differences over all the columns that can be pooled."""
+        parts = [
+            cell
+            for column, cell, fails in zip(self.experiment.columns, cells, underfit, strict=True)
+            if len(cell.planned) > 1 and not (fails or column.one_table or column.label == panel.unpooled)
+        ]
+        whole = pooled(parts)
+        verdict = whole.verdict if self.has_verdicts else ""
+        self._add_entry(panel, row, None, whole, "", verdict)
+        text = self._marked(whole.with_interval("+z.1f"), whole) if parts else "none"
+        is_split = {whole.verdict, *(part.verdict for part in parts)} >= ON_AVERAGE.keys()
+        return text, ON_AVERAGE.get(verdict, verdict) if is_split else verdict
+
+    def _text(self, panel: Panel, row: Row, column: Column, cell: Measurement) -> str:
+        if row.minus or column.minus:
+            return self._marked(cell.with_interval("+z.1f"), cell)
+        spec = f".{1 if is_rate(column.value or row.value) else _decimals(cell.mean)}f"
+        return self._marked(cell.with_interval(spec) if panel.target else cell.with_deviation(spec), cell)
+
+    def _marked(self, text: str, cell: Measurement) -> str:
+        if not cell.runs:
+            text = "not run"
+        elif cell.runs < len(cell.planned):
+            text += f", {cell.runs} of {len(cell.planned)} runs"
         return self.footnotes.marked(text, cell.remarks)
 
+    def _instances(self, panel: Panel) -> list[str]:
+        texts = []
+        for column in self.experiment.columns_of(panel):
+            count = len(self.stored.runs(panel.rows[0], column))
+            texts.append(f"1 table, {count} seeds" if column.one_table and count > 1 else str(count))
+        return texts
+
     def _add_entry(
-        self, panel: Panel, row: Row, column: str, cell: Measurement, paper: str, verdict: str
+        self, panel: Panel, row: Row, column: Column | None, cell: Measurement, paper: str, verdict: str
     ) -> None:
-        low, high = cell.interval
-        paper_mean, _, paper_deviation = paper.rstrip(")").partition(" (")
+        """Add a line to the CSV file. No `column` means the pooled one."""
+        has_spread = ((column and column.value) or row.value) not in OF_CELL
+        deviation, low, high = (cell.deviation, *cell.interval) if has_spread else [math.nan] * 3
+        paper_mean, paper_deviation = _published(paper)
         self.data.append(
             {
                 "panel": panel.title,
                 "row": row.label,
-                "column": column,
-                "mean": _number(cell.mean),
-                "sd": _number(cell.deviation),
-                "low_95": _number(low),
-                "high_95": _number(high),
+                "column": column.label if column else "Pooled",
+                "mean": csv_number(cell.mean),
+                "sd": csv_number(deviation),
+                "low_95": csv_number(low),
+                "high_95": csv_number(high),
                 "runs": cell.runs,
-                "scale": self.scale,
-                "paper_mean": paper_mean and float(paper_mean),
-                "paper_sd": paper_deviation and float(paper_deviation),
+                "scale": self.stored.grid_jobs.scale,
+                "paper_mean": paper_mean,
+                "paper_sd": paper_deviation,
                 "verdict": verdict,
                 "note": " ".join(cell.remarks),
             }
         )
 
-    def _notes(self) -> list[str]:
-        notes = [SPREAD_NOTE] * any(not row.minus for row in self.rows)
-        notes += [INTERVAL_NOTE] * any(bool(row.minus) for row in self.rows) + [
-            VERDICT_NOTE
-        ] * self.has_verdicts
-        if repeated := [column.label for column in self.experiment.columns if column.one_table]:
-            notes.append(f"{', '.join(repeated)}: the runs share one table, and differ only in their seed.")
-        if self.stored.grid_jobs.jobs(self.rows[0], self.experiment.columns[0])[0].split == "validation":
-            notes.append("On validation seeds.")
-        if self.experiment.is_users:
-            notes += [f"At the {self.scale} scale."] * (self.scale != "cpu")
-        elif self.scale == "smoke":
-            notes.append(SMOKE_NOTE)
-        elif self.scale == "cpu" and self.experiment.kind not in ("ablation", "repair_figure"):
-            notes.append(SMALL_NOTE)
-        if devices := self._accelerators():
-            notes.append(f"Some or all runs were made on a GPU: {', '.join(devices)}.")
-        if changes := self.stored.grid_jobs.changes():
-            notes.append(f"Changed from the defaults: {' '.join(changes)}.")
-        return [*notes, *self.experiment.notes, *self.footnotes.notes()]
+    def _notes(self, blocks: Sequence[Block]) -> list[str]:
+        experiment, notes = self.experiment, []
+        if any(not row.minus for panel in experiment.panels if not panel.target for row in panel.rows):
+            notes.append(SPREAD_NOTE)
+        if any(isinstance(cell, Bold) for block in blocks for line in block.lines for cell in line):
+            notes.append(BOLD_PAPER_NOTE if self.has_paper else BOLD_NOTE)
+        if self.has_differences or any(column.minus for column in experiment.columns):
+            notes.append(INTERVAL_NOTE)
+        if self.has_differences and self.has_verdicts:
+            notes.append(VERDICT_NOTE)
+        if any(panel.target for panel in experiment.panels):
+            notes.append(TARGET_NOTE)
+        if self.pools:
+            notes.append(self._pooled_note())
+        return [*notes, *setting_notes(experiment, self.stored), *self.footnotes.notes()]
 
-    def _accelerators(self) -> list[str]:
-        cells = product(self.rows, self.experiment.columns)
-        records = (record for row, column in cells for record in self.stored.records(row, column))
-        return sorted({record.environment.get("device", "cpu") for record in records} - {"cpu"})
+    def _pooled_note(self) -> str:
+        note = "The pooled column takes the instances of the other columns together"
+        if any(column.one_table for column in self.experiment.columns):
+            note += ", without those that have only one table"
+        if self.experiment.undecided_below:
+            note += ", without those in which the model underfits"
+        if self.has_verdicts:
+            return f"{note}. Its verdict says 'on average' if one of them has the opposite verdict."
+        return f"{note}."
 
 
-def _number(value: float) -> float | str:
+def csv_number(value: float) -> float | str:
+    """Round a number for a CSV file, in which a missing one is empty."""
     return "" if math.isnan(value) else round(value, 3) + 0.0
 
 
-def _spread(cell: Measurement) -> str:
-    digits = 2 if 0 < abs(cell.mean) < 1 else 1
-    return f"{cell.mean:.{digits}f}" + f" ({cell.deviation:.{digits}f})" * (cell.runs > 1)
+def _published(text: str) -> tuple[float | str, float | str]:
+    """Split a value such as `61.1 (4.9)` into its mean and deviation, each of which may be empty."""
+    mean, _, deviation = text.rstrip(")").partition(" (")
+    return mean and float(mean), deviation and float(deviation)
+
+
+def _decimals(mean: float) -> int:
+    if 0 < abs(mean) < 0.01:
+        return 3
+    return 2 if 0 < abs(mean) < 1 else 1

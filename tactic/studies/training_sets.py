@@ -13,11 +13,13 @@ if TYPE_CHECKING:
 
 
 def training_of(row: Row, column: Column, grid_jobs: GridJobs) -> "StaticTraining":
+    """Return the training of the static model that a cell tests."""
     job = grid_jobs.jobs(row, column)[0]
     return build(job.method, "method").training(job.data["d"])
 
 
 def training_sets(experiment: Experiment, grid_jobs: GridJobs) -> TextTable:
+    """Return the table that names each cell's training set."""
     lines, entries, distinct, footnotes = [], list[Entry](), set(), Footnotes()
     for row in experiment.panels[0].rows:
         line = [row.label, "ours"]

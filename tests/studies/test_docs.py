@@ -1,49 +1,37 @@
-"""Each figure in docs/reproduction.md is the cell of the committed table that was linked last before it."""
+"""The docs quote the committed tables correctly."""
 
 import re
 from pathlib import Path
 
+import pytest
+
+from tactic.studies.printing.embedding import with_tables
+
 ROOT = Path(__file__).parents[2]
-TEXT = (ROOT / "docs/reproduction.md").read_text(encoding="utf-8")
-INTERVAL = r"[+-]\d+\.\d \[[+-]\d+\.\d, [+-]\d+\.\d\]"
+REPORT = ROOT / "results" / "report"
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+LINK_OR_INTERVAL = r"(?:results/report/|<!-- table: )(\w+)|([+-]\d+\.\d \[[+-]\d+\.\d, [+-]\d+\.\d\])"
 
 
-def cells(line):
-    """Without the counts of runs and their footnotes."""
-    return [cell.strip().partition(", n=")[0] for cell in line.strip("|").split("|")]
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_an_embedded_table_is_the_committed_one(page):
+    text = page.read_text(encoding="utf-8")
+    assert with_tables(text, REPORT) == text, "run python scripts/make_tables.py"
 
 
-def differences(name):
-    """The rows of a committed table that hold intervals, each by its column headings."""
-    lines = (ROOT / f"results/report/{name}.md").read_text(encoding="utf-8").splitlines()
-    header = cells(next(line for line in lines if line.startswith("|")))
-    return [dict(zip(header, cells(line), strict=True)) for line in lines if re.search(INTERVAL, line)]
+@pytest.mark.parametrize("page", ["reproduction.md", "results.md"])
+def test_a_quoted_interval_stands_in_the_table_that_was_linked_last_before_it(page):
+    table, quoted = "", []
+    for name, interval in re.findall(LINK_OR_INTERVAL, (ROOT / "docs" / page).read_text(encoding="utf-8")):
+        if interval:
+            quoted.append((interval, interval in table))
+        elif (REPORT / f"{name}.md").is_file():
+            table = (REPORT / f"{name}.md").read_text(encoding="utf-8")
+    assert quoted and [interval for interval, is_there in quoted if not is_there] == []
 
 
-def quoting_lines():
-    for line in TEXT.splitlines():
-        for name in re.findall(r"results/report/(\w+)\.md", line):
-            rows = differences(name)
-        if re.search(INTERVAL, line):
-            yield name, rows, line
-
-
-def label(row):
-    return next(iter(row.values()))
-
-
-def test_the_claims_and_ablations_are_those_of_the_committed_tables():
-    quoted = set()
-    for name, rows, line in quoting_lines():
-        quoted.add(name)
-        if name.startswith("ablation"):
-            assert cells(line)[1] == "; ".join(f"{label(row)}: {row['Pooled']}" for row in rows)
-        elif line.startswith("|"):
-            given, *figures = cells(line)
-            same = [row for row in rows if label(row).lower() == given.lower()]
-            assert figures == [f"{row['Pooled']}, {row['Verdict']}" for row in same]
-        else:
-            for interval, column in re.findall(rf"({INTERVAL})(?: on (?:the ten )?(\w+))?", line):
-                heads = [heading for heading in rows[0] if heading.startswith(column or "Pooled")]
-                assert interval in [row[heading] for row in rows for heading in heads]
-    assert quoted >= {"shift_repair", *(path.stem for path in ROOT.glob("results/report/[ac]*_*.md"))}
+def test_a_table_is_embedded_without_its_title_and_with_its_notes(tmp_path):
+    (tmp_path / "a.md").write_text("# Title\n\n## Panel\n\n| x \\| y |\n\n- Note.\n")
+    page = "Before\n<!-- table: a -->\nstale\n<!-- end -->\nAfter"
+    expected = "Before\n<!-- table: a -->\n**Panel**\n\n| x \\| y |\n\n- Note.\n<!-- end -->\nAfter"
+    assert with_tables(page, tmp_path) == expected

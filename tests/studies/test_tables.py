@@ -21,7 +21,7 @@ from tactic.studies.statistics import Measurement
 
 ROOT = Path(__file__).parents[2]
 RESULTS, REPORT = ROOT / "results", ROOT / "results" / "report"
-ODD = r"=1 100% of a_b & $5 #1 {x} ~^\input |<b>*[c](d) -3 R² 数"
+ODD = r"=1 100% of a_b & $5 #1 {x} ~^\input |<b>*[c](d) -3 R² 数 Größe ą λ"
 
 
 @pytest.fixture(scope="module")
@@ -34,7 +34,7 @@ def entries(content):
 
 
 def test_the_committed_tables_are_those_of_the_committed_records(grid_jobs):
-    stored, files = StoredResults(grid_jobs, list(Store(RESULTS).records())), {}
+    stored, files = StoredResults(grid_jobs, list(Store(RESULTS).records()), RESULTS), {}
     for experiment in load_experiments(["all"]):
         files |= table_files(experiment, stored)
     committed = {path.name for path in REPORT.iterdir() if path.suffix in (".md", ".tex", ".csv")}
@@ -74,8 +74,10 @@ def test_a_cell_says_what_it_lacks_and_why(grid_jobs):
     ]
     records += [Record.unfinished(job, "timed_out", "it took too long") for job in second]
     text = table_files(table, StoredResults(grid_jobs, records))["table3.md"].decode()
-    assert "| 80.0 (14.1), n=2 [a] | not run [b] | 50.0, n=1 [c,a] | not run [a] |" in text
-    assert "[b] Timed out: it took too long." in text and "[c] Measured with an earlier version" in text
+    assert "| 80.0 (14.1), 2 of 30 runs [a] | not run [b] | 50.0, 1 of 30 runs [c,a] | not run [a] |" in text
+    assert (
+        "[b] Timed out: it took too long." in text and "[c] This was measured with an earlier version" in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -102,7 +104,8 @@ def test_a_column_that_was_not_learnt_on_validation_seeds_is_left_out_of_the_ver
     [claims] = load_experiments(["claims_static"])
     row, records = claims.panels[0].rows[0], []
     terms = (row, row.minus, claims.on_validation(claims.panels[0]))
-    for column, scores in zip(claims.columns, [(0.7, 0.6, 0.81), (0.9, 0.7, 0.79), (0.9, 0.5)], strict=False):
+    columns = claims.columns_of(claims.panels[0])
+    for column, scores in zip(columns, [(0.7, 0.6, 0.81), (0.9, 0.7, 0.79), (0.9, 0.5)], strict=False):
         for term, auroc in zip(terms, scores, strict=False):
             records += [made_up(job, auroc=auroc) for job in grid_jobs.jobs(term, column)]
     one_row = replace(claims, panels=(replace(claims.panels[0], rows=(row,)),))
@@ -110,8 +113,8 @@ def test_a_column_that_was_not_learnt_on_validation_seeds_is_left_out_of_the_ver
     learnt, unlearnt, unvalidated, *_, pooled = cells[:7]
     assert [cell["mean"] for cell in cells[7:10]] == ["81.0", "79.0", ""]
     assert unvalidated["verdict"] == "undecided"
-    assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("", "undecided", 20)
-    assert (float(pooled["mean"]), pooled["runs"], pooled["verdict"]) == (10, "10", "holds")
+    assert (learnt["verdict"], unlearnt["verdict"], float(unlearnt["mean"])) == ("holds", "undecided", 20)
+    assert (float(pooled["mean"]), pooled["runs"], pooled["verdict"]) == (10, learnt["runs"], "holds")
 
 
 def test_a_table_names_the_gpu_that_made_some_of_its_runs(grid_jobs):
@@ -127,7 +130,7 @@ def test_a_table_names_the_gpu_that_made_some_of_its_runs(grid_jobs):
 
 @pytest.mark.parametrize(
     ("name", "label", "runs"),
-    [("shift_repair", "Over static, paper's search", 60), ("claims_stand_in", "over PC", 90)],
+    [("shift_repair", "After minus before", 60), ("claims_tactic", "TACTIC minus PC", 90)],
 )
 def test_pooling_leaves_out_a_models_own_family_and_reruns_on_one_table(grid_jobs, name, label, runs):
     [study], records = load_experiments([name]), []
@@ -172,12 +175,18 @@ def test_text_stays_text():
     assert r"\& $5 #1 {x} ~^\\input \|\<b>\*[c\](d)" in ODD_TABLE.markdown()
     assert entries(ODD_TABLE.csv().encode()) == [{"note": f"'{ODD}", "mean": "-1.5"}]
     assert r"100\% of a\_b \& \$5 \#1 \{x\}" in ODD_TABLE.latex() and r"\input" not in ODD_TABLE.latex()
+    assert r"R$^2$ {[}U+6570{]} Größe ą $\lambda$" in ODD_TABLE.latex()
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
 def test_the_latex_compiles_and_fits_its_pages(tmp_path):
     folder = shutil.copytree(REPORT, tmp_path / "report")
-    (folder / "odd.tex").write_text(ODD_TABLE.latex())
+    (folder / "odd.tex").write_text(ODD_TABLE.latex(), encoding="utf-8")
+    letters = " ".join(map(chr, range(0xA1, 0x400)))
+    with (folder / "odd.tex").open("a", encoding="utf-8") as file:
+        file.write(
+            replace(ODD_TABLE, name="letters", notes=[letters, "\u2013 — \u2018 \u2019 “ ” … €"]).latex()
+        )
     (folder / "other.tex").write_text(latex_document(["odd"]))
     for name in ("tables", "other"):
         done = subprocess.run(["pdflatex", "-interaction=nonstopmode", name], cwd=folder, capture_output=True)

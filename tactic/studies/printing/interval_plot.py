@@ -21,11 +21,15 @@ LETTERS_A_ROW = 100
 
 @dataclass(frozen=True, eq=False)
 class IntervalPanel:
+    """An interval panel holds the series that share one pair of axes."""
+
     quantity: str
     series: Mapping[str, Sequence[Measurement]]
-    """By label, a measurement for each place. The label of a lone series may be empty."""
+    """Each label has a measurement for each place. The label of a lone series may be empty."""
     is_difference: bool = False
     title: str = ""
+    in_percent: bool = False
+    """The axis of a rate stays within 0 to 100, and that of a difference of rates within -100 to 100."""
 
 
 def interval_plot(
@@ -33,25 +37,20 @@ def interval_plot(
     axis: str,
     labels: Sequence[str],
     numbers: Sequence[float] | None = None,
-    in_one_row: bool = False,
 ) -> dict[str, bytes]:
-    """Draw the panels over the places that `labels` name: as curves, if their rising `numbers` are given.
-
-    Panels `in_one_row` share their vertical axis.
-    """
+    """Draw the panels over the places that `labels` name: as curves, if their rising `numbers` are given."""
     names = dict.fromkeys(name for panel in panels for name in panel.series)
     styles = {
         name: {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)], "markersize": 3.5}
         for i, name in enumerate(names)
     }
-    columns = len(panels) if in_one_row else min(len(panels), PANELS_A_ROW)
+    columns = min(len(panels), PANELS_A_ROW)
     rows = -(-len(panels) // columns)
     crowded = len(labels) * (max(map(len, labels)) + 2) * columns > LETTERS_A_ROW
 
     def draw(figure: Figure) -> None:
         for index, panel in enumerate(panels, start=1):
-            first = figure.axes[0] if in_one_row and figure.axes else None
-            axes = figure.add_subplot(rows, columns, index, sharey=first)
+            axes = figure.add_subplot(rows, columns, index)
             if numbers is None:
                 _points(axes, panel, labels, styles)
             else:
@@ -63,14 +62,15 @@ def interval_plot(
                 axes.axhline(0, color=GREY, linewidth=0.6, zorder=1)
             axes.set(xlabel=axis, ylabel=panel.quantity, title=panel.title, axisbelow=True)
             axes.grid(axis="y", color="0.9", linewidth=0.5)
-            if in_one_row:
-                axes.label_outer()
+            if panel.in_percent:
+                low, high = axes.get_ylim()
+                axes.set_ylim(max(low, -100 if panel.is_difference else 0), min(high, 100))
         if any(names):
             keys = [Line2D([], [], linewidth=0, **style) for style in styles.values()]  # type: ignore[arg-type]
             fitting = max(1, LETTERS_A_ROW // (max(map(len, names)) + 4))
             figure.legend(keys, list(names), loc="outside upper center", ncols=min(KEYS_A_ROW, fitting))
 
-    label_inches = 0.045 * max(map(len, labels)) * crowded
+    label_inches = 0.045 * max(map(len, labels)) if crowded else 0
     return figure_files((2.5 + label_inches) * rows + 0.17 * -(-len(names) // KEYS_A_ROW), draw)
 
 
@@ -81,7 +81,7 @@ def _points(axes: Axes, panel: IntervalPanel, labels: Sequence[str], styles: Map
         axes.vlines(
             at, *np.transpose([cell.interval for cell in cells]), color=styles[name]["color"], linewidth=1
         )
-        axes.plot(at, [cell.mean for cell in cells], linewidth=0, **styles[name])
+        axes.plot(at, [cell.mean for cell in cells], linewidth=0, clip_on=False, **styles[name])
     axes.set_xticks(places, labels)
     axes.set_xlim(-0.5, len(labels) - 0.5)
 
@@ -98,10 +98,13 @@ def _curves(
         axes.fill_between(numbers, low, high, color=styles[name]["color"], alpha=0.15, linewidth=0)
         # A place between two gaps has no band.
         axes.vlines(numbers, low, high, color=styles[name]["color"], alpha=0.3, linewidth=0.6)
-        axes.plot(numbers, [cell.mean for cell in cells], linewidth=1, **styles[name])
+        axes.plot(numbers, [cell.mean for cell in cells], linewidth=1, clip_on=False, **styles[name])
     gaps = np.diff(numbers)
     if 0 < LOGARITHMIC_SPAN * numbers[0] <= numbers[-1] and gaps[-1] > 2 * gaps[0]:
         axes.set_xscale("log")
+        # The default labels are formulas, which the figures' style shows as their source.
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.xaxis.set_minor_formatter("")
     if len(numbers) <= MOST_TICKS:
         axes.set_xticks(numbers, labels)
         axes.minorticks_off()

@@ -15,29 +15,35 @@ from tactic.arrays import Floats
 from tactic.studies.printing.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, figure_files
 
 COLOURS = (BLUE, GREEN, ORANGE, RED, PINK)
+SHADE = "0.9"
 CHANCE = 50
 CURVES_A_ROW = 7
 
 
 @dataclass(frozen=True, eq=False)
 class ShiftPanel:
+    """A shift panel holds one backbone's AUROC for each training and test setting."""
+
     title: str
     means: Floats
-    """(trainings, test settings), NaN where nothing was run."""
+    """This has the shape (trainings, test settings), with NaN where nothing was run."""
     deviations: Floats
-    undecided: Sequence[bool]
+    underfit: Sequence[bool]
 
 
 @dataclass(frozen=True, eq=False)
 class Curve:
+    """A curve holds the losses of one training, by epoch."""
+
     epochs: Floats
     training: Floats
     validation: Floats
 
 
 def shift_figure(
-    panels: Sequence[ShiftPanel], trainings: Sequence[str], settings: Sequence[str]
+    panels: Sequence[ShiftPanel], trainings: Sequence[str], settings: Sequence[str], bar: float
 ) -> dict[str, bytes]:
+    """Draw the bars of each panel. A setting underfits if its validation AUROC is below `bar`."""
     ends = [values for panel in panels for values in (panel.means, panel.means - panel.deviations)]
     floor = max(0, 5 * math.floor((np.nanmin([CHANCE, *np.ravel(ends)]) - 1) / 5))
 
@@ -48,8 +54,14 @@ def shift_figure(
             axes.set_title(f"({letter}) {panel.title}")
         keys = [Patch(color=colour, label=name) for colour, name in zip(COLOURS, trainings, strict=False)]
         figure.legend(handles=keys, loc="outside upper center", ncols=len(keys))
+        if any(any(panel.underfit) for panel in panels):
+            reason = (
+                f"Grey: the model underfits this setting (below {bar:g} AUROC on validation instances, "
+                "without a shift), so no conclusion rests on it."
+            )
+            figure.legend(handles=[Patch(color=SHADE, label=reason)], loc="outside lower center")
 
-    return figure_files(0.3 + 2.0 * len(panels), draw)
+    return figure_files(0.5 + 2.0 * len(panels), draw)
 
 
 def _bars(axes: Axes, panel: ShiftPanel, settings: Sequence[str], floor: float) -> None:
@@ -61,18 +73,17 @@ def _bars(axes: Axes, panel: ShiftPanel, settings: Sequence[str], floor: float) 
         axes.errorbar(at, means, deviations, fmt="none", ecolor="black", elinewidth=0.6, zorder=3)
         for place in at[np.isnan(means)]:
             axes.text(place, CHANCE + 1, "not run", rotation=90, ha="center", va="bottom", color=GREY, size=6)
-    for place in places[list(panel.undecided)]:
-        axes.axvspan(place - 0.46, place + 0.46, color="0.93", linewidth=0, zorder=0)
-        axes.text(place, 100, "undecided", ha="center", va="top", color=GREY, style="italic")
+    for place in places[list(panel.underfit)]:
+        axes.axvspan(place - 0.46, place + 0.46, color=SHADE, linewidth=0, zorder=0)
     axes.axhline(CHANCE, color=GREY, linewidth=0.6, zorder=2)
-    axes.set(ylim=(floor, 102), xlim=(-0.5, len(settings) - 0.5), ylabel="AUROC (%)")
+    axes.set(ylim=(floor, 100), xlim=(-0.5, len(settings) - 0.5), ylabel="AUROC (%)")
     axes.set_xticks(places, settings)
     axes.tick_params(axis="x", length=0)
     axes.grid(axis="y", color="0.88", linewidth=0.5, zorder=1)
 
 
 def curves_figure(panels: Mapping[str, Mapping[str, Curve]]) -> dict[str, bytes]:
-    """For each backbone, the curves of its trainings, by the name of their training set."""
+    """Draw each backbone's training curves, which are given by the name of their training set."""
     rows = [max(1, math.ceil(len(curves) / CURVES_A_ROW)) for curves in panels.values()]
 
     def draw(figure: Figure) -> None:

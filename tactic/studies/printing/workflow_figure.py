@@ -17,6 +17,8 @@ SCATTERS = 3
 
 
 def workflow_figure(run: Record, description: str) -> dict[str, bytes]:
+    """Draw the search, the training set and the prediction of one run."""
+
     def draw(figure: Figure) -> None:
         top, middle, bottom = figure.subfigures(
             3, height_ratios=[1, 0.8, 1.05], hspace=0.03, squeeze=False
@@ -29,6 +31,8 @@ def workflow_figure(run: Record, description: str) -> dict[str, bytes]:
 
 
 def missing_figure(reason: str) -> dict[str, bytes]:
+    """Draw a figure that only says why the real one is missing."""
+
     def draw(figure: Figure) -> None:
         figure.text(0.5, 0.5, textwrap.fill(f"Not run. {reason}", 100), ha="center", va="center")
 

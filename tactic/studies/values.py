@@ -1,0 +1,84 @@
+"""The values that a definition can show besides the figures that a record holds."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+import numpy as np
+
+from tactic.arrays import Floats
+from tactic.evaluation.classification import calibration_error
+from tactic.graphs.dag import parents_of
+from tactic.harness.job import Job
+from tactic.harness.parts import build
+from tactic.harness.record import Record, graph_of
+
+CONFIDENT = 0.7
+
+
+def score_at_one(record: Record) -> float:
+    """Return the search's score with a price of 1 an edge, whatever price the search paid."""
+    figures = record.figures()
+    return figures["diagnostic.ad"] - figures["diagnostic.sparsity"]
+
+
+def seconds_without_compiling(record: Record) -> float:
+    """Return the job's time less JAX's compiling, which a process pays only once."""
+    return record.seconds["total"] - record.seconds.get("compile", 0)
+
+
+def confident_recall(record: Record) -> float:
+    """Return the share of the true edges whose score is above 0.7."""
+    return float(np.mean(_scores(record)[graph_of(record.truth)] > CONFIDENT))
+
+
+def true_direction_score(record: Record) -> float:
+    """Return the mean score of the true edges."""
+    return float(_scores(record)[graph_of(record.truth)].mean())
+
+
+def reverse_direction_score(record: Record) -> float:
+    """Return the mean score of the true edges' reversals."""
+    return float(_scores(record)[graph_of(record.truth).T].mean())
+
+
+def true_graph_ad(job: Job) -> float:
+    """Return the AD that the job's search would give the true graph. No record holds it."""
+    instance = job.instance()
+    fitter, ad = (build(job.method[part], part) for part in ("fitter", "ad"))
+    alignment = ad(fitter(instance.table.values))
+    return fmean(alignment(node, parents_of(instance.truth, node)) for node in range(instance.table.d))
+
+
+def pooled_calibration_error(records: Sequence[Record]) -> float:
+    """Return the calibration error of all the records' ordered pairs together."""
+    scores, labels = [], []
+    for record in records:
+        pairs = ~np.eye(len(record.truth), dtype=bool)
+        scores.append(_scores(record)[pairs])
+        labels.append(graph_of(record.truth)[pairs])
+    return calibration_error(np.concatenate(scores), np.concatenate(labels))
+
+
+def weighted_direction_accuracy(records: Sequence[Record]) -> float:
+    """Return the share of cause-effect pairs whose direction is right, by their published weights."""
+    right = [record.metrics["forced_direction_accuracy"] for record in records]
+    return fmean(right, [record.instance["weight"] for record in records])
+
+
+def _scores(record: Record) -> Floats:
+    return np.array(record.scores, dtype=np.float64)
+
+
+OF_RECORD: dict[str, Callable[[Record], float]] = {
+    "score_at_one": score_at_one,
+    "seconds_without_compiling": seconds_without_compiling,
+    "confident_recall": confident_recall,
+    "true_direction_score": true_direction_score,
+    "reverse_direction_score": reverse_direction_score,
+}
+OF_JOB: dict[str, Callable[[Job], float]] = {"true_graph_ad": true_graph_ad}
+OF_CELL: dict[str, Callable[[Sequence[Record]], float]] = {
+    "pooled_calibration_error": pooled_calibration_error,
+    "weighted_direction_accuracy": weighted_direction_accuracy,
+}
+"""Each of these is one number for all the instances of a cell, so it has no deviation or interval."""
