@@ -95,7 +95,12 @@ class _Grid:
                 lines.append(self._line("", "paper", published_texts))
         if any(underfit):
             label = f"Underfits (validation AUROC below {self.experiment.undecided_below:g})"
-            lines.append(self._line(label, "ours", ["yes" if fails else "no" for fails in underfit]))
+            # The last row was the one on validation seeds.
+            answers = [
+                ("yes" if fails else "no") if cell.runs else "not run"
+                for fails, cell in zip(underfit, cells, strict=True)
+            ]
+            lines.append(self._line(label, "ours", answers))
         return lines
 
     def _measure(self, row: Row, column: Column) -> Measurement:

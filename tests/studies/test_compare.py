@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 from scipy import stats
 
 import tactic
@@ -12,6 +13,9 @@ from tactic.cli.main import main
 from tactic.harness.planning import plan
 from tactic.harness.record import Record
 from tactic.harness.store import Store
+from tactic.studies.comparing.comparison import Question, compare_jobs
+from tactic.studies.comparing.curves import mean_curves
+from tactic.studies.printing import interval_plot
 from tactic.studies.statistics import Measurement, holm
 
 
@@ -123,6 +127,9 @@ APART = JOBS[(JOBS.method == "a") == (JOBS["data.n"] == 50)]
         (JOBS.assign(sid=np.nan), {"metric": "sid"}, "none of these jobs has a value of sid"),
         (JOBS, {"x": "n"}, "did you mean data.n"),
         (JOBS, {"x": "method"}, "must differ"),
+        (JOBS, {"by": ["method", "data.n", "data"]}, "one key or two"),
+        (JOBS, {"x": "data.n", "against": ["a", 50]}, "at most one value for each key"),
+        (JOBS, {"curves": True}, "name its folder with --out"),
         (JOBS, {"metric": "status"}, "must be a number"),
         (JOBS, {"x": "data.n", "against": "z"}, "no job has method=z; choose from a, b"),
         (JOBS, {"where": {"data.n": 70}}, "no job has data.n=70"),
@@ -135,6 +142,49 @@ def test_what_cannot_be_compared_is_refused(jobs, options, message):
         tactic.compare(jobs, **{"by": "method"} | options)
 
 
+def test_two_keys_are_compared_within_the_second_or_against_one_group(tmp_path):
+    jobs = sweep(method=["a", "b"], mechanism=["linear", "rff"])
+    within = tactic.compare(jobs, ["method", "mechanism"], against="a", out=tmp_path)
+    against_one = tactic.compare(jobs, ["method", "mechanism"], against=["a", "linear"])
+    assert (within.method + " " + within.mechanism).tolist() == ["a linear", "a rff", "b linear", "b rff"]
+    own, same, other = (
+        percent(jobs, f"method == '{method}' and mechanism == '{mechanism}'")
+        for method, mechanism in [("b", "rff"), ("a", "rff"), ("a", "linear")]
+    )
+    assert within.p[:2].isna().all() and within.p[3] == pytest.approx(stats.ttest_rel(own, same).pvalue)
+    assert against_one.p[3] == pytest.approx(stats.ttest_rel(own, other).pvalue)
+    unpaired = jobs.query("not (method == 'a' and mechanism == 'rff')")
+    summary = tactic.compare(unpaired, ["method", "mechanism"], against="a", out=tmp_path)
+    assert summary.pairs.tolist() == [0, 6, 0]
+
+
+def test_curves_are_averaged_over_the_instances_that_all_groups_have(tmp_path):
+    jobs = sweep(seeds=3).query("not (method == 'b' and seed == 2)").copy()
+    steps = {0: [0, 10], 1: [0, 5, 10, 20], 2: [0, 10]}
+    jobs["curves"] = [
+        {"score": pd.Series(100.0 * job.seed + np.array(steps[job.seed]), steps[job.seed])}
+        if job.method != "c"
+        else np.nan
+        for job in jobs.itertuples()
+    ]
+    curves = mean_curves(compare_jobs(jobs, Question(["method"], [], None, {}, [], "auroc")), "score")
+    assert {name: curve.to_dict() for name, curve in curves.items()} == {
+        name: {0: 50, 5: 55, 10: 60} for name in "ab"
+    }
+    tactic.compare(jobs, "method", curves=True, out=tmp_path)
+    assert (tmp_path / "curves.png").read_bytes().startswith(b"\x89PNG")
+    with pytest.raises(tactic.InputError, match="none of these jobs has a score or loss curve"):
+        tactic.compare(sweep(), "method", curves=True, out=tmp_path)
+
+
+def test_the_axis_of_a_rate_stays_within_0_and_100(tmp_path, monkeypatch):
+    figure = Figure()
+    monkeypatch.setattr(interval_plot, "figure_files", lambda height, draw: draw(figure) or {})
+    jobs = sweep(seeds=2).assign(auroc=lambda jobs: 0.2 + 0.7 * jobs.seed)
+    assert tactic.compare(jobs, "method", out=tmp_path).high_95.min() > 100
+    assert figure.axes[0].get_ylim() == (0, 100)
+
+
 def test_the_command_writes_its_files_from_a_store(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     for job in plan(["method=empty,spearman,random", "seed=range(3)"], multirun=True).jobs:
@@ -144,6 +194,8 @@ def test_the_command_writes_its_files_from_a_store(tmp_path, monkeypatch, capsys
             record = replace(record, key=job.key, status="finished", metrics={"shd": shd})
         Store(job.store).save(job, record)
     line = "compare store --by method --against empty --metric shd --where method=spearman,random,empty --out"
+    assert main([*line.split()[:-1], "--by", "data"]) == 0
+    assert "-2.0 [-7.0, +3.0]" in capsys.readouterr().out and not (tmp_path / "out").exists()
     assert main([*line.split(), "out"]) == 0
     files = {"summary.csv", "summary.md", "summary.tex", "plot.png", "plot.pdf"}
     assert {path.name for path in (tmp_path / "out").iterdir()} == files

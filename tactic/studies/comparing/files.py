@@ -5,12 +5,14 @@ import math
 import numpy as np
 import pandas as pd
 
-from tactic.studies.comparing.comparison import Cell, Comparison, as_numbers
+from tactic.studies.comparing.comparison import Cell, Comparison, as_numbers, in_order
+from tactic.studies.comparing.curves import curves_plot
+from tactic.studies.comparing.selection import series_name
 from tactic.studies.printing.interval_plot import IntervalPanel, interval_plot
 from tactic.studies.printing.text_table import Block, TextTable
-from tactic.studies.statistics import Measurement, metric_label
+from tactic.studies.statistics import Measurement, is_rate, metric_label
 
-MEAN_NOTE = "Means over instances, with 95% Student intervals."
+MEAN_NOTE = "Each mean is over the instances, and has Student's 95% interval where they differ."
 DIFFERENCE_NOTE = (
     "Differences are paired by instance. p is from the two-sided paired t-test, with Holm's correction for "
     "all the tests of this table; the intervals are not corrected."
@@ -21,27 +23,34 @@ ABSENT_NOTE = (
 )
 
 
-def comparison_files(comparison: Comparison) -> dict[str, bytes]:
+def comparison_files(comparison: Comparison, curves: bool) -> dict[str, bytes]:
+    """Return the table's and the plots' files by name."""
     plots = {f"plot.{suffix}": content for suffix, content in _plot(comparison).items()}
+    if curves:
+        plots |= {f"curves.{suffix}": content for suffix, content in curves_plot(comparison).items()}
     return comparison_table(comparison).files() | plots
 
 
 def comparison_table(comparison: Comparison) -> TextTable:
-    question, summary, is_paired = comparison.question, comparison.summary(), comparison.reference is not None
+    """Return the table, with a line for each cell."""
+    question, summary, is_paired = comparison.question, comparison.summary(), bool(comparison.reference)
     largest = summary["mean"].abs().max()
     digits = max(1, 2 - math.floor(math.log10(largest))) if largest > 0 else 1
     entries = summary.to_dict("records")
     lines = []
     for cell, entry in zip(comparison.cells, entries, strict=True):
         mean = cell.measured.with_interval(f"z.{digits}f") if cell.measured.runs else "no value"
-        line = [cell.group, cell.place][: len(question.axes)]
+        line = [*cell.group, cell.place][: len(question.axes)]
         line += [mean, *(str(entry[name]) for name in ("runs", "failed", "missing"))]
         lines.append(line + _difference(cell, entry["p_holm"], digits) if is_paired else line)
     metric = metric_label(question.metric)
     header = [*question.axes, metric, "Runs", "Failed", "Missing"]
-    header += [f"Minus {comparison.reference}", "Pairs", "p"] * is_paired
-    notes = [MEAN_NOTE, *[DIFFERENCE_NOTE] * is_paired]
-    notes += [ABSENT_NOTE] * any(cell.failed or cell.missing for cell in comparison.cells)
+    notes = [MEAN_NOTE]
+    if is_paired:
+        header += [f"Minus {', '.join(comparison.reference)}", "Pairs", "p"]
+        notes.append(DIFFERENCE_NOTE)
+    if any(cell.failed or cell.missing for cell in comparison.cells):
+        notes.append(ABSENT_NOTE)
     data = [{name: "" if pd.isna(value) else value for name, value in entry.items()} for entry in entries]
     title = f"{metric} by {' and '.join(question.axes)}"
     notes += comparison.notes
@@ -58,19 +67,21 @@ def _difference(cell: Cell, p: float, digits: int) -> list[str]:
 
 
 def _plot(comparison: Comparison) -> dict[str, bytes]:
+    """The last of the keys runs along the axis, and the others tell the series apart."""
     question, nothing = comparison.question, Measurement(np.zeros(0))
-    means: dict[str, list[Measurement]] = {}
-    differences: dict[str, list[Measurement]] = {}
-    for cell in comparison.cells:
-        name = "" if question.x is None else f"{question.by}={cell.group}".removeprefix("method=")
-        means.setdefault(name, []).append(cell.measured)
-        if cell.difference or question.x is None:
-            differences.setdefault(name, []).append(cell.difference or nothing)
-    metric = metric_label(question.metric)
-    panels = [IntervalPanel(metric, means)]
-    if any(cell.difference for cell in comparison.cells):
-        panels.append(IntervalPanel(f"{metric} minus {comparison.reference}", differences, True))
-    if question.x is None:
-        return interval_plot(panels, question.by, comparison.groups)
-    numbers = as_numbers(comparison.places)
-    return interval_plot(panels, question.x, comparison.places, None if numbers is None else list(numbers))
+    *keys, axis = question.axes
+    cells = {(*cell.group, cell.place)[: len(question.axes)]: cell for cell in comparison.cells}
+    places = comparison.places if question.x else in_order([group[-1] for group in comparison.groups])
+    means, differences = {}, {}
+    for values in dict.fromkeys(values[:-1] for values in cells):
+        name, series = series_name(keys, values), [cells.get((*values, place)) for place in places]
+        means[name] = [cell.measured if cell else nothing for cell in series]
+        if any(cell and cell.difference for cell in series):
+            differences[name] = [(cell and cell.difference) or nothing for cell in series]
+    metric, in_percent = metric_label(question.metric), is_rate(question.metric)
+    panels = [IntervalPanel(metric, means, in_percent=in_percent)]
+    if differences:
+        quantity = f"{metric} minus {', '.join(comparison.reference)}"
+        panels.append(IntervalPanel(quantity, differences, is_difference=True, in_percent=in_percent))
+    numbers = as_numbers(places) if keys else None
+    return interval_plot(panels, axis, places, None if numbers is None else list(numbers))

@@ -41,7 +41,14 @@ def labels(jobs: pd.DataFrame, key: str) -> pd.Series:
     return pd.Series(np.array([label(value) for value in values], dtype=object)[codes], jobs.index, object)
 
 
+def series_name(keys: Sequence[str], values: Sequence[str]) -> str:
+    """Name a series of a plot by its settings."""
+    pairs = zip(keys, values, strict=False)
+    return ", ".join(value if key == "method" else f"{key}={value}" for key, value in pairs)
+
+
 def check_key(jobs: pd.DataFrame, key: str) -> None:
+    """Refuse a key that the jobs lack, and suggest one that they have."""
     if key not in jobs:
         longer = [name for name in jobs if name.endswith(f".{key.rpartition('.')[2]}")]
         close = difflib.get_close_matches(key.lower(), jobs.columns, n=1)
@@ -76,14 +83,17 @@ def selected(jobs: pd.DataFrame, where: Mapping[str, Sequence[Any]]) -> pd.DataF
 
 
 def describe(where: Mapping[str, Sequence[Any]]) -> str:
+    """Write the conditions as `--where` takes them."""
     return " ".join(f"{key}={','.join(map(label, values))}" for key, values in where.items())
 
 
 def is_setting(key: str) -> bool:
+    """Tell whether a column is something that a job was given, as opposed to something that it found."""
     return key.startswith(("method.", "data.")) or key == "split" or (config_folder() / key).is_dir()
 
 
 def outdated_note(outdated: pd.DataFrame, by: str) -> str:
+    """Say how many jobs are left out as outdated, and of which groups."""
     groups = listed(sorted(labels(outdated, by).unique()))
     return (
         f"Left out: {counted(len(outdated), 'outdated job')} ({by}: {groups}), run before the code changed."

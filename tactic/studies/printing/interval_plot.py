@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -12,6 +13,7 @@ from tactic.studies.printing.style import BLUE, GREEN, GREY, ORANGE, PINK, RED, 
 from tactic.studies.statistics import Measurement
 
 COLOURS, MARKERS = (BLUE, ORANGE, GREEN, RED, PINK, GREY), "osD^vPX"
+DASHES = ("solid", "dashed", "dotted")
 PANELS_A_ROW, KEYS_A_ROW, MOST_TICKS = 2, 4, 12
 # Places that span this factor get a logarithmic axis.
 LOGARITHMIC_SPAN = 8
@@ -66,12 +68,35 @@ def interval_plot(
                 low, high = axes.get_ylim()
                 axes.set_ylim(max(low, -100 if panel.is_difference else 0), min(high, 100))
         if any(names):
-            keys = [Line2D([], [], linewidth=0, **style) for style in styles.values()]  # type: ignore[arg-type]
-            fitting = max(1, LETTERS_A_ROW // (max(map(len, names)) + 4))
-            figure.legend(keys, list(names), loc="outside upper center", ncols=min(KEYS_A_ROW, fitting))
+            _legend(figure, {name: style | {"linewidth": 0} for name, style in styles.items()})
 
     label_inches = 0.045 * max(map(len, labels)) if crowded else 0
     return figure_files((2.5 + label_inches) * rows + 0.17 * -(-len(names) // KEYS_A_ROW), draw)
+
+
+def overlay_plot(panels: Mapping[tuple[str, str], Mapping[str, pd.Series]]) -> dict[str, bytes]:
+    """Draw named curves over each other. Each panel is given by the labels of its two axes."""
+    names = dict.fromkeys(name for curves in panels.values() for name in curves)
+    styles = {
+        name: {"color": COLOURS[i % len(COLOURS)], "linestyle": DASHES[i // len(COLOURS) % len(DASHES)]}
+        for i, name in enumerate(names)
+    }
+
+    def draw(figure: Figure) -> None:
+        for index, ((along, quantity), curves) in enumerate(panels.items(), start=1):
+            axes = figure.add_subplot(1, len(panels), index, xlabel=along, ylabel=quantity)
+            for name, curve in curves.items():
+                axes.plot(curve.index + 1, curve.to_numpy(), linewidth=1, **styles[name])
+            axes.grid(axis="y", color="0.9", linewidth=0.5)
+        _legend(figure, styles)
+
+    return figure_files(2.5 + 0.17 * -(-len(names) // KEYS_A_ROW), draw)
+
+
+def _legend(figure: Figure, styles: Mapping[str, dict]) -> None:
+    keys = [Line2D([], [], **style) for style in styles.values()]
+    fitting = max(1, LETTERS_A_ROW // (max(map(len, styles)) + 4))
+    figure.legend(keys, list(styles), loc="outside upper center", ncols=min(KEYS_A_ROW, fitting))
 
 
 def _points(axes: Axes, panel: IntervalPanel, labels: Sequence[str], styles: Mapping[str, dict]) -> None:
