@@ -6,7 +6,7 @@ from pathlib import Path
 
 
 def cache_folder() -> Path:
-    """The folder for downloads and compiled code. Everything in it can be made again."""
+    """Find the folder for downloads and compiled code. Everything in it can be made again."""
     if chosen := os.environ.get("TACTIC_CACHE_DIR"):
         return Path(chosen)
     return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tactic"
