@@ -87,9 +87,22 @@ def test_a_plugged_in_alignment_and_data_set_run_and_a_failed_job_is_tried_again
     assert run(JOBS["failed"]["broken"]) == 1
 
 
-def test_a_folder_of_weights_runs_every_stage(unoptimised):
-    small = ["effort.graphs=2", "effort.batch=1", "method.adaptation.training.steps=0"]
+# What e46e46c answers off the diagonal with the fixture's weights, by the last stage that runs.
+ANSWERS = {
+    "prior": "0.1904 0.2556 0.2121 0.2505 0.2375 0.2047 0.1895 0.2087 0.2370 0.2198 0.2313 0.2007",
+    "search": "0.1829 0.2231 0.1804 0.2759 0.2209 0.1601 0.1605 0.1937 0.2508 0.1798 0.2075 0.1589",
+    "adaptation": "0.1194 0.1429 0.1177 0.1967 0.1578 0.1075 0.1128 0.1222 0.1589 0.1219 0.1245 0.1181",
+}
+
+
+@pytest.mark.parametrize("stage", ANSWERS)
+def test_a_folder_of_weights_runs_every_stage(stage, unoptimised):
+    small = [
+        f"effort.until={stage}",
+        "effort.graphs=2",
+        "effort.batch=1",
+        "method.adaptation.training.steps=0",
+    ]
     result = tactic.discover("table.csv", overrides=["method.weights=weights", *small])
     between = result.probabilities.to_numpy()[~np.eye(4, dtype=bool)]
-    # These networks have hardly been trained. The shipped ones are sure that rain and soil are linked.
-    assert np.ptp(between) > 0 and between.min() > 0 and between.max() < 0.6
+    np.testing.assert_allclose(between, np.array(ANSWERS[stage].split(), dtype=float), rtol=0, atol=1e-3)
