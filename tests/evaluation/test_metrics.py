@@ -3,8 +3,10 @@ import pytest
 from scipy.stats import mannwhitneyu
 from sklearn import metrics as reference
 
-from tactic.evaluation.metrics import evaluate, evaluate_scores
+from tactic.datasets.instance import Instance
+from tactic.evaluation.metrics import evaluate, evaluate_instance, evaluate_scores
 from tactic.graphs.random import ErdosRenyi
+from tactic.tables.table import Table
 
 
 def graph(d, *edges):
@@ -35,6 +37,11 @@ def test_ranking_metrics_equal_independent_references_with_and_without_ties(digi
         assert found[f"auprc{suffix}"] == pytest.approx(np.mean(precisions))
         assert found[f"f1{suffix}"] == pytest.approx(reference.f1_score(labels, guess > 0.5))
         assert found[f"accuracy{suffix}"] == pytest.approx(reference.accuracy_score(labels, guess > 0.5))
+
+
+def test_a_case_of_which_no_edge_is_known_has_no_metrics():
+    case = Instance(Table.unnamed(np.eye(3)), graph(3), known=graph(3))
+    assert evaluate_instance(case, 0.9 * CHAIN, CHAIN) == {}
 
 
 def test_six_true_and_eight_false_edges_of_nineteen_give_the_papers_sachs_row():
