@@ -12,7 +12,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import ErdosRenyi
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.adaptation import _families
-from tactic.methods.plus.canonical import canonical
+from tactic.methods.plus.canonical import _sorted_rows, canonical
 from tactic.tables.table import Table
 
 D = 6
@@ -58,6 +58,13 @@ def test_the_answer_ignores_units_offsets_and_the_order_of_rows_and_columns(seed
     changed = (rng.permutation(values) + rng.uniform(-1000, 1000, (1, D))) * units
     expected = run(values).scores[np.ix_(order, order)]
     np.testing.assert_allclose(run(changed[:, order]).scores, expected, atol=0.05)
+
+
+@pytest.mark.parametrize("levels", [2, 10, 1000])
+def test_the_shortcut_sorts_rows_as_all_their_columns_would(levels):
+    rng = np.random.default_rng(levels)
+    z = np.where(rng.random((200, 4)) < 0.2, np.nan, rng.integers(levels, size=(200, 4)))
+    np.testing.assert_array_equal(_sorted_rows(z), np.lexsort(z.T))
 
 
 def test_a_linear_gaussian_pair_is_joined_but_not_oriented():

@@ -92,9 +92,13 @@ def _sorted_columns(z: Floats) -> Ints:
 
 
 def _sorted_rows(z: Floats) -> Ints:
-    """Sort the rows by their values. The last column is enough if it has no ties, which is far quicker."""
-    order = np.argsort(z[:, -1])
-    return order if (np.diff(z[order, -1]) > 0).all() else np.lexsort(z.T)
+    """Sort the rows as `np.lexsort(z.T)` does, but read all columns only where the last two tie."""
+    order = np.lexsort(z.T[-2:])
+    # A step that involves a gap is NaN, and counts as a tie.
+    ties_with_next = ~(np.abs(np.diff(z[order, -2:], axis=0)) > 0).any(axis=1)
+    tied = np.append(ties_with_next, False) | np.append(False, ties_with_next)
+    order[tied] = order[tied][np.lexsort(z[order[tied]].T)]
+    return order
 
 
 def _sample_rows(z: Floats, groups: Ints, count: int, serial: bool, rng: np.random.Generator) -> Ints:

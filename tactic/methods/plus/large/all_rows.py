@@ -24,7 +24,7 @@ CHUNK_ROWS = 20_000
 
 def usable_rows(table: Table) -> Bools:
     """Mark the rows that are complete and in which no column was intervened on."""
-    return ~(table.missing | table.acted_on).any(axis=1)
+    return np.count_nonzero(table.missing | table.acted_on, axis=1) == 0
 
 
 def with_weak_links(table: Table, probabilities: Floats) -> Floats:
