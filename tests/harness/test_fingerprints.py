@@ -32,6 +32,7 @@ from tactic.harness.identity import digest, revision_of
 from tactic.harness.parts import build, find_target, parts_in
 from tactic.harness.stored_names import PREFIX
 from tactic.input_files import input_files_of
+from tactic.methods import plain_table
 from tactic.methods.discovery import Oracle
 from tactic.parts import BUILT_IN
 from tactic.tables.table import Environments, Table
@@ -168,6 +169,9 @@ CASES = {
     "method/tactic_plus:sampled_orders": Case(
         overrides="effort.exact_up_to=0", reaches="tactic.search.posterior.sample_orders"
     ),
+    # A baseline gets the table adapted, by code that no part's revision covers but the baseline's own.
+    "method/spearman:gaps": Case(with_gaps, reaches="tactic.methods.plain_table.filled_in"),
+    "method/ges:categories": Case(with_categories, reaches="tactic.methods.plain_table.graded"),
     # The smoke scale has no deeper AVICI, and gives the plain one in its place.
     "method/pretrained:deep_avici": Case(overrides="scale=cpu backbone=deep_avici"),
     "backbone/deep_avici:full_depth": Case(overrides="scale=cpu"),
@@ -185,7 +189,7 @@ def run_method(method, table, rng):
 
 def run_case(method, table, rng):
     """Return log-odds too, which still move where the probabilities have settled at 0 or 1."""
-    found = method(table, Knowledge.none(table.d), rng)
+    found = plain_table.run_method(method, table, Knowledge.none(table.d), rng)
     return [found.scores, logit(found.scores.clip(1e-5, 1 - 1e-5)), found.confounded, *found.stages.values()]
 
 
