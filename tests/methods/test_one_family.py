@@ -52,8 +52,8 @@ def test_they_serve_only_where_init_names_them():
 @pytest.mark.parametrize(
     ("settings", "names"),
     [
-        ("method=tactic", ["avici"]),
-        ("method=tactic backbone=deep_avici", ["deep_avici"]),
+        ("method=tactic backbone=avici", ["avici"]),
+        ("method=tactic", ["deep_avici"]),
         ("method=tactic backbone=deep_avici scale=paper", []),
         ("method=pretrained backbone=deep_avici", ["deep_avici"]),
         ("method=pretrained scale=paper", ["avici"]),
