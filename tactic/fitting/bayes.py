@@ -270,4 +270,5 @@ class Bayes:
     revision: ClassVar[int] = 1
 
     def __call__(self, data: Floats) -> BayesFits:
+        """Prepare the regressions among the columns of the (n, d) `data`."""
         return BayesFits(data)

@@ -54,4 +54,5 @@ class LevelCurves:
         self._of_level = self.observed[:, first]
 
     def __call__(self, z: Floats) -> Floats:
+        """Return the (N_CURVES, rows) contrasts of the level that is nearest to each of `z`."""
         return self._of_level[:, np.searchsorted((self._values[1:] + self._values[:-1]) / 2, z)]

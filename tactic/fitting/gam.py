@@ -29,6 +29,7 @@ class Gam:
             raise InputError(f"fitter.smoothing must be a positive number, not {self.smoothing}")
 
     def __call__(self, data: Floats) -> AdditiveFits:
+        """Prepare the regressions among the columns of the (n, d) `data`."""
         return AdditiveFits(data, SplineBasis(self.splines, self.smoothing))
 
 

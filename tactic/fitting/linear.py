@@ -16,6 +16,7 @@ class Linear:
     revision: ClassVar[int] = 1
 
     def __call__(self, data: Floats) -> AdditiveFits:
+        """Prepare the regressions among the columns of the (n, d) `data`."""
         return AdditiveFits(data, LinearBasis())
 
 

@@ -16,6 +16,7 @@ class PyGam:
     revision: ClassVar[int] = 1
 
     def __call__(self, data: Floats) -> "PyGamFits":
+        """Prepare the regressions among the columns of the (n, d) `data`."""
         return PyGamFits(data)
 
 

@@ -29,6 +29,7 @@ class ErdosRenyi:
         check_at_least(0, edges_per_node=self.edges_per_node)
 
     def __call__(self, d: int, rng: np.random.Generator) -> Bools:
+        """Draw a DAG on `d` nodes."""
         probability = min(2 * self.edges_per_node / max(d - 1, 1), MOST_PROBABLE)
         return shuffled(np.triu(rng.random((d, d)) < probability, 1), rng)
 
@@ -44,6 +45,7 @@ class ScaleFree:
         check_at_least(0, edges_per_node=self.edges_per_node)
 
     def __call__(self, d: int, rng: np.random.Generator) -> Bools:
+        """Draw a DAG on `d` nodes."""
         graph = np.zeros((d, d), dtype=bool)
         weights = np.ones(d)
         for new in range(1, d):

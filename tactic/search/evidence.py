@@ -88,5 +88,6 @@ class Evidence:
     revision: ClassVar[int] = 1
 
     def __call__(self, fits: Fits) -> Callable[[int, tuple[int, ...]], float]:
+        """Return the function that gives a node's log marginal likelihood for a parent set."""
         evidence = TableEvidence(fits.data)
         return lambda node, parents: float(evidence.of(node, parents).additive_noise[0])

@@ -22,6 +22,7 @@ class Likelihood:
     revision: ClassVar[int] = 1
 
     def __call__(self, fits: Fits) -> NodeAlignment:
+        """Return the function that gives a node's log-likelihood for a parent set."""
         n, binary = len(fits.data), two_valued(fits.data).tolist()
 
         def log_likelihood(node: int, parents: tuple[int, ...]) -> float:

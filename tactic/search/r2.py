@@ -14,5 +14,6 @@ class R2(Weighted):
     revision: ClassVar[int] = 1
 
     def __call__(self, fits: Fits) -> NodeAlignment:
+        """Return the function that gives a node's weighted R² for a parent set."""
         n, variances = len(fits.data), fits.data.var(axis=0).tolist()
         return lambda node, parents: self.weight * (n - fits.fit(node, parents).rss / variances[node])

@@ -17,6 +17,8 @@ class Wasserstein(Weighted):
     revision: ClassVar[int] = 1
 
     def __call__(self, fits: Fits) -> NodeAlignment:
+        """Return the function that gives a node's scaled NWD for a parent set."""
+
         def unscaled(node: int, parents: tuple[int, ...]) -> float:
             observed = fits.data[:, node]
             return nwd(observed, observed - fits.fit(node, parents).residuals)

@@ -37,6 +37,7 @@ class Sachs:
     revision: ClassVar[int] = 1
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Read the cells and their graph. Nothing is drawn."""
         values, usual, header = SACHS.arrays(
             "sachs/continuous/data1.npy", "sachs/continuous/DAG1.npy", "sachs/sachs-header.npy"
         )
@@ -58,6 +59,7 @@ class SynTReN:
             raise InputError(f"data.number must lie from 1 to 10, not {self.number}")
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Read the chosen set and its graph. Nothing is drawn."""
         values, truth = SYNTREN.arrays(f"syntren/data{self.number}.npy", f"syntren/DAG{self.number}.npy")
         return Instance(Table.unnamed(_in_variant(values, self.variant)), truth != 0)
 
@@ -77,6 +79,7 @@ class ExpertNetwork:
         check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw mechanisms for the structure, and `n` rows from them."""
         edges = NETWORKS[self.name]
         # Shuffled, since the lists above run from causes to effects.
         names = tuple(rng.permutation(sorted(set(edges.replace(">", " ").split()))).tolist())

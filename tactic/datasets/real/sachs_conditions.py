@@ -41,6 +41,7 @@ class SachsConditions:
     revision: ClassVar[int] = 1
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Read the table with its conditions, and shuffle its columns."""
         header, *lines = FILE.fetch().read_text("ascii").splitlines()
         names, reagents = tuple(header.split()[:PROTEINS]), np.array(header.split()[PROTEINS:])
         values, given = np.hsplit(np.loadtxt(lines), [PROTEINS])

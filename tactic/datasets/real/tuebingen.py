@@ -28,6 +28,7 @@ class Tuebingen:
             raise InputError(f"data.number must lie from 1 to {PAIRS}, not {self.number}")
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Read the pair, and put its two columns in a random order."""
         # A row is: pair, the cause's first and last column, the effect's first and last, weight.
         meta = np.loadtxt(_fetch("pairmeta.txt"))
         two_columns = (meta[:, 1] == meta[:, 2]) & (meta[:, 3] == meta[:, 4])

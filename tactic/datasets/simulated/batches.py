@@ -27,6 +27,7 @@ class Batches:
         check_at_least(0, "data", shift=self.shift)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw an instance from `source`, and shift each of its batches."""
         instance = self.source(rng)
         table = instance.table
         if table.environments is not None:

@@ -33,6 +33,7 @@ class Confounded:
         check_at_least(0, "data", hidden=self.hidden)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw an instance, whose `confounded` marks the pairs that share a hidden root."""
         d, truth = self.d, ErdosRenyi(self.edges_per_node)(self.d, rng)
         graph = np.pad(truth, (0, self.hidden))
         for children in graph[d:]:

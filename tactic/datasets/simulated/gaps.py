@@ -30,6 +30,7 @@ class Gaps:
             raise InputError(f"data.share must lie from 0 to {MOST_OF_A_COLUMN}, not {self.share}")
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw an instance from `source`, and blank some of its cells."""
         instance = self.source(rng)
         values = instance.table.values
         if self.pattern == "random":

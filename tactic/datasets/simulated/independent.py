@@ -24,6 +24,7 @@ class Independent:
         check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw an instance, whose true graph is empty."""
         shape = self.n, self.d
         values = {
             "gaussian": lambda: rng.normal(size=shape),

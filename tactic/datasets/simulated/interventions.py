@@ -39,6 +39,7 @@ class Interventions:
         check_at_least(1, "data", rows_each=self.rows_each)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw a model, and its rows with and without each intervention."""
         d, truth = self.d, ErdosRenyi(self.edges_per_node)(self.d, rng)
         # Each row's target, or -1.
         target = np.repeat(np.arange(-1, d), [self.n] + [self.rows_each] * d)

@@ -35,6 +35,7 @@ class Mixed:
         check_rows(self.n)
 
     def __call__(self, rng: Rng) -> Instance:
+        """Draw a graph, the kind of each column, and the rows."""
         truth = ErdosRenyi(self.edges_per_node)(self.d, rng)
         kinds = [KINDS[place % 3] for place in rng.permutation(self.d) + rng.integers(3)]
         values = np.zeros((self.n, self.d))

@@ -22,6 +22,7 @@ class Gaussian:
     revision: ClassVar[int] = 1
 
     def __call__(self, n: int, rng: np.random.Generator) -> Floats:
+        """Draw `n` independent values."""
         return rng.normal(size=n)
 
 
@@ -33,6 +34,7 @@ class Uniform:
     revision: ClassVar[int] = 1
 
     def __call__(self, n: int, rng: np.random.Generator) -> Floats:
+        """Draw `n` independent values."""
         return rng.uniform(-self.half_width, self.half_width, n)
 
 
@@ -43,4 +45,5 @@ class Laplace:
     revision: ClassVar[int] = 1
 
     def __call__(self, n: int, rng: np.random.Generator) -> Floats:
+        """Draw `n` independent values."""
         return rng.laplace(size=n)

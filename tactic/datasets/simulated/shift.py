@@ -32,6 +32,7 @@ class Same:
     """There is no shift: the model is trained on the test setting itself."""
 
     def __call__(self, test: Synthetic) -> tuple[Synthetic, ...]:
+        """Return the `test` setting alone."""
         return (test,)
 
 
@@ -48,6 +49,7 @@ class Swap:
             _check_kind(self.component, kind)
 
     def __call__(self, test: Synthetic) -> tuple[Synthetic, ...]:
+        """Return the `test` setting with the component swapped."""
         kind = _kind(test, self.component)
         if kind not in self.train_on:
             raise InputError(f"shift.train_on names no {self.component} to train on for {kind}")
@@ -68,6 +70,7 @@ class Mixture:
                 _check_kind(component, kind)
 
     def __call__(self, test: Synthetic) -> tuple[Synthetic, ...]:
+        """Return each of `settings`, with the size and the density of the `test` setting."""
         sources = []
         for name in self.settings:
             source = test

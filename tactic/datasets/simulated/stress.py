@@ -129,6 +129,7 @@ class Stress:
         check_rows(self.n)
 
     def __call__(self, rng: Rng) -> Instance:
+        """Draw a graph, and the family's mechanisms and rows on it."""
         graph_family = ErdosRenyi if rng.random() < 0.5 else ScaleFree
         truth = graph_family(self.edges_per_node)(self.d, rng)
         noises: list[Noise] = [Gaussian(), Uniform(), Laplace()]

@@ -38,6 +38,7 @@ class Synthetic:
         check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw a graph, a model on it, and the rows."""
         truth = checked_dag(self.graph, self.d, rng)
         values = simulate(truth, self.mechanism, self.noise, self.n, rng, self.variant)
         return Instance(Table.unnamed(values), truth)

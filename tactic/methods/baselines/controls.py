@@ -30,6 +30,7 @@ class Spearman(Method):
         check_at_least(0, threshold=self.threshold)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the symmetric scores, and the pairs above the threshold."""
         refuse_knowledge("Spearman correlation", knowledge)
         ranked = standardise(ranks(table.values))
         above = np.triu(np.minimum(_correlation_sizes(ranked, np.flatnonzero(table.unordered)), 1.0), 1)
@@ -59,6 +60,7 @@ class EmptyGraph(Method):
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the graph without edges."""
         refuse_knowledge("The empty graph", knowledge)
         return discovery_of(np.zeros((table.d, table.d), dtype=bool))
 
@@ -75,5 +77,6 @@ class RandomGraph(Method):
         check_at_least(0, edges_per_node=self.edges_per_node)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Draw a DAG on the table's columns."""
         refuse_knowledge("The random graph", knowledge)
         return discovery_of(ErdosRenyi(self.edges_per_node)(table.d, rng))

@@ -18,6 +18,7 @@ class DirectLiNGAM(Method):
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the DAG of the weights that are not 0."""
         import lingam
 
         refuse_knowledge("DirectLiNGAM", knowledge)

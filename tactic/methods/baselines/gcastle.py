@@ -24,6 +24,7 @@ class GCastle(Method):
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the algorithm's graph, with the library's draws seeded from `rng`."""
         refuse_knowledge(f"gCastle's {self.algorithm}", knowledge)
         with seeded_globals(rng) as seed, _algorithms(seed) as algorithms:
             try:

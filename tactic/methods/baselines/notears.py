@@ -38,6 +38,7 @@ class Notears(Method):
             raise InputError(f"NOTEARS's time_limit must be positive or null, not {self.time_limit}")
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the DAG of the required edges and the weights above `threshold`."""
         weights, finished = self.weights(table.values, knowledge.allowed)
         size = np.abs(weights)
         graph = greedy_dag(size, size > self.threshold, knowledge.required)

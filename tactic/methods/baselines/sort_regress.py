@@ -20,6 +20,7 @@ class SortRegress(Method):
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the DAG of each column's chosen parents among those before it."""
         from sklearn.linear_model import LassoLarsIC
 
         refuse_knowledge("Sort-and-regress", knowledge)

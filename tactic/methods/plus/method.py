@@ -89,6 +89,7 @@ class TacticPlus(Method):
         check_at_least(20, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return calibrated edge probabilities that obey `knowledge`, and the DAG of the likely links."""
         distinct, form = self.prepare(table, rng)
         knowledge, serial = knowledge.select(form.columns), form.prepared.serial
         run = Stages(form.prepared, knowledge, self._networks(), self.search, self.adaptation, rng)

@@ -108,6 +108,7 @@ class CombinerNetwork(eqx.Module):
     correction: PairNetwork
 
     def __call__(self, inputs: jax.Array, key: jax.Array | None = None) -> jax.Array:
+        """Map (d, d, k) `inputs` to corrected (d, d) edge logits."""
         return layers.exclusive_logits(self.log_odds(inputs)[..., 0])
 
     def log_odds(self, inputs: jax.Array) -> jax.Array:

@@ -48,6 +48,7 @@ class Broad:
             check_rows(self.n)
 
     def __call__(self, rng: Rng) -> Instance:
+        """Draw instances until one has no constant column, and return it."""
         n = self.n or draw_row_count(rng, MEDIAN_ROWS)
         draw = _from_the_paper if rng.random() < self.paper_share else _from_anywhere
         while True:

@@ -43,6 +43,7 @@ class Domains:
             check_rows(self.n)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw a field of work, and a usable instance of it."""
         while True:
             family = int(rng.choice(len(FAMILIES), p=list(FAMILIES.values())))
             for _ in range(ATTEMPTS):

@@ -28,6 +28,7 @@ class Chebyshev:
         check_at_least(1, "mechanism", degree=self.degree)
 
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
+        """Draw the polynomials, and apply them to the (n, p) `parents`."""
         rows, count = parents.shape
         if count == 0:
             return np.zeros(rows)

@@ -17,6 +17,7 @@ class Linear:
     revision: ClassVar[int] = 1
 
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
+        """Draw the weights, and apply them to the (n, p) `parents`."""
         count = parents.shape[1]
         signs = np.where(rng.random(count) < 0.5, -1.0, 1.0)
         return parents @ (signs * rng.uniform(*self.weight, count))

@@ -24,6 +24,7 @@ class RandomFourier:
             raise InputError("mechanism.features and mechanism.length_scale must be positive")
 
     def __call__(self, parents: Floats, rng: np.random.Generator) -> Floats:
+        """Draw the features, and apply them to the (n, p) `parents`."""
         length, size = rng.uniform(*self.length_scale), rng.uniform(*self.output_scale)
         frequencies = rng.normal(0, 1 / length, (parents.shape[1], self.features))
         phases = rng.uniform(0, 2 * np.pi, self.features)

@@ -43,6 +43,7 @@ class Untidy:
             check_rows(self.n)
 
     def __call__(self, rng: Rng) -> Instance:
+        """Draw a family, and a usable instance of it."""
         family = str(rng.choice(list(FAMILIES), p=list(FAMILIES.values())))
         while True:
             n = self.n or draw_row_count(rng, MEDIAN_ROWS_OF_GENES if family == "regulatory" else MEDIAN_ROWS)

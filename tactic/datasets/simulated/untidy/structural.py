@@ -29,17 +29,21 @@ class Structural:
 
     def __init__(self, background: Background, actions: Actions, untidiness: float, rng: Rng) -> None:
         self.background, self.actions, self.rng = background, actions, rng
+        # The kinds of column, mechanism and noise, and whether each node draws its own.
         self.mixture = list(MIXTURES)[rng.choice(len(MIXTURES), p=list(MIXTURES.values()))]
         self.mechanism = rng.choice(["linear", "monotone", mechanisms.draw_kind(rng)], p=[0.25, 0.2, 0.55])
         self.noise = "gaussian" if rng.random() < 0.25 else noise.draw_kind(rng)
         self.mixed_mechanisms, self.mixed_noise, self.grows_with_parents = rng.random(3) < 0.4
+        # How strong and how curved the effects are, and how much they differ between nodes and parents.
         self.log_signal, self.bend = rng.normal(0.15, 0.7), rng.lognormal(-0.1, 0.4)
         self.unevenness, self.negative_share = rng.uniform(0.1, 0.8), rng.choice([0.5, 0.5, 0.2, 0])
         self.weight_spread = rng.choice([0.25, 0.4, 0.9])
+        # Complications that most tables lack, in which case they are 0.
         self.uneven_noise = sometimes(rng.uniform(0.2, 0.8), 0.15 + 0.3 * untidiness, rng)
         self.varying_effects = sometimes(rng.uniform(0.1, 0.6), 0.25 * untidiness, rng)
         self.designed_share = sometimes(rng.choice([0.4, 1]), 0.15, rng)
         self.derived_share = sometimes(rng.uniform(0.1, 0.4), 0.25 * untidiness, rng)
+        # How often a category follows a table of chances or a noisy-or, and how rare a yes is.
         self.by_chances = rng.choice([0, 0.5, 1]) if self.mixture[0] < 0.5 else 0
         self.by_any_cause = rng.choice([0, 0.3, 1])
         self.rarity = rng.uniform(0.02, 0.3)
@@ -133,7 +137,10 @@ class Structural:
         return quantities
 
     def _intervene_on_levels(self, node: int, codes: Floats) -> Floats:
-        """An action on a category puts a row into the first level or the last, the stronger the oftener."""
+        """Move some of the rows that are acted on to the first or last level.
+
+        A stronger action moves more.
+        """
         added = self.actions.added[:, node]
         moved = self.rng.random(len(codes)) > self.actions.kept[:, node] * 2 * expit(-np.abs(added))
         return np.where(moved, np.where(added > 0, codes.max(), 0), codes)

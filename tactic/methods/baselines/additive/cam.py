@@ -31,6 +31,7 @@ class CAM(Method):
         check_at_least(2, splines=self.splines)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the pruned DAG."""
         refuse_knowledge("CAM", knowledge)
         dense = _add_edges(standardise(table.values), self.splines)
         return discovery_of(prune(table.values, dense, self.alpha, self.splines))
@@ -62,7 +63,7 @@ def _compressed(data: Floats, splines: int) -> tuple[Floats, Floats]:
 
 
 class _AdditiveModel:
-    """One node's regression on its parents so far, and what each other column would add to it.
+    """This holds one node's regression on its parents so far, and what each other column would add to it.
 
     A term keeps as many of its smoothest functions as generalised cross-validation (GCV) favours.
     """

@@ -35,6 +35,7 @@ class LeafOrdering(Method, ABC):
         check_at_least(2, splines=self.splines, max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the pruned DAG of the order that the leaves give."""
         contract.refuse_knowledge(type(self).__name__, knowledge)
         contract.require_more_rows_than_columns(type(self).__name__, table)
         values, warnings = contract.at_most_rows(self.max_rows, table, rng)

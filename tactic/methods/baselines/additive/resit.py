@@ -30,6 +30,7 @@ class RESIT(Method):
         check_at_least(10, max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the DAG, from at most `max_rows` random rows."""
         contract.refuse_knowledge("RESIT", knowledge)
         contract.require_more_rows_than_columns("RESIT", table)
         values, warnings = contract.at_most_rows(self.max_rows, table, rng)

@@ -27,6 +27,7 @@ class BOSS(Method):
         check_at_least(0, penalty=self.penalty)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the CPDAG, with the library's draws seeded from `rng`."""
         from causallearn.search.PermutationBased.BOSS import boss
 
         contract.refuse_knowledge("BOSS", knowledge)

@@ -28,6 +28,7 @@ class CategoricalGES(Method):
         check_at_least(2, bins=self.bins)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the CPDAG in which the search ends."""
         refuse_knowledge("GES", knowledge)
         score = partial(bdeu, as_levels(table, self.bins))
         return discovery_of(greedy_search(score, np.zeros((1, table.d), dtype=bool), turning=False))

@@ -28,6 +28,7 @@ class GES(Method):
         check_at_least(0, penalty=self.penalty)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the CPDAG in which the search ends."""
         from causallearn.search.ScoreBased.GES import ges
 
         refuse_knowledge("GES", knowledge)

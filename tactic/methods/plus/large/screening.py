@@ -80,9 +80,8 @@ class Screening:
 
     def hints(self) -> Floats:
         """Rank the pairs, as symmetric (d, d), by what each adds to the regressions and by its dependence."""
-        return expit(np.maximum(self._added, self._added.T) + self._log_odds_of_link) * np.sqrt(
-            self.dependent()
-        )
+        adds_something = expit(np.maximum(self._added, self._added.T) + self._log_odds_of_link)
+        return adds_something * np.sqrt(self.dependent())
 
     def _pick(self, chosen: Bools, barred: Bools, added: Floats, rounds: int) -> Bools:
         """Grow each row of `chosen`. `added` holds what each column adds to it, and is kept up to date."""

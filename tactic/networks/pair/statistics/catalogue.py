@@ -21,7 +21,7 @@ def _rank_moments(degree: int) -> Group:
     }
 
 
-_LINEAR: Group = {
+LINEAR: Group = {
     "correlation": "any straight dependence",
     "partial_correlation": "the straight dependence that stays given all other columns",
     "weakest_correlation": "the least that stays given any one other column",
@@ -30,7 +30,7 @@ _LINEAR: Group = {
     "weakest_significance": "how far the weakest correlation exceeds chance",
     "explained": "how well all other columns predict the effect",
 }
-_ADDITIVE: Group = {
+ADDITIVE: Group = {
     "gain": "what the cause adds to the fit",
     "curved_gain": "what its curves add beyond its line",
     "dependence": "all dependence between the curves of the two, given the other columns",
@@ -40,7 +40,7 @@ _ADDITIVE: Group = {
         for cause, effect in product(("line", "square"), repeat=2)
     },
 }
-_BIVARIATE: Group = {
+BIVARIATE: Group = {
     "explained": "how well the cause alone predicts the effect",
     "residual_width": "whether the residual is flatter than a Gaussian",
     "residual_skew": "whether the residual is skewed",
@@ -51,7 +51,7 @@ _BIVARIATE: Group = {
         for aspect, degree in product(("size", "sign"), (1, 2, 3))
     },
 }
-_RESIDUALS: Group = {
+RESIDUALS: Group = {
     f"{aspect}_with_{source}": f"whether the {aspect} of the effect's residual follows the {words}"
     for source, words, aspects in (
         ("cause", "cause", ("size", "sign", "cube", "square")),
@@ -61,39 +61,42 @@ _RESIDUALS: Group = {
     )
     for aspect in aspects
 }
-_SHAPE: Group = {
+SHAPE: Group = {
     "skewness": "its third moment",
     "kurtosis": "its fourth moment",
     "robust_skewness": "its skew, with little regard to outliers",
     "robust_width": "its flatness, with little regard to outliers",
 }
+TIES: Group = {
+    "distinct": "the share of its values that are distinct",
+    "binary": "whether it has two values",
+    "floor": "how many of its values are piled up at the lowest",
+    "ceiling": "how many of its values are piled up at the highest",
+    "non_gaussian": "how far it is from its normal scores",
+}
 
 PLAIN: Group = {
     **_within("pair", "The two columns alone", _rank_moments(4)),
-    **_within("linear", "On the values", _LINEAR),
-    **_within("ranked", "On normal scores", _LINEAR),
-    **_within("additive", "In an additive model of the effect on all other columns", _ADDITIVE),
-    **_within("line", "In a straight fit of the effect on the cause", _BIVARIATE),
-    **_within("curve", "In a curved fit of the effect on the cause", _BIVARIATE),
-    **_within("ranked_line", "In a straight fit on normal scores", _BIVARIATE),
-    **_within("linear_residual", "After linear fits on all other columns", _RESIDUALS),
-    **_within("additive_residual", "After additive fits on all other columns", _RESIDUALS),
+    **_within("linear", "On the values", LINEAR),
+    **_within("ranked", "On normal scores", LINEAR),
+    **_within("additive", "In an additive model of the effect on all other columns", ADDITIVE),
+    **_within("line", "In a straight fit of the effect on the cause", BIVARIATE),
+    **_within("curve", "In a curved fit of the effect on the cause", BIVARIATE),
+    **_within("ranked_line", "In a straight fit on normal scores", BIVARIATE),
+    **_within("linear_residual", "After linear fits on all other columns", RESIDUALS),
+    **_within("additive_residual", "After additive fits on all other columns", RESIDUALS),
     "interaction.in_effect": "Whether the cause acts on the effect in a product with a third column",
     "interaction.in_third": "Whether the product of the two acts on a third column, as in a collider",
-    **_within("shape", "Of the effect", _SHAPE),
-    **_within("linear_noise", "Of the effect's linear residual", _SHAPE),
-    **_within("additive_noise", "Of the effect's additive residual", _SHAPE),
-    "ties.distinct": "The share of the effect's values that are distinct",
-    "ties.binary": "Whether the effect has two values",
-    "ties.floor": "How many of its values are piled up at the lowest",
-    "ties.ceiling": "How many of its values are piled up at the highest",
-    "ties.non_gaussian": "How far it is from its normal scores",
+    **_within("shape", "Of the effect", SHAPE),
+    **_within("linear_noise", "Of the effect's linear residual", SHAPE),
+    **_within("additive_noise", "Of the effect's additive residual", SHAPE),
+    **_within("ties", "Of the effect", TIES),
     "size.rows": "The number of rows, on which every significance depends",
     "size.columns": "The number of columns",
 }
 """These are all that `backbone=pair` reads."""
 
-_FACTORS: Group = {
+FACTORS: Group = {
     "explained": "the correlation that the leading factor implies",
     "beyond_one": "the correlation that is left without it",
     "beyond_two": "the correlation that is left without the two leading factors",
@@ -104,18 +107,18 @@ _FACTORS: Group = {
     "stronger_rivals": "how many columns correlate more with the effect",
     "log_significance": "how far it exceeds chance, or falls short of it",
 }
-_STEPWISE: Group = {
+STEPWISE: Group = {
     "entry": "how early the cause enters",
     "partial_correlation": "what it adds when it enters, or else at the end",
     "significance": "how far that exceeds chance",
 }
-_TAILS: Group = {
+TAILS: Group = {
     "high_place": "where the effect stands when the cause is highest",
     "high_together": "how often the effect is then among its highest too",
     "low_place": "where the effect stands when the cause is lowest",
     "low_together": "how often the effect is then among its lowest too",
 }
-_BLOCKS: Group = {
+BLOCKS: Group = {
     "significance": "how far their dependence exceeds chance",
     "strength": "how strong it is",
     "partial_significance": "how far it exceeds chance given all other columns",
@@ -131,7 +134,7 @@ GAPS: Group = {
     "absence": "whether the cause predicts that the effect is missing",
 }
 TIME: Group = {
-    **_within("innovation", "between what is new in each row", _LINEAR | _rank_moments(2)),
+    **_within("innovation", "between what is new in each row", LINEAR | _rank_moments(2)),
     "inflation": "how much autocorrelation widens the error of a correlation",
     "significance": "how far the correlation exceeds chance, allowing for that",
     "memory": "the effect's correlation with its own last value",
@@ -167,10 +170,10 @@ EXPERIMENTS: Group = {
 }
 
 FURTHER: Group = {
-    **_within("factor", "Telling a link from a common factor", _FACTORS),
-    **_within("stepwise", "In a stepwise regression of the effect", _STEPWISE),
-    **_within("tail", "In the extreme rows", _TAILS),
-    **_within("block", "Between all levels or curves of the two columns", _BLOCKS),
+    **_within("factor", "Telling a link from a common factor", FACTORS),
+    **_within("stepwise", "In a stepwise regression of the effect", STEPWISE),
+    **_within("tail", "In the extreme rows", TAILS),
+    **_within("block", "Between all levels or curves of the two columns", BLOCKS),
     **_within("gaps", "In a table with gaps, on the rows that have both columns", GAPS),
     **_within("time", "In a time series", TIME),
     **_within("batches", "Between environments", BATCHES),

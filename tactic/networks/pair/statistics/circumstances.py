@@ -3,7 +3,14 @@
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.networks.pair.statistics.plain import cross_moments, linear_dependence, significance, squash
+from tactic.networks.pair.statistics import catalogue
+from tactic.networks.pair.statistics.plain import (
+    cross_moments,
+    in_order,
+    linear_dependence,
+    significance,
+    squash,
+)
 from tactic.tables.contrasts import centred_within
 from tactic.tables.ranks import legendre, normal_scores, quantiles
 from tactic.tables.row_order import innovations
@@ -13,8 +20,14 @@ LAGS, LAG_WEIGHTS = (1, 2, 4, 8), (1, 1.5, 3, 8)
 """Autocorrelations are measured at these lags, and each stands for this many of the lags around it."""
 FEWEST_FREE_ROWS = 5
 """A column that is left alone in fewer rows than this is treated as if it were never a target."""
+FEWEST_ROWS_FOR_A_SPREAD = 4
 FEWEST_CONTROL_ROWS = 20
 """With this many rows free of any intervention, they alone give a column's usual value and spread."""
+
+
+def _with_leading(group: catalogue.Group, leading: Floats, measures: dict[str, Floats]) -> Floats:
+    """Stack a group whose first statistics are the (d, d, k) `leading`, and whose others are `measures`."""
+    return in_order(group, dict(zip(group, np.moveaxis(leading, -1, 0), strict=False)) | measures)
 
 
 def gaps(polynomials: Floats, missing: Bools) -> Floats:
@@ -26,14 +39,14 @@ def gaps(polynomials: Floats, missing: Bools) -> Floats:
     means = cross_moments(known, seen[..., None]) * n / both[..., None]
     products = cross_moments(known, known) * n / both[..., None]
     moments = products - (means[..., :, None] * means.swapaxes(0, 1)[..., None, :]).reshape(products.shape)
-    measures = [
-        -2 * np.log(both / n),
-        np.broadcast_to(4 * missing.mean(axis=0)[None], both.shape),
-        significance(moments[..., 0], both),
-        np.log1p(both * np.square(moments).sum(axis=-1)) / 2 - 1,
-        np.abs(squash(known[..., 0].T @ standardise(1.0 * missing) / n)),
-    ]
-    return np.concatenate([squash(moments), np.stack(measures, axis=-1)], axis=-1)
+    measures = {
+        "rows_lost": -2 * np.log(both / n),
+        "effect_missing": 4 * missing.mean(axis=0)[None],
+        "significance": significance(moments[..., 0], both),
+        "dependence": np.log1p(both * np.square(moments).sum(axis=-1)) / 2 - 1,
+        "absence": np.abs(squash(known[..., 0].T @ standardise(1.0 * missing) / n)),
+    }
+    return _with_leading(catalogue.GAPS, squash(moments), measures)
 
 
 def time(z: Floats, gaussian: Floats) -> Floats:
@@ -47,41 +60,43 @@ def time(z: Floats, gaussian: Floats) -> Floats:
     precision = np.linalg.inv(before.T @ before / n + (0.02 + d / n) * np.eye(2 * d))
     lagged = precision @ before.T @ new_in_ranks[1:] / n / np.sqrt(precision.diagonal())[:, None]
     following = new_in_ranks[:-1].T @ new_in_ranks[1:] / n
-    measures = [
-        np.log(inflation) + 0.5,
-        significance(gaussian.T @ gaussian / n, n / inflation),
-        np.broadcast_to(2 * memory[:1], (d, d)),
-        squash(following),
-        significance(following, n),
-        squash(lagged[:d]),
-        squash(lagged[d:]),
-    ]
+    measures = {
+        "inflation": np.log(inflation) + 0.5,
+        "significance": significance(gaussian.T @ gaussian / n, n / inflation),
+        "memory": 2 * memory[:1],
+        "following": squash(following),
+        "following_significance": significance(following, n),
+        "lagged_value": squash(lagged[:d]),
+        "lagged_innovation": squash(lagged[d:]),
+    }
     shapes = legendre(quantiles(new_in_values), 2)
-    parts = [
-        linear_dependence(new_in_ranks)[0],
-        squash(cross_moments(shapes, shapes)),
-        np.stack(measures, axis=-1),
-    ]
-    return np.concatenate(parts, axis=-1)
+    of_innovations = [linear_dependence(new_in_ranks)[0], squash(cross_moments(shapes, shapes))]
+    return _with_leading(catalogue.TIME, np.concatenate(of_innovations, axis=-1), measures)
 
 
 def batches(z: Floats, groups: Ints) -> Floats:
     """Compute `catalogue.BATCHES`: how columns differ between environments, and whether two differ alike."""
-    (n, d), count = z.shape, groups.max() + 1
+    n, count = len(z), groups.max() + 1
     gaussian = normal_scores(quantiles(z))
     between = gaussian - centred_within(gaussian, groups)
     residuals = linear_dependence(gaussian)[1]
     shifts = [
         np.square(part).mean(axis=0) for part in (between, residuals - centred_within(residuals, groups))
     ]
-    nodes = [np.log1p(n * shift / (count - 1)) / 2 for shift in shifts]
-    whole = [squash(between.T @ between / n), *nodes, np.log(count) / 2, 1 + 2 * count / n]
-    return np.stack([np.broadcast_to(np.atleast_2d(part), (d, d)) for part in whole], axis=-1)
+    effect_shift, residual_shift = (np.log1p(n * shift / (count - 1)) / 2 for shift in shifts)
+    measures = {
+        "shift_together": squash(between.T @ between / n),
+        "effect_shift": effect_shift,
+        "residual_shift": residual_shift,
+        "count": np.log(count) / 2,
+        "count_per_row": 1 + 2 * count / n,
+    }
+    return in_order(catalogue.BATCHES, measures)
 
 
 def experiments(z: Floats, polynomials: Floats, acted_on: Bools) -> Floats:
     """Compute `catalogue.EXPERIMENTS`: what becomes of j where i is intervened on and j is not."""
-    (n, d), is_target, is_free = z.shape, 1.0 * acted_on, 1.0 * ~acted_on
+    n, is_target, is_free = len(z), 1.0 * acted_on, 1.0 * ~acted_on
     is_free = np.where(is_free.sum(axis=0, keepdims=True) < FEWEST_FREE_ROWS, 1.0, is_free)
     untouched = acted_on.sum(axis=1) == 0
     usual = np.where(untouched[:, None] if untouched.sum() >= FEWEST_CONTROL_ROWS else is_free > 0, z, np.nan)
@@ -103,27 +118,28 @@ def experiments(z: Floats, polynomials: Floats, acted_on: Bools) -> Floats:
     direct, residuals = _regress_where_free(standardise(moved), is_free)
     inverse_error = np.sqrt(count * np.maximum(1 - count / n, 0.05))
     while_acted, while_free = (_correlation_where(z, weights, is_free) for weights in (is_target, not_target))
+    has_enough_rows = rows >= FEWEST_ROWS_FOR_A_SPREAD
     target_moved = is_target * moved
     tracking = target_moved.T @ (moved * is_free) / np.sqrt((is_target * moved**2).T @ is_free + 1e-3)
-    measures = [
-        np.log1p(rows) / 2,
-        np.broadcast_to(np.arcsinh(np.abs(own_shift))[None], (d, d)),
-        np.broadcast_to(np.log1p(is_target.sum(axis=0))[None] / 2, (d, d)),
-        np.arcsinh(np.abs(shift)),
-        np.arcsinh(np.abs(shift) * inverse_error / 2),
-        np.arcsinh(np.abs(rank_shift) * inverse_error / 2),
-        np.arcsinh(3 * shift * own_shift[:, None] / (own_shift[:, None] ** 2 + 0.5)),
-        np.arcsinh(tracking / 2),
-        np.log(size + 0.05) * (rows > 0),
-        np.log((size - shift**2).clip(0) + 0.05) * (rows > 3),
-        np.arcsinh(np.abs(is_target.T @ residuals) / np.sqrt(count) / 2),
-        squash(while_acted) * (rows > 3),
-        significance(while_acted, rows) * (rows > 3),
-        squash(while_free),
-        squash(direct),
-        significance(direct, is_free.sum(axis=0)[None]),
-    ]
-    return np.stack(measures, axis=-1)
+    measures = {
+        "rows": np.log1p(rows) / 2,
+        "own_shift": np.arcsinh(np.abs(own_shift))[None],
+        "own_rows": np.log1p(is_target.sum(axis=0))[None] / 2,
+        "shift": np.arcsinh(np.abs(shift)),
+        "shift_significance": np.arcsinh(np.abs(shift) * inverse_error / 2),
+        "rank_shift_significance": np.arcsinh(np.abs(rank_shift) * inverse_error / 2),
+        "response": np.arcsinh(3 * shift * own_shift[:, None] / (own_shift[:, None] ** 2 + 0.5)),
+        "tracking": np.arcsinh(tracking / 2),
+        "mean_square": np.log(size + 0.05) * (rows > 0),
+        "variance": np.log((size - shift**2).clip(0) + 0.05) * has_enough_rows,
+        "residual_shift": np.arcsinh(np.abs(is_target.T @ residuals) / np.sqrt(count) / 2),
+        "correlation_while_set": squash(while_acted) * has_enough_rows,
+        "significance_while_set": significance(while_acted, rows) * has_enough_rows,
+        "correlation_while_free": squash(while_free),
+        "partial_correlation": squash(direct),
+        "partial_significance": significance(direct, is_free.sum(axis=0)[None]),
+    }
+    return in_order(catalogue.EXPERIMENTS, measures)
 
 
 def _correlation_where(z: Floats, first: Floats, second: Floats) -> Floats:

@@ -68,6 +68,11 @@ def assemble(pairs: list[Floats], nodes: list[Floats], overall: Floats) -> Float
     return np.clip(joined, -LARGEST, LARGEST)
 
 
+def in_order(group: catalogue.Group, measures: Mapping[str, Floats | float]) -> Floats:
+    """Stack the `measures` on a last axis, in the order of their names in `group`. They are broadcast."""
+    return np.stack(np.broadcast_arrays(*(measures[name] for name in group)), axis=-1)
+
+
 def squash(correlations: Floats) -> Floats:
     """Stretch the small correlations, among which significance is decided."""
     return np.arcsinh(8 * correlations) * 0.7
@@ -105,13 +110,13 @@ def smooth_basis(z: Floats, polynomials: Floats) -> Floats:
 def shape(z: Floats) -> Floats:
     """Measure the skew and the tails of the standardised (n, d) `z`, by moments and robustly, as (d, 4)."""
     square = z * z
-    measures = [
-        np.arcsinh(column_means(square * z)),
-        np.log(column_means(square * square) / 3 + 0.01),
-        8 * column_means(z * np.exp(-square / 2)),
-        8 * (column_means(np.abs(z)) - GAUSSIAN_MEAN_SIZE),
-    ]
-    return np.stack(measures, axis=-1)
+    measures = {
+        "skewness": np.arcsinh(column_means(square * z)),
+        "kurtosis": np.log(column_means(square * square) / 3 + 0.01),
+        "robust_skewness": 8 * column_means(z * np.exp(-square / 2)),
+        "robust_width": 8 * (column_means(np.abs(z)) - GAUSSIAN_MEAN_SIZE),
+    }
+    return in_order(catalogue.SHAPE, measures)
 
 
 def residual_dependence(residuals: Floats, causes: Floats) -> Floats:
@@ -185,15 +190,18 @@ def _additive(basis: Floats, z: Floats) -> tuple[Floats, Floats]:
 
     whiten = np.linalg.inv(np.linalg.cholesky(own[:, ::-1, ::-1]))[:, ::-1, ::-1]
     canonical = -whiten[:, None] @ blocks @ whiten[None].mT
-    measures = [
-        _log_evidence(n * gain),
-        _log_evidence(n * np.abs(gain - straight)),
-        _log_evidence(n * (canonical**2).sum(axis=(2, 3))),
-        np.broadcast_to(-np.log(noise) / 2, (d, d)),
-        *squash(canonical[..., :2, :2]).reshape(d, d, 4).transpose(2, 0, 1),
-    ]
+    measures = {
+        "gain": _log_evidence(n * gain),
+        "curved_gain": _log_evidence(n * np.abs(gain - straight)),
+        "dependence": _log_evidence(n * (canonical**2).sum(axis=(2, 3))),
+        "explained": -np.log(noise) / 2,
+        "line_with_line": squash(canonical[..., 0, 0]),
+        "line_with_square": squash(canonical[..., 0, 1]),
+        "square_with_line": squash(canonical[..., 1, 0]),
+        "square_with_square": squash(canonical[..., 1, 1]),
+    }
     residuals = design @ weights[..., 0].transpose(0, 2, 1).reshape(d * m, d)
-    return np.stack(measures, axis=-1), standardise(residuals)
+    return in_order(catalogue.ADDITIVE, measures), standardise(residuals)
 
 
 def _bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
@@ -243,11 +251,11 @@ def _ties(places: Floats, z: Floats, gaussian: Floats) -> Floats:
     """Measure how discrete each column is, how its ends pile up and how non-Gaussian it is, as (d, 5)."""
     n = len(places)
     distinct = 1 + (np.diff(np.sort(places, axis=0), axis=0) > 0).sum(axis=0)
-    measures = [
-        np.log(distinct / n) / 2,
-        2.0 * (distinct == 2),
-        4 * places.min(axis=0),
-        4 * (1 - places.max(axis=0)),
-        np.log(1.001 - (z * gaussian).mean(axis=0)) / 2 + 2,
-    ]
-    return np.stack(measures, axis=-1)
+    measures = {
+        "distinct": np.log(distinct / n) / 2,
+        "binary": 2.0 * (distinct == 2),
+        "floor": 4 * places.min(axis=0),
+        "ceiling": 4 * (1 - places.max(axis=0)),
+        "non_gaussian": np.log(1.001 - (z * gaussian).mean(axis=0)) / 2 + 2,
+    }
+    return in_order(catalogue.TIES, measures)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.networks.pair.statistics.plain import significance, squash
+from tactic.networks.pair.statistics import catalogue
+from tactic.networks.pair.statistics.plain import in_order, significance, squash
 from tactic.tables.contrasts import can_centre, centred_within, functions_of, level_codes
 from tactic.tables.table import standardise
 
@@ -25,21 +26,24 @@ def factors(gaussian: Floats) -> tuple[Floats, Floats, Floats]:
     # The eigenvalues rise, so the leading factor is the last.
     loadings = axes[:, -2:] * np.sqrt(eigenvalues[None, -2:] - noise_floor)
     common = np.outer(loadings[:, 1], loadings[:, 1])
-    shrunk = [_normalised(-axes / (eigenvalues + ridge)[None] @ axes.T) for ridge in (0.05, 0.5)]
+    lightly_shrunk, heavily_shrunk = (
+        _normalised(-axes / (eigenvalues + ridge)[None] @ axes.T) for ridge in (0.05, 0.5)
+    )
 
     size = np.abs(correlation) * (1 - np.eye(d))
     unusual = (size - size.sum(axis=0, keepdims=True) / (d - 1)) / (size.std(axis=0, keepdims=True) + 0.02)
     best_detour = np.max([np.minimum.outer(row, row) for row in size], axis=0)
-    pairs = [
-        squash(common),
-        squash(_normalised(correlation - common)),
-        squash(_normalised(correlation - loadings @ loadings.T)),
-        *map(squash, shrunk),
-        unusual / 2,
-        np.arcsinh(5 * (np.arctanh(size) - np.arctanh(best_detour))),
-        np.log1p((size[None] > size[:, None] + 1e-9).sum(axis=1)) - 1,
-        np.log(np.abs(correlation) * np.sqrt(n) + 0.02) / 2,
-    ]
+    pairs = {
+        "explained": squash(common),
+        "beyond_one": squash(_normalised(correlation - common)),
+        "beyond_two": squash(_normalised(correlation - loadings @ loadings.T)),
+        "partial_light_ridge": squash(lightly_shrunk),
+        "partial_heavy_ridge": squash(heavily_shrunk),
+        "unusual": unusual / 2,
+        "beyond_detour": np.arcsinh(5 * (np.arctanh(size) - np.arctanh(best_detour))),
+        "stronger_rivals": np.log1p((size[None] > size[:, None] + 1e-9).sum(axis=1)) - 1,
+        "log_significance": np.log(np.abs(correlation) * np.sqrt(n) + 0.02) / 2,
+    }
     nodes = [*(2 * np.abs(loadings.T)), 3 * size.sum(axis=0) / (d - 1)]
     score = standardise(gaussian @ axes[:, -1:])
     overall = [
@@ -47,7 +51,7 @@ def factors(gaussian: Floats) -> tuple[Floats, Floats, Floats]:
         np.log(np.mean(score**4) / 3 + 0.01) * 2,
         np.abs(np.mean(score**3)),
     ]
-    return np.stack(pairs, axis=-1), np.stack(nodes, axis=-1), np.array(overall)
+    return in_order(catalogue.FACTORS, pairs), np.stack(nodes, axis=-1), np.array(overall)
 
 
 def _normalised(matrix: Floats) -> Floats:
@@ -75,7 +79,12 @@ def forward_selection(gaussian: Floats) -> Floats:
         new *= (worthwhile / np.sqrt(left[nodes, best] + 1e-4))[:, None]
         covariances, left = covariances - new * new.diagonal()[:, None], np.maximum(left - new**2, 0)
         taken = np.concatenate([taken, new[None]])
-    return np.stack([2 * entered.T, squash(added.T), significance(added.T, n)], axis=-1)
+    measures = {
+        "entry": 2 * entered.T,
+        "partial_correlation": squash(added.T),
+        "significance": significance(added.T, n),
+    }
+    return in_order(catalogue.STEPWISE, measures)
 
 
 def tails(places: Floats) -> Floats:
