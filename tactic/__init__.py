@@ -9,14 +9,24 @@ from typing import TYPE_CHECKING, Any
 from tactic.errors import InputError
 
 if TYPE_CHECKING:
+    from tactic.api.checking import Check, check
     from tactic.api.comparing import compare
     from tactic.api.discover import discover
+    from tactic.api.effect import Effect
     from tactic.api.result import Result
     from tactic.api.results_table import load_results
 
-__all__ = ["InputError", "Result", "compare", "discover", "load_results"]
+__all__ = ["Check", "Effect", "InputError", "Result", "check", "compare", "discover", "load_results"]
 
-_HOMES = {"Result": "result", "compare": "comparing", "discover": "discover", "load_results": "results_table"}
+_HOMES = {
+    "Check": "checking",
+    "Effect": "effect",
+    "Result": "result",
+    "check": "checking",
+    "compare": "comparing",
+    "discover": "discover",
+    "load_results": "results_table",
+}
 
 
 def __getattr__(name: str) -> Any:

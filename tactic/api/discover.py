@@ -76,5 +76,5 @@ def discover(
         overrides=overrides,
         **settings,
     )
-    result = Result(run_logged(request), request.reading.labels)
+    result = Result(run_logged(request), request.reading.labels, request.reading.table)
     return result if threshold is None else result.with_threshold(threshold)

@@ -1,10 +1,11 @@
 """What `tactic.discover` returns."""
 
+import logging
 import os
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
@@ -22,6 +23,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
 
+    from tactic.api.effect import Effect
+
 
 class Result:
     """A causal graph with its explanation. It never changes: each attribute is a fresh copy."""
@@ -34,7 +37,7 @@ class Result:
 
     @classmethod
     def load(cls, folder: str | os.PathLike[str]) -> Self:
-        """The result that `save` or `tactic discover` wrote to `folder`."""
+        """Open the result that `save` or `tactic discover` wrote to `folder`."""
         return cls(read_outputs(Path(folder).expanduser()))
 
     def save(self, folder: str | os.PathLike[str]) -> None:
@@ -42,15 +45,17 @@ class Result:
         write_outputs(self._findings, Path(folder).expanduser())
 
     def with_threshold(self, threshold: float) -> Self:
-        """The same probabilities, with the graph chosen at another threshold. Nothing runs again."""
+        """Choose the graph at another threshold, from the same probabilities. Nothing runs again."""
         return type(self)(self._findings.with_threshold(threshold), self._labels, self._table)
 
     @property
     def names(self) -> tuple[str, ...]:
+        """The columns, in order."""
         return self._findings.names
 
     @property
     def threshold(self) -> float:
+        """The probability above which edges were chosen."""
         return self._findings.threshold
 
     @property
@@ -84,6 +89,13 @@ class Result:
         return edges.astype(kinds).where(edges.notna())  # pandas 2 would turn a blank into the text "None"
 
     @property
+    def unexplained(self) -> "pd.DataFrame":
+        """The strongest dependences that the chosen graph leaves unexplained, as in `Check.violations`."""
+        from tactic.outputs.check.sheets import violation_sheet
+
+        return violation_sheet(self.names, self._findings.unexplained).frame()
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What was read, and how."""
         return self._findings.notes
@@ -98,8 +110,36 @@ class Result:
         """The scores against the true graph; empty if none was given."""
         return dict(self._findings.metrics)
 
+    def effect(
+        self, cause: Hashable, outcome: Hashable, change: Sequence[Any] | None = None, among: str = "all"
+    ) -> "Effect":
+        """Estimate the total effect on `outcome` of changing `cause`, over the graphs that are probable.
+
+        Args:
+            cause: A column of numbers, grades or categories.
+            outcome: A column of numbers or grades, or one with two values.
+            change: Two values or levels of the cause, from and to. By default they are the two values of a
+                binary cause, the quartiles of a number, and each level against the commonest.
+            among: "all", or "treated" for the rows that have the second value.
+
+        Raises:
+            InputError: The question cannot be answered from this table. The message names the cause.
+        """
+        from tactic.api.effect import Effect, answer_question
+        from tactic.effects.total.question import Question
+        from tactic.outputs.origin import Origin
+
+        findings = self._findings
+        question = Question.check(
+            self._table, findings.knowledge, cause, outcome, change, among, self._labels
+        )
+        effect = Effect(answer_question(findings, self._table, question), Origin.of(findings))
+        for warning in effect.warnings:
+            logging.getLogger("tactic").warning(warning)
+        return effect
+
     def plot(self, around: Hashable | list[Hashable] = None, steps: int = 1) -> "Figure":
-        """The graph, beside the true one if that was given.
+        """Draw the graph, beside the true one if that was given.
 
         `around` names a column or lists several: only those within `steps` edges of them are drawn.
         """
@@ -112,7 +152,7 @@ class Result:
         return draw_graph(self._findings, [index.place(name, "around") for name in centres], steps)
 
     def to_networkx(self, *, original_labels: bool = False) -> "nx.DiGraph":
-        """A node for every column; each edge has the attributes of its row in `edges`.
+        """Return a graph with a node for every column. Each edge has the attributes of its row in `edges`.
 
         With `original_labels` the nodes are the DataFrame's own labels, such as integers, and not `names`.
         """
@@ -123,15 +163,19 @@ class Result:
         )
 
     def to_graphml(self) -> str:
+        """Return the text of the graph's GraphML file."""
         return graph_files.to_graphml(self._findings)
 
     def to_gml(self) -> str:
+        """Return the text of the graph's GML file."""
         return graph_files.to_gml(self._findings)
 
     def to_dot(self) -> str:
+        """Return the text of the graph's Graphviz file."""
         return graph_files.to_dot(self._findings)
 
     def to_dagitty(self) -> str:
+        """Return the text of the graph's dagitty file."""
         return graph_files.to_dagitty(self._findings)
 
     def __repr__(self) -> str:

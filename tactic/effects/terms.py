@@ -10,6 +10,7 @@ from tactic.tables.table import standardise
 
 MOST_LEVELS = 30
 """The rarer levels of a category share one term beyond this many."""
+_COMMON_LEVELS = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,13 +60,13 @@ class Terms(NamedTuple):
     """(n, k), with k = 0 for a category."""
 
 
-def terms_of(column: Floats, unordered: bool, knots: int) -> Terms:
+def terms_of(column: Floats, unordered: bool, knots: int, most_levels: int = MOST_LEVELS) -> Terms:
     """Expand a column without gaps."""
     none = np.empty((len(column), 0))
     if column.min() == column.max():
         return Terms(none, none)
     if unordered:
-        return Terms(level_indicators(column, MOST_LEVELS), none)
+        return Terms(level_indicators(column, most_levels), none)
     basis = Spline.of(column, knots)(column)
     return Terms(basis[:, :1], basis[:, 1:])
 
@@ -75,6 +76,11 @@ def level_indicators(column: Floats, most: int) -> Floats:
     levels, counts = np.unique(column, return_counts=True)
     commonest = levels[np.argsort(-counts, kind="stable")[: 1 if len(levels) == 2 else most]]
     return standardise((column[:, None] == commonest).astype(np.float64))
+
+
+def plain_functions(column: Floats, unordered: bool) -> Floats:
+    """Return the indicators of a category's commonest levels, or else the standardised column itself."""
+    return level_indicators(column, _COMMON_LEVELS) if unordered else standardise(column[:, None])
 
 
 def products(first: Floats, second: Floats) -> Floats:

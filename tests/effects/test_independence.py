@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from tactic.effects.checks.independence import dependence
+from tactic.effects.checks.independence import Tester as PairTester
 from tactic.effects.checks.unexplained import unexplained_dependences
 from tactic.effects.terms import Spline
 from tactic.tables.table import Environments, Table
@@ -32,7 +32,7 @@ def test_the_spline_spans_the_natural_cubic_splines_of_its_knots():
 def test_on_linear_data_the_strength_is_the_partial_correlation():
     z, a, b = np.random.default_rng(0).normal(size=(3, 3000))
     table = Table.unnamed(np.column_stack([z + a, z + 0.5 * a + b, z]))
-    assert dependence(table, 0, 1, [2]).strength == pytest.approx(stats.pearsonr(a, 0.5 * a + b)[0], abs=0.01)
+    assert PairTester(table)(0, 1, [2]).strength == pytest.approx(stats.pearsonr(a, 0.5 * a + b)[0], abs=0.01)
 
 
 def test_the_level_holds_on_curved_and_mixed_data():
@@ -46,8 +46,8 @@ def test_the_level_holds_on_curved_and_mixed_data():
         )
         kinds = ("continuous", "ordered", "continuous", "unordered")
         table = Table(np.column_stack([number, flag, u, group]), tuple("abcd"), kinds)
-        assert dependence(table, 0, 1, []).p_value < 0.01
-        p_values.append(dependence(table, 0, 1, [2, 3]).p_value)
+        assert PairTester(table)(0, 1, []).p_value < 0.01
+        p_values.append(PairTester(table)(0, 1, [2, 3]).p_value)
     assert np.mean(np.array(p_values) < 0.05) <= 0.1
 
 
@@ -70,3 +70,10 @@ def test_differences_between_batches_are_not_dependences():
     assert unexplained_dependences(Table.unnamed(values), empty)
     batches = Environments(batch, ("x", "y", "z"))
     assert unexplained_dependences(Table(values, ("a", "b"), environments=batches), empty) == []
+
+
+def test_series_that_only_drift_are_not_dependent_but_linked_ones_are():
+    walks = np.random.default_rng(0).normal(size=(500, 5)).cumsum(axis=0)
+    assert unexplained_dependences(Table.unnamed(walks), graph_of(5)) == []
+    walks[:, 1] += walks[:, 0]
+    assert [(one.a, one.b) for one in unexplained_dependences(Table.unnamed(walks), graph_of(5))] == [(0, 1)]

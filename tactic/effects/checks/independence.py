@@ -6,21 +6,23 @@ error in one column's regression does no harm unless the other's has a matching 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 from scipy.special import ndtr
 
 from tactic.arrays import Floats
-from tactic.effects.terms import Spline, level_indicators, products, terms_of
+from tactic.effects.rows import sampled_rows
+from tactic.effects.terms import Spline, plain_functions, products, terms_of
 from tactic.tables.contrasts import FEW_VALUES
 from tactic.tables.ranks import legendre, quantiles
+from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table, standardise
 
 LEAST_ROWS = 20
 _ROWS_PER_TERM, _MOST_TERMS = 4, 160
-_TESTED_LEVELS = 8
 _DETERMINED = 1e-4
 """A function is not tested if the given columns leave less than this share of its variance."""
 _EXTREME = 4.0
@@ -40,20 +42,47 @@ class Dependence:
     rows: int
     """The rows that could be used. With too few, the strength is 0 and the p-value 1."""
 
+    @property
+    def tested(self) -> bool:
+        """Whether there were enough rows."""
+        return self.rows >= LEAST_ROWS + 2 * len(self.given)
 
-def dependence(table: Table, a: int, b: int, given: Sequence[int]) -> Dependence:
-    """Test within environments, on the rows that have all these columns and acted on neither `a` nor `b`."""
-    part = table.select(np.array([a, b, *given]))
-    part = part.select_rows(~part.missing.any(axis=1) & ~part.acted_on[:, :2].any(axis=1))
-    if part.n < LEAST_ROWS + 2 * len(given):
-        return Dependence(a, b, tuple(given), 0.0, 1.0, part.n)
-    strength, p_value = _test(part)
-    return Dependence(a, b, tuple(given), strength, p_value, part.n)
+
+@dataclass(frozen=True, eq=False)
+class Tester:
+    """Tests pairs of a table's columns, within its environments."""
+
+    table: Table
+    past: Floats | None = None
+    """(n, d): the row before each row, if rows follow each other in time. Tests then hold it fixed too."""
+
+    @classmethod
+    def of(cls, table: Table, most_rows: int) -> Self:
+        """Take at most `most_rows` of the rows. Series that merely drift are not to pass for dependent."""
+        rows = sampled_rows(table.n, most_rows)
+        if not is_serial(table):
+            return cls(table.select_rows(rows))
+        return cls(table.select_rows(rows[1:]), table.values[rows[1:] - 1])
+
+    def __call__(self, a: int, b: int, given: Sequence[int]) -> Dependence:
+        """Test on the rows that have all these columns, and that acted on neither `a` nor `b`."""
+        columns = np.array([a, b, *given])
+        part = self.table.select(columns)
+        natural = ~part.acted_on[:, :2].any(axis=1)
+        if self.past is not None:
+            values = np.hstack([part.values, self.past[:, columns]])
+            part = Table(values, part.names * 2, part.kinds * 2, environments=part.environments)
+        part = part.select_rows(natural & ~part.missing.any(axis=1))
+        found = Dependence(a, b, tuple(given), 0.0, 1.0, part.n)
+        if not found.tested:
+            return found
+        strength, p_value = _test(part)
+        return replace(found, strength=strength, p_value=p_value)
 
 
 def _test(table: Table) -> tuple[float, float]:
     """Return the strength and p-value for the first two columns of a complete table, given the rest."""
-    terms = regression_terms(table.select(np.arange(2, table.d)))
+    terms = regression_terms(table, first=2)
     ends = [(table.values[:, end], bool(table.unordered[end])) for end in (0, 1)]
     basis = _orthonormal(terms)
     if table.d > 3:
@@ -74,9 +103,9 @@ def _test(table: Table) -> tuple[float, float]:
     return min(float(covariance.max()) / table.n, 1.0), min(float(2 * ndtr(-largest)) * variance.size, 1.0)
 
 
-def regression_terms(table: Table, most: int = _MOST_TERMS) -> Floats:
-    """Return a constant and as many terms of a complete table's columns and environments as its rows bear."""
-    columns = list(zip(table.values.T, table.unordered.tolist(), strict=True))
+def regression_terms(table: Table, first: int, most: int = _MOST_TERMS) -> Floats:
+    """Return a constant and terms of the environments and the columns from `first`, as the rows allow."""
+    columns = list(zip(table.values.T, table.unordered.tolist(), strict=True))[first:]
     if table.environments is not None:
         columns.append((table.environments.of_row.astype(np.float64), True))
     room = min(table.n // _ROWS_PER_TERM, most)
@@ -100,11 +129,6 @@ def _orthonormal(terms: Floats) -> Floats:
     sizes, directions = np.linalg.eigh(terms.T @ terms)
     kept = sizes > 1e-10 * sizes[-1]
     return terms @ (directions[:, kept] / np.sqrt(sizes[kept]))
-
-
-def plain_functions(column: Floats, unordered: bool) -> Floats:
-    """Return a category's indicators, or else the standardised column itself."""
-    return level_indicators(column, _TESTED_LEVELS) if unordered else standardise(column[:, None])
 
 
 def _tested_residuals(column: Floats, unordered: bool, basis: Floats) -> Floats:

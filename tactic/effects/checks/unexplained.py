@@ -10,13 +10,9 @@ from dataclasses import replace
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.effects.checks.independence import (
-    LEAST_ROWS,
-    Dependence,
-    dependence,
-    plain_functions,
-    regression_terms,
-)
+from tactic.effects.checks.independence import LEAST_ROWS, Dependence, Tester, regression_terms
+from tactic.effects.rows import sampled
+from tactic.effects.terms import plain_functions
 from tactic.tables.table import Table, standardise
 
 LEVEL = 0.05
@@ -34,11 +30,11 @@ def unexplained_dependences(
 
     The graph may have cycles and two-way edges. `skipped` marks (d, d) pairs that are not to be tested.
     """
-    table = sampled(table, _QUICK_ROWS)
+    test = Tester.of(table, _QUICK_ROWS)
     pairs = ~(graph | graph.T) if skipped is None else ~(graph | graph.T | skipped | skipped.T)
-    tested = most_suspicious(table, graph, pairs, max(_QUICK_TESTS, most), least_strength=TRIFLE / 2)
+    tested = most_suspicious(test.table, graph, pairs, max(_QUICK_TESTS, most), least_strength=TRIFLE / 2)
     count = int(np.triu(pairs, 1).sum())
-    found = [corrected(dependence(table, a, b, parents_of_both(graph, a, b)), count) for a, b in tested]
+    found = [corrected(test(a, b, parents_of_both(graph, a, b)), count) for a, b in tested]
     return violations(found)[:most]
 
 
@@ -60,13 +56,6 @@ def is_clear(found: Dependence) -> bool:
 def violations(found: Sequence[Dependence]) -> list[Dependence]:
     """Keep the clear dependences, strongest first."""
     return sorted(filter(is_clear, found), key=lambda one: -one.strength)
-
-
-def sampled(table: Table, rows: int) -> Table:
-    """Return the table, or `rows` of its rows if it has more. A table always gives the same ones."""
-    if table.n <= rows:
-        return table
-    return table.select_rows(np.sort(np.random.default_rng(0).choice(table.n, rows, replace=False)))
 
 
 def most_suspicious(
@@ -93,7 +82,7 @@ def _own_residuals(table: Table, column: int, parents: Ints) -> tuple[Ints, Floa
     if len(rows) < LEAST_ROWS:
         return rows, np.zeros((len(rows), 1))
     part = part.select_rows(rows)
-    terms = regression_terms(part.select(np.arange(1, part.d)), _SCREENED_TERMS)
+    terms = regression_terms(part, first=1, most=_SCREENED_TERMS)
     functions = plain_functions(part.values[:, 0], bool(part.unordered[0]))[:, :2]
     gram = terms.T @ terms + 1e-6 * np.eye(terms.shape[1])
     left = functions - terms @ np.linalg.solve(gram, terms.T @ functions)

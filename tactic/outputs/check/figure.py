@@ -1,0 +1,43 @@
+"""A user's graph, with the verdict on each edge and the dependences that it leaves unexplained."""
+
+from tactic.effects.checks.review import Review
+from tactic.outputs.drawing import style
+from tactic.outputs.drawing.canvas import Box, Stroke
+from tactic.outputs.drawing.figure import Picture
+from tactic.outputs.drawing.panel import DASHES, HIDDEN_ARC, draw_marked_graph
+
+_VERMILION = style.SIGN_COLOURS["negative"]
+_STROKES = {
+    "supported": Stroke(style.SIGN_COLOURS["positive"], 1.8, "filled"),
+    "reversed": Stroke(_VERMILION, 2.2, "hollow"),
+    "undecided": Stroke(style.FAINT, 1.3, "hollow", DASHES),
+    "unseen": Stroke(style.BOX_EDGE, 0.9, "hollow", (1.0, 2.5)),
+}
+_UNEXPLAINED = Stroke(style.SIGN_COLOURS["mixed"], 2.0, None, (2.0, 2.5))
+_SHIFTED = Box("#fbe3d4", _VERMILION, 1.6)
+_MOST_VIOLATIONS, _MOST_COLUMNS = 6, 60
+
+
+def draw_check(review: Review) -> Picture:
+    """Draw the graph. Of a large one, the columns with something amiss come first."""
+    violations = [(found.a, found.b) for found in review.violations[:_MOST_VIOLATIONS]]
+    edges = {(edge.link.a, edge.link.b): _STROKES[edge.verdict] for edge in review.edges}
+    lines = dict.fromkeys(review.hidden_pairs, HIDDEN_ARC) | dict.fromkeys(violations, _UNEXPLAINED)
+    strokes = {pair: line for pair, line in lines.items() if pair[::-1] not in edges} | edges
+    boxes = {shift.column: _SHIFTED for shift in review.unexplained_shifts}
+    reversed_edges = [pair for pair, stroke in edges.items() if stroke == _STROKES["reversed"]]
+    by_interest = [*boxes, *(end for pair in [*violations, *reversed_edges, *edges] for end in pair)]
+    shown = list(dict.fromkeys([*by_interest, *range(len(review.names))]))[:_MOST_COLUMNS]
+    others = {
+        "unexplained dependence": _UNEXPLAINED,
+        "hidden cause": HIDDEN_ARC,
+        "unexplained shift": _SHIFTED,
+    }
+    used = [*strokes.values(), *boxes.values()]
+    remarks = []
+    if len(violations) < len(review.violations):
+        remarks.append(f"The strongest {len(violations)} of {len(review.violations)} dependences are shown.")
+    if len(shown) < len(review.names):
+        remarks.append(f"{len(shown)} of {len(review.names):,} columns are shown.")
+    legend = [{words: mark for words, mark in row.items() if mark in used} for row in (_STROKES, others)]
+    return draw_marked_graph(review.names, strokes, boxes, [*legend, dict.fromkeys(remarks)], shown)

@@ -1,0 +1,87 @@
+"""A check in plain words."""
+
+from collections import Counter
+from itertools import groupby
+
+from tactic.effects.checks import verdicts
+from tactic.effects.checks.independence import Dependence
+from tactic.effects.checks.review import Review
+from tactic.effects.checks.shifts import Shift
+from tactic.effects.checks.unexplained import TRIFLE
+from tactic.tables.names import counted, listed, quoted
+
+_MOST_LINES = 8
+
+
+def headline(review: Review) -> str:
+    """Say whether the graph is rejected, and on what grounds."""
+    implied = counted(review.implications.pairs, "independence")
+    if review.rejected:
+        grounds = (
+            [f"{len(review.violations):,} of the {implied} that it implies"] if review.violations else []
+        )
+        if review.unexplained_shifts:
+            grounds.append(f"what it implies of {counted(len(review.unexplained_shifts), 'shift')}")
+        return f"The graph is rejected at 5%: the table contradicts {' and '.join(grounds)}."
+    trifles = f", but for {review.trifles:,} with a strength under {TRIFLE}" if review.trifles else ""
+    return (
+        f"The graph is not rejected at 5%: the table agrees with the {implied} that it implies{trifles}. "
+        "Other graphs may fit as well."
+    )
+
+
+def p_value_text(p_value: float) -> str:
+    """Write a p-value to two digits, and no more exactly than a large-sample test warrants."""
+    return "< 0.0001" if p_value < 1e-4 else f"{p_value:.2g}"
+
+
+def describe_check(review: Review) -> str:
+    """Give the verdict, the strongest violations, the doubtful edges and the shifts as lines of text."""
+    lines = [headline(review)]
+    if review.violations:
+        lines.append("Unexplained dependences, each a missing or reversed edge or a hidden common cause:")
+        lines += _some([_violation(review, violation) for violation in review.violations])
+    counts = Counter(edge.verdict for edge in review.edges)
+    tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts.MEANINGS if counts[verdict])
+    lines.append(f"{counted(len(review.edges), 'edge')}{': ' if tally else ''}{tally}.")
+    for verdict in ("reversed", "unseen", "undecided"):
+        named = [
+            (review.names[one.link.a], review.names[one.link.b])
+            for one in review.edges
+            if one.verdict == verdict
+        ]
+        if named:
+            edges = listed((f"{quoted(source)} -> {quoted(target)}" for source, target in named), 5)
+            lines.append(f"  {verdict.capitalize()} ({verdicts.MEANINGS[verdict]}): {edges}.")
+    if review.shifts:
+        lines.append(f"Shifts against {quoted(review.shifts[0].reference)}, in standard deviations:")
+        by_environment = groupby(review.shifts, lambda shift: shift.environment)
+        lines += _some(
+            [
+                f"{quoted(label)}: {listed(_shift(review, one) for one in shifts)}"
+                for label, shifts in by_environment
+            ]
+        )
+    for shift in review.unexplained_shifts[:_MOST_LINES]:
+        column = quoted(review.names[shift.column])
+        lines.append(f"The graph cannot explain why {quoted(shift.environment)} shifts {column}.")
+    return "\n".join(lines)
+
+
+def _violation(review: Review, found: Dependence) -> str:
+    a, b, *given = (quoted(review.names[column]) for column in (found.a, found.b, *found.given))
+    condition = f", given {listed(given, 5)}" if given else ""
+    p_value = p_value_text(found.p_value)
+    return (
+        f"{a} and {b}{condition} (strength {found.strength:.2f}, p {'' if '<' in p_value else '= '}{p_value})"
+    )
+
+
+def _shift(review: Review, shift: Shift) -> str:
+    size = "" if shift.difference is None else f" {shift.difference:+.1f}"
+    return f"{quoted(review.names[shift.column])}{size} ({shift.explanation})"
+
+
+def _some(lines: list[str]) -> list[str]:
+    more = [f"and {len(lines) - _MOST_LINES:,} more"] if len(lines) > _MOST_LINES else []
+    return [f"  {line}" for line in lines[:_MOST_LINES] + more]

@@ -1,0 +1,1 @@
+"""The sentences, figures, page and folder of one total effect."""
