@@ -91,7 +91,8 @@ def _scope(findings: Findings, columns: Ints, wanted: Ints, is_neighbourhood: bo
 
 
 def _truth_panel(truth: Bools, graph: Bools) -> Panel:
-    outcomes, width = np.select([graph, graph.T], ["right", "reversed"], "missed"), style.line_width(0.8)
+    outcomes = np.select([graph | (graph.T & truth.T), graph.T], ["right", "reversed"], "missed")
+    width = style.line_width(0.8)
     strokes = {
         (i, j): Stroke(_OUTCOMES[outcomes[i, j]], width, None if truth[j, i] else "filled")
         for i, j in np.argwhere(truth & ~np.tril(truth.T)).tolist()
