@@ -1,10 +1,12 @@
 """A Matplotlib figure that gives its files as bytes, the same ones every time."""
 
 import io
+import os
 from typing import Any
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 
 class Picture(Figure):
@@ -16,7 +18,10 @@ class Picture(Figure):
 
     def pdf(self) -> bytes:
         """Render the figure as a PDF with TrueType fonts, which is what journals ask for."""
-        with rc_context({"pdf.fonttype": 42}):
+        # Matplotlib embeds an OpenType font as if it were TrueType, so those go in as Type 3 outlines.
+        files = (text.get_fontproperties().get_file() for text in self.findobj(Text))
+        true_type = all(file is None or os.fsdecode(file).lower().endswith(".ttf") for file in files)
+        with rc_context({"pdf.fonttype": 42 if true_type else 3}):
             return self._rendered("pdf", metadata={"CreationDate": None})
 
     def svg(self) -> bytes:
