@@ -62,7 +62,7 @@ class LevelModels:
         for known, wanted in chain.from_iterable(splits):
             expected[wanted] += _expected_outcomes(terms, levels, sample.outcome, known, rng)[wanted]
         bounded = np.clip(expected / repeats, sample.outcome.min(), sample.outcome.max())
-        return cls(levels, sample.outcome, bounded, level_chances(terms, levels, splits, rng))
+        return cls(levels, sample.outcome, bounded, level_chances(terms, levels, splits))
 
     def comparable_share(self, level: int, population: Population) -> float:
         """Return the share of a population's rows that could have had `level` as well as level 0."""

@@ -5,6 +5,7 @@ from tactic.outputs.drawing import style
 from tactic.outputs.drawing.canvas import Box, Stroke
 from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.panel import DASHES, HIDDEN_ARC, draw_marked_graph
+from tactic.outputs.drawing.resolution import for_print
 
 _VERMILION = style.SIGN_COLOURS["negative"]
 _STROKES = {
@@ -40,4 +41,6 @@ def draw_check(review: Review) -> Picture:
     if len(shown) < len(review.names):
         remarks.append(f"{len(shown)} of {len(review.names):,} columns are shown.")
     legend = [{words: mark for words, mark in row.items() if mark in used} for row in (_STROKES, others)]
-    return draw_marked_graph(review.names, strokes, boxes, [*legend, dict.fromkeys(remarks)], shown)
+    return for_print(
+        draw_marked_graph(review.names, strokes, boxes, [*legend, dict.fromkeys(remarks)], shown)
+    )

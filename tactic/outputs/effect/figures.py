@@ -12,6 +12,7 @@ from tactic.outputs.drawing.canvas import Box, Stroke
 from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.labels import font_for, font_of
 from tactic.outputs.drawing.panel import DASHES, PLAIN_ARROW, PLAIN_BOX, draw_marked_graph
+from tactic.outputs.drawing.resolution import PRINT_DPI, for_print
 from tactic.outputs.effect.sentences import Sentences
 
 _BLUE, _VERMILION = style.SIGN_COLOURS["positive"], style.SIGN_COLOURS["negative"]
@@ -20,7 +21,7 @@ _ADJUSTED = Box("#dcf2e8", style.SIGN_COLOURS["categorical"], 1.2)
 _UNSURE = Stroke(style.FAINT, 1.3, "hollow", DASHES)
 _ASKED = Stroke(_BLUE, 1.6, "filled", (1.5, 2.5))
 _MOST_COLUMNS, _MOST_TICKS = 20, 400
-_WIDTH, _DPI, _FONT_SIZE = 5.5, 300, 9
+_WIDTH, _FONT_SIZE = 5.5, 9
 _SURE_ORDER = 0.975
 
 
@@ -28,7 +29,7 @@ def draw_effect(answer: Answer) -> Picture:
     """Draw the dose-response curve of a number, or the estimate for each level, beside the unadjusted one."""
     rows = len(answer.contrasts) * (2 if _order_is_sure(answer) else 3)
     height = 3.7 if answer.curve else 1.25 + 0.24 * rows
-    figure = Picture(figsize=(_WIDTH, height), dpi=_DPI, layout="constrained", facecolor="white")
+    figure = Picture(figsize=(_WIDTH, height), dpi=PRINT_DPI, layout="constrained", facecolor="white")
     axes, words = figure.add_subplot(), Sentences(answer)
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=_FONT_SIZE)
@@ -37,22 +38,30 @@ def draw_effect(answer: Answer) -> Picture:
         _draw_curve(axes, answer, answer.curve)
         axes.set_xlabel(**_text("xlabel", answer.names[answer.question.cause], "The cause", 80))
         against = f"against {words.cause} = {answer.question.start}"
-        axes.set_ylabel(**_text("ylabel", f"{change}, {against}", "Change in the outcome", 45))
+        axes.set_ylabel(**_text("ylabel", f"{change}\n{against}", "Change in the outcome", 45))
     else:
         _draw_levels(axes, answer)
         among = {words.population(contrast) for contrast in answer.contrasts} - {"all rows"}
-        whose = f", among {among.pop()}" if len(among) == len(answer.contrasts) == 1 else ""
+        whose = f"\namong {among.pop()}" if len(among) == len(answer.contrasts) == 1 else ""
         axes.set_xlabel(**_text("xlabel", change + whose, "Change in the outcome", 65))
         axes.set_ylabel(**_text("ylabel", answer.names[answer.question.cause], "The cause", 4 * rows + 4))
-    figure.legend(loc="outside upper center", ncols=2, frameon=False, fontsize=_FONT_SIZE - 1)
+    across = 2 if len(axes.get_legend_handles_labels()[1]) == 4 else 3
+    figure.legend(
+        loc="outside upper center",
+        ncols=across,
+        columnspacing=1.2,
+        handletextpad=0.4,
+        frameon=False,
+        fontsize=_FONT_SIZE - 1,
+    )
     return figure
 
 
 def _text(keyword: str, text: str, undrawable: str, letters: int) -> dict[str, Any]:
     """Return the arguments that write a user's words as they are, or `undrawable` if no font has them."""
-    text = text if font_for(text) else undrawable
-    wrapped = textwrap.fill(text, letters, max_lines=3, placeholder="\u2026")
-    return {keyword: wrapped, "font": font_of(text, _FONT_SIZE), "parse_math": False}
+    lines = text.splitlines() if font_for(text.replace("\n", " ")) else [undrawable]
+    wrapped = "\n".join(textwrap.fill(line, letters, max_lines=2, placeholder="\u2026") for line in lines)
+    return {keyword: wrapped, "font": font_of(" ".join(lines), _FONT_SIZE), "parse_math": False}
 
 
 def _order_is_sure(answer: Answer) -> bool:
@@ -125,12 +134,8 @@ def draw_adjustment(answer: Answer) -> Picture:
     nearness[:2] = np.inf
     shown = [columns[place] for place in np.argsort(-nearness, kind="stable")[:_MOST_COLUMNS]]
     boxes = dict.fromkeys(answer.adjusted, _ADJUSTED) | {cause: _CAUSE, outcome: _OUTCOME}
-    kinds: dict[str, Box] = {
-        "cause": _CAUSE,
-        "outcome": _OUTCOME,
-        "adjusted for": _ADJUSTED,
-        "left alone": PLAIN_BOX,
-    }
+    parts = {"cause": _CAUSE, "outcome": _OUTCOME, "adjusted for": _ADJUSTED, "left alone": PLAIN_BOX}
+    kinds = {words: box for words, box in parts.items() if box in [boxes.get(at, PLAIN_BOX) for at in shown]}
     lines = {"link": PLAIN_ARROW, "unsure direction": _UNSURE, "effect asked about": _ASKED}
     used = [stroke for edge, stroke in edges.items() if set(edge) <= set(shown)]
     remarks = [] if _order_is_sure(answer) else ["Supposing that the cause comes before the outcome."]
@@ -141,4 +146,4 @@ def draw_adjustment(answer: Answer) -> Picture:
         {words: stroke for words, stroke in lines.items() if stroke in used},
         dict.fromkeys(remarks),
     ]
-    return draw_marked_graph(answer.names, edges, boxes, legend, shown)
+    return for_print(draw_marked_graph(answer.names, edges, boxes, legend, shown))

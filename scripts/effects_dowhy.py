@@ -1,0 +1,38 @@
+# /// script
+# dependencies = ["dowhy==0.14"]
+# ///
+"""Print DoWhy's answers to a case's questions, given a graph: `effects_dowhy.py CASE_FOLDER GRAPH.gml`.
+
+effects_study.py runs this in DoWhy's own environment. It uses the backdoor set and linear regression.
+"""
+
+import json
+import sys
+import warnings
+from pathlib import Path
+
+import networkx as nx
+import pandas as pd
+from dowhy import CausalModel
+
+
+def main() -> None:
+    """Print one estimate for each row of effects.csv, as a JSON list."""
+    warnings.simplefilter("ignore")
+    folder, graph = Path(sys.argv[1]), nx.read_gml(sys.argv[2])
+    data, estimates = pd.read_csv(folder / "data.csv")[list(graph)], []
+    for cause, outcome, start, end, _ in pd.read_csv(folder / "effects.csv").itertuples(index=False):
+        model = CausalModel(data, treatment=cause, outcome=outcome, graph=graph)
+        estimate = model.estimate_effect(
+            model.identify_effect(optimize_backdoor=len(graph) > 20, proceed_when_unidentifiable=True),
+            method_name="backdoor.linear_regression",
+            control_value=start,
+            treatment_value=end,
+            effect_modifiers=[],
+        )
+        estimates.append(float(estimate.value))
+    print(json.dumps(estimates))
+
+
+if __name__ == "__main__":
+    main()
