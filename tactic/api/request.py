@@ -8,15 +8,15 @@ from typing import Any, Self
 
 import numpy as np
 
-from tactic.api.redundancy import Redundancy, find_redundancy, overruled, run_on_kept
-from tactic.arrays import Bools, Floats, Ints
+from tactic.arrays import Bools, Floats
 from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import method_settings
 from tactic.harness.plugins.code import build_part
-from tactic.methods.discovery import Discovery, Method, handled_by
-from tactic.outputs.findings import ALWAYS, Findings, cutoffs
+from tactic.methods.discovery import Method, handled_by
+from tactic.methods.kept_columns import discover_with_redundancy, within_rows
+from tactic.outputs.findings import Findings, cutoffs
 from tactic.outputs.provenance import provenance
 from tactic.progress import Stopwatch, track
 from tactic.reading.cells import Remarks
@@ -24,6 +24,7 @@ from tactic.reading.edge_list import read_edge_list
 from tactic.reading.options import ReadOptions
 from tactic.reading.reader import Reading, read_table
 from tactic.tables.names import listed, quoted
+from tactic.tables.relations.redundancy import Redundancy, find_redundancy
 from tactic.tables.table import Table
 
 MAX_BOOTSTRAP = 1000
@@ -35,6 +36,8 @@ _RUN_ONLY = ("store", "study", "out", "timeout", "jobs_per_task", "wandb", "reru
 
 @dataclass(frozen=True, eq=False)
 class Request:
+    """Holds a table, its knowledge and a method, all checked and ready to run."""
+
     reading: Reading
     knowledge: Knowledge
     redundancy: Redundancy
@@ -54,6 +57,7 @@ class Request:
         knowledge: str | os.PathLike[str] | Mapping[str, Any] | None = None,
         truth: str | os.PathLike[str] | None = None,
     ) -> Self:
+        """Read and check everything, so that bad input is refused before any long work."""
         config, method, idle = _configure(overrides)
         options = replace(options, missing=config["missing"])
         reading = read_table(data, options, handled_by(method))
@@ -69,6 +73,7 @@ class Request:
 
     @property
     def notes(self) -> tuple[str, ...]:
+        """The sentences that say how the table and the knowledge were understood."""
         if self.knowledge.is_empty:
             return self.reading.notes
         required, forbidden = self.knowledge.required.sum(), self.knowledge.forbidden.sum()
@@ -79,13 +84,17 @@ class Request:
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """The sentences on what was left out or assumed, or may make the graph wrong."""
         idle = [self.idle_settings] if self.idle_settings else []
         return (*self.reading.warnings, *self.redundancy.warnings, *idle)
 
     def run(self) -> Findings:
+        """Run the method, and run it again on subsamples of the rows if `bootstrap` asks for that."""
         table, rng = self.reading.table, method_rng(self.config["split"], self.config["seed"])
         resampling = rng.spawn(1)[0] if self.config["bootstrap"] else None
-        found = self._discover(table, self.redundancy.kept, rng)
+        found, assumed = discover_with_redundancy(
+            self.method, table, self.knowledge, self.redundancy, self.reading.unlinked, rng
+        )
         if not np.isfinite(found.scores).all():
             raise InputError(
                 "the method could not score this table; look for extreme values, or try another method"
@@ -105,28 +114,33 @@ class Request:
             source=self.reading.source,
             notes=self.notes,
             table_warnings=self.warnings,
+            assumed=assumed if assumed.any() else None,
+            unchecked=self._dependent_by_construction(),
         )
 
-    def _discover(self, table: Table, kept: Ints, rng: np.random.Generator) -> Discovery:
-        # Unlinked pairs are not forbidden to the method, which would explain their dependence by false paths.
-        found = run_on_kept(self.method, table, self.knowledge, kept, rng)
-        return overruled(found, self.redundancy.parts, self.reading.unlinked & ~self.knowledge.required)
+    def _dependent_by_construction(self) -> Bools:
+        """Mark the pairs whose dependence is no fault of the graph."""
+        pairs = self.reading.unlinked.copy()
+        pairs[list(self.redundancy.set_aside)] = True
+        for shares in self.redundancy.shares:
+            pairs[np.ix_(shares.members, shares.members)] = True
+        return pairs
 
     def _replicate(self, rng: np.random.Generator) -> Floats:
-        """The cutoffs from some of the rows, in their order. That may leave a rare column constant."""
+        """Return the cutoffs from some of the rows, in their order. That may leave a rare column constant."""
         whole = self.reading.table
         # Some methods need two more rows than columns.
         size = max(round(SUBSAMPLE * whole.n), whole.d + 2 if whole.n >= whole.d + 2 else 0)
         table = whole.select_rows(np.sort(rng.choice(whole.n, size, replace=False)))
-        kept = self.redundancy.kept
-        kept = kept[find_redundancy(table.select(kept), self.knowledge.select(kept)).kept]
-        if len(kept) < 2:
-            return np.where(self.knowledge.required, ALWAYS, 1.0 * self.redundancy.parts)
-        return cutoffs(self._discover(table, kept, rng), self.knowledge)
+        redundancy = within_rows(self.redundancy, table, self.knowledge)
+        found, _ = discover_with_redundancy(
+            self.method, table, self.knowledge, redundancy, self.reading.unlinked, rng
+        )
+        return cutoffs(found, self.knowledge)
 
 
 def _with_knowledge(reading: Reading, source: Any) -> tuple[Reading, Knowledge]:
-    """The reading with the targets of its experiments, and the knowledge about edges."""
+    """Return the reading with the targets of its experiments, and the knowledge about edges."""
     if source is None:
         return reading, Knowledge.none(reading.table.d)
     from tactic.reading.knowledge.rules import Rules
@@ -157,6 +171,6 @@ def _check_redundancy(table: Table, knowledge: Knowledge, redundancy: Redundancy
     reasons = {column: f"{quoted(table.names[column])} {why}" for column, why in redundancy.set_aside.items()}
     if len(redundancy.kept) < 2:
         raise InputError(f"a graph needs two columns that vary on their own, but {listed(reasons.values())}")
-    for column, reason in reasons.items():
+    for column in redundancy.isolated:
         if knowledge.required[column].any() or knowledge.required[:, column].any():
-            raise InputError(f"{reason}, so it cannot have the edge that your knowledge requires")
+            raise InputError(f"{reasons[column]}, so it cannot have the edge that your knowledge requires")

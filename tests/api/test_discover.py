@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 import tactic
-from tactic.api.redundancy import find_redundancy, run_on_kept
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
+from tactic.methods.kept_columns import run_on_kept
+from tactic.tables.relations.redundancy import find_redundancy
 from tactic.tables.table import Table
 
 QUICK = {"method": "notears"}
@@ -103,7 +104,7 @@ def test_reruns_see_no_row_twice_and_keep_the_order(frame, monkeypatch):
         seen.append(table)
         return Discovery(np.zeros((4, 4)), np.zeros((4, 4), dtype=bool))
 
-    monkeypatch.setattr("tactic.api.redundancy.run_method", spy)
+    monkeypatch.setattr("tactic.methods.kept_columns.run_method", spy)
     frame = frame.sort_values("dose").assign(arm=["a", "b"] * 100)
     tactic.discover(frame, method="empty", bootstrap=2, environment="arm")
     assert [(table.n, len(table.environments.of_row)) for table in seen] == [

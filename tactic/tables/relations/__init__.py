@@ -1,0 +1,1 @@
+"""Columns that follow from others: constants, duplicates, computed columns and shares of a whole."""
