@@ -8,6 +8,7 @@ from tactic.graphs.knowledge import Knowledge
 
 
 def skeleton(graph: Bools) -> Bools:
+    """Return the graph's edges without their directions, each stored both ways."""
     return graph | graph.T
 
 
@@ -25,7 +26,7 @@ def cpdag(dag: Bools) -> Bools:
 
 
 def likeliest_cpdag(adjacency: Floats, colliders: Floats, threshold: float, knowledge: Knowledge) -> Bools:
-    """The skeleton above `threshold`, directed by knowledge, then v-structures, then Meek's rules.
+    """Direct the skeleton above `threshold` by knowledge, then v-structures, then Meek's rules.
 
     `colliders[i, j, k]` is the probability of i -> k <- j; with no k, there are none. Stronger v-structures
     come first, and whatever would turn an earlier arrow or close a cycle is left out.

@@ -34,6 +34,11 @@ class Knowledge:
         loops = np.eye(len(self.required), dtype=bool)
         return ~(self.forbidden | loops | reachability(self.required).T)
 
+    @property
+    def in_required_edge(self) -> Bools:
+        """Which columns are an end of some required edge."""
+        return np.asarray((self.required | self.required.T).any(axis=0))
+
     def select(self, nodes: Ints) -> Self:
         """Return the knowledge about `nodes`, in that order."""
         block = np.ix_(nodes, nodes)

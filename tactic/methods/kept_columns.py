@@ -18,7 +18,9 @@ from tactic.tables.table import Table
 
 ASSUMED_SHARE = 0.75
 """An assumed direction gets this share of its link, which is too little to count as clear."""
+_BARELY = 0.55
 _HABIT = 0.25
+"""How much of a link's direction is put down to the way in which people lay out their tables."""
 
 
 def discover_with_redundancy(
@@ -89,8 +91,7 @@ def run_on_kept(
 
 def within_rows(redundancy: Redundancy, table: Table, knowledge: Knowledge) -> Redundancy:
     """Adapt `redundancy` to some of its table's rows, in which a rare column may be constant."""
-    needed = (knowledge.required | knowledge.required.T).any(axis=0)
-    lost = list(constant_or_duplicate(table, needed))
+    lost = list(constant_or_duplicate(table, knowledge.in_required_edge))
     computed = tuple(one for one in redundancy.computed if one.column not in lost)
     shares = tuple(one for one in redundancy.shares if one.column not in lost)
     return replace(redundancy, kept=np.setdiff1d(redundancy.kept, lost), computed=computed, shares=shares)
@@ -169,8 +170,10 @@ class _Answer:
         if is_effect and not self._allowed[linked, partner].all():
             return False
         for source in linked.tolist():
-            edge = (source, partner) if is_effect else (partner, source)
-            self._direct(*edge, float(np.clip(outward if is_effect else 1 - outward, 0.55, ASSUMED_SHARE)))
+            if is_effect:
+                self._direct(source, partner, min(max(outward, _BARELY), ASSUMED_SHARE))
+            else:
+                self._direct(partner, source, min(max(1 - outward, _BARELY), ASSUMED_SHARE))
         return is_effect
 
     def add_sources(self, one: Computed) -> None:

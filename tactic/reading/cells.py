@@ -15,36 +15,41 @@ from tactic.tables.names import tidy
 
 @dataclass(frozen=True, eq=False)
 class Cells:
-    """A column of text in Arrow. It crosses to and from NumPy as buffers, which spares importing pandas."""
+    """Holds a column of text in Arrow. It meets NumPy through buffers, which spares importing pandas."""
 
     array: pa.LargeStringArray
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> Self:
+        """Make a column of `texts`, without the spaces around each."""
         encoded = [text.strip().encode(errors="replace") for text in texts]
         offsets = pa.py_buffer(np.cumsum([0, *map(len, encoded)], dtype=np.int64))
         return cls(pa.LargeStringArray.from_buffers(len(texts), offsets, pa.py_buffer(b"".join(encoded))))
 
     def take(self, rows: Ints) -> Self:
+        """Return the cells of `rows`, in that order."""
         buffer = pa.py_buffer(np.ascontiguousarray(rows, dtype=np.int64))
         return type(self)(self.array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer])))
 
     def sample(self) -> list[str]:
-        """About fifty of the cells, evenly spread."""
+        """Return about fifty of the cells, evenly spread."""
         return self.take(np.arange(0, len(self.array), 1 + len(self.array) // 64)).array.to_pylist()
 
     def filled(self) -> Bools:
+        """Mark the cells that are not blank."""
         return np.from_dlpack(pc.binary_length(self.array)) > 0
 
     def matches(self, pattern: str) -> Bools:
+        """Mark the cells in which the regular expression `pattern` is found."""
         return np.from_dlpack(pc.match_substring_regex(self.array, pattern).cast(pa.uint8())) > 0
 
     def replace(self, pattern: str, replacement: str) -> Self:
+        """Replace each match of the regular expression `pattern` in every cell."""
         return type(self)(pc.replace_substring_regex(self.array, pattern, replacement))
 
 
 class Labelled(NamedTuple):
-    """A column of labels."""
+    """Holds a column of labels as their numbers."""
 
     labels: list[str]
     codes: Floats
@@ -52,17 +57,18 @@ class Labelled(NamedTuple):
     ordered: bool = False
 
     def counts(self) -> Ints:
+        """Count the cells of each label."""
         return np.bincount(self.codes[~np.isnan(self.codes)].astype(int), minlength=len(self.labels))
 
     def keeping(self, labels: list[str], renamed: Mapping[str, str] | None = None) -> "Labelled":
-        """The same cells under `labels`. One whose label is not among them, once `renamed`, is missing."""
+        """Put the cells under `labels`. One whose label is not among them, once `renamed`, is missing."""
         places, renamed = {label: place for place, label in enumerate(labels)}, renamed or {}
         moves = np.array([places.get(renamed.get(label, label), np.nan) for label in self.labels] + [np.nan])
         return Labelled(labels, moves[np.nan_to_num(self.codes, nan=-1).astype(int)], self.ordered)
 
 
 class Grid(NamedTuple):
-    """Every cell of a text file or sheet, titles and notes included. The columns are equally long."""
+    """Holds every cell of a text file or sheet, titles and notes included, in equally long columns."""
 
     columns: list[Cells]
     delimiter: str | None = None
@@ -71,10 +77,13 @@ class Grid(NamedTuple):
     guessed_encoding: bool = False
 
     def rows(self, start: int = 0, stop: int | None = None) -> list[tuple[str, ...]]:
+        """Return the cells of the rows from `start` up to `stop`."""
         return list(zip(*(cells.array[start:stop].to_pylist() for cells in self.columns), strict=True))
 
 
 class RawTable(NamedTuple):
+    """Holds a table's named columns before their cells are understood."""
+
     columns: dict[str, Cells | Floats | Labelled]
     """Text yet to be understood, numbers with NaN for a missing cell, or a pandas categorical."""
     rows: Ints
@@ -93,14 +102,14 @@ class RawTable(NamedTuple):
 
 @dataclass
 class Remarks:
-    """`notes` say how the table was understood; `warnings`, what was left out or may make the graph wrong."""
+    """Collects `notes` on how the table was understood, and `warnings` on what may make the graph wrong."""
 
     notes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
 def distinct_names(names: list[str], remarks: Remarks) -> list[str]:
-    """`names`, with x0, x1, ... for blanks and a number after each repeat."""
+    """Return `names`, with x0, x1, ... for blanks and a number after each repeat."""
     result, taken, seen = list(names), set(map(tidy, names)), {""}
     for place, name in enumerate(map(tidy, names)):
         if name in seen:

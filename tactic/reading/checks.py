@@ -30,7 +30,7 @@ def check_magnitudes(table: Table, rows: Ints) -> None:
 
 
 def ends_in_totals(table: Table) -> bool:
-    """Whether the last row is the sum of the others, as under a sheet whose totals have no label."""
+    """Say whether the last row is the sum of the others, as under a sheet whose totals have no label."""
     last, above = table.values[-1], table.values[:-1]
     beyond = np.abs(last) > np.fmax(np.fmax.reduce(above), -np.fmin.reduce(above))
     known = np.isfinite(last) & np.array([name not in table.levels for name in table.names])
@@ -49,7 +49,7 @@ def begins_with_level_counts(table: Table) -> bool:
 
 
 def doubts(table: Table, serial: bool) -> Iterator[str]:
-    """Warnings that change nothing. `serial` asks for one about rows that follow each other."""
+    """Yield warnings that change nothing. `serial` asks for one about rows that follow each other."""
     if table.n < ROWS_PER_COLUMN * table.d:
         yield (
             f"{table.n:,} rows are few for {table.d:,} columns (under {ROWS_PER_COLUMN} a column), so expect "

@@ -35,9 +35,9 @@ def without_codes(table: Table, keep: Sequence[str], remarks: Remarks) -> Table:
                 (sure if code in apart else doubtful)[sign * code].append(place)
     # A long code that one column has shown needs less proof in the others.
     for code in [code for code in sure if code <= -99 or code >= 999]:
-        suspects = doubtful.pop(code, [])
+        doubted = doubtful.pop(code, [])
         others = [place for place in numeric if place not in sure[code]]
-        sure[code] += [at for at in others if at in suspects or _piles_up(code, table.values[:, at])]
+        sure[code] += [at for at in others if at in doubted or _piles_up(code, table.values[:, at])]
     for code, places in sorted(doubtful.items()):
         remarks.warnings.append(
             f"{code:.10g} stands apart in {listed(quoted(table.names[at]) for at in places)}, and was used "

@@ -22,7 +22,7 @@ _WEAKEST, _FALSE_ALARMS = 0.08, 0.05
 
 
 def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bools]:
-    """The table under `policy`, and the (d, d) pairs of columns that are never seen together."""
+    """Return the table under `policy`, and the (d, d) pairs of columns that are never seen together."""
     gaps, apart = table.missing, np.zeros((table.d, table.d), dtype=bool)
     if not gaps.any():
         return table, apart

@@ -11,6 +11,7 @@ HEAD_ROWS = 300
 
 
 def check_size(**counts: int) -> None:
+    """Refuse a count of `rows`, `cells` or `bytes` that is beyond its limit."""
     for what, count in counts.items():
         advice = "save a random sample of the rows (100,000 are plenty) and use that"
         if count > MOST[what]:
@@ -18,7 +19,7 @@ def check_size(**counts: int) -> None:
 
 
 def check_columns(columns: int, wide: bool) -> None:
-    """`wide` says whether the method handles wide tables."""
+    """Refuse too many columns. `wide` says whether the method handles wide tables."""
     if columns > (limit := MOST_IF_WIDE if wide else MOST_COLUMNS):
         other = "" if wide else f" for this method ({MOST_IF_WIDE:,} for the default)"
         raise InputError(
@@ -28,6 +29,7 @@ def check_columns(columns: int, wide: bool) -> None:
 
 
 def check_enough_rows(rows: int, kind: str = "row", columns: int = 0) -> None:
+    """Refuse too few rows, which the message calls by their `kind`."""
     if rows < MIN_ROWS:
         hint = "; if its rows are the variables, turn it with --transpose" if columns >= MIN_ROWS else ""
         raise InputError(f"the table has {counted(rows, kind)}, and a graph takes at least {MIN_ROWS}{hint}")

@@ -44,13 +44,13 @@ class NotANumberError(InputError):
 
 
 def unit_of(cell: str) -> str | None:
-    """The unit or currency beside the number in `cell`: "" for a bare number, None for no number."""
+    """Return the unit or currency beside the number in `cell`: "" for none, and None for no number."""
     match = _NUMBER.fullmatch(normalize("NFKC", cell))
     return match and (match["before"] or match["after"] or "")
 
 
 def common_unit(cells: Iterable[str]) -> str | None:
-    """The `unit_of` most of the cells that are not missing."""
+    """Return the `unit_of` most of the cells that are not missing."""
     counts = Counter(cell for cell in cells if not is_missing(cell))
     units = {cell: "" if re.match(_INFINITE, cell) else unit_of(cell) for cell in counts}
     # Judged by its different values too, a column is numeric even if most of its cells say <LOD.
@@ -63,14 +63,14 @@ def common_unit(cells: Iterable[str]) -> str | None:
 
 
 def rough_value(cell: str) -> float:
-    """The value of a simply spelt number with either decimal mark, or NaN."""
+    """Return the value of a simply spelt number with either decimal mark, or else NaN."""
     with suppress(ValueError):
         return float(cell.replace(",", "."))
     return math.nan
 
 
 def spell(value: object) -> str:
-    """A workbook's or DataFrame's cell as text. Fractions get no decimal mark, so none can be misread."""
+    """Write a workbook's or DataFrame's cell as text. Fractions get no mark, so none can be misread."""
     value = value.total_seconds() if isinstance(value, datetime.timedelta) else value
     if not isinstance(value, float | np.floating | Decimal):
         return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
@@ -84,14 +84,14 @@ def as_shown(cell: str) -> str:
 
 
 def evident_marks(columns: Iterable[Cells]) -> set[str]:
-    """The decimal marks without which some numbers in `columns` cannot be read."""
+    """Find the decimal marks without which some numbers in `columns` cannot be read."""
     found = (_NUMBER.fullmatch(cell) for cells in columns for cell in cells.sample())
     digits = {number["digits"] for number in found if number}
     return {mark for mark, other in (".,", ",.") if not all(map(_FITS[other].match, digits))}
 
 
 def plain_numbers(cells: Cells, decimal: str | None) -> Floats | None:
-    """The values of the usual column, whose cells are blank or numbers as a program writes them."""
+    """Read the usual column, whose cells are blank or numbers as a program writes them, or return None."""
     first = [cell for cell in cells.array[:12].to_pylist() if cell]
     if not first or decimal == "," or not all(map(_PLAIN, first)):
         return None
@@ -105,7 +105,7 @@ def plain_numbers(cells: Cells, decimal: str | None) -> Floats | None:
 
 
 def readings(name: str, cells: Cells, rows: Ints, marks: str) -> tuple[dict[str, Floats], str]:
-    """The values under each of the decimal `marks` that fits, if most `cells` are numbers; and their unit."""
+    """Return the values under each decimal mark that fits, if most `cells` are numbers, and their unit."""
     sample = cells.sample()
     fitting = [mark for mark in marks if all(map(_FITS[mark].match, sample))]
     if sample and fitting and not ("," in fitting and cells.matches(r"\.").any()):
@@ -137,7 +137,7 @@ def _floats(cells: Cells) -> Floats:
 def settle_mark(
     name: str, cells: Cells, values: dict[str, Floats], evident: set[str], delimiter: str | None
 ) -> str:
-    """The decimal mark of a column that reads differently under each, given those `evident` elsewhere."""
+    """Choose the decimal mark of a column that reads differently under each, by those `evident` elsewhere."""
     if len(evident) == 1 or delimiter == ",":
         return min(evident) if len(evident) == 1 else "."
     marked = cells.matches("[.,]")

@@ -12,7 +12,7 @@ from tactic.tables.names import name_of
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """Whatever is empty or None is worked out from the table. docs/tables.md describes each option."""
+    """Holds the options of docs/tables.md. Whatever is empty or None is worked out from the table."""
 
     columns: Sequence[Hashable] = ()
     exclude: Sequence[Hashable] = ()
@@ -44,7 +44,7 @@ class ReadOptions:
                 raise InputError(f"--keep-values takes one number, such as -999, and not {mark!r}")
 
     def given(self) -> dict[str, Any]:
-        """The options that are set, as plain data."""
+        """Return the options that are set, as plain data."""
         return {
             name: _plain(value)
             for name, value in vars(self).items()
@@ -52,6 +52,7 @@ class ReadOptions:
         }
 
     def refuse(self, source: str, *names: str) -> None:
+        """Stop if any of the options `names` is set, since they do not apply to `source`."""
         for name in names:
             if getattr(self, name) is not None:
                 raise InputError(f"--{name} does not apply to {source}")

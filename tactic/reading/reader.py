@@ -25,6 +25,8 @@ from tactic.tables.table import Table
 
 
 class Reading(NamedTuple):
+    """Holds a user's table, with all that is to be said about how it was read."""
+
     table: Table
     """Unlike the table that a method gets, this one may have constant and duplicate columns."""
     source: str

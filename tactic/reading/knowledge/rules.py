@@ -25,7 +25,7 @@ SECTIONS = ("required", "forbidden", "tiers", "exogenous", "interventions")
 
 
 class Rules:
-    """A file or mapping of knowledge about `names`. It may also name the columns that were `left_out`."""
+    """Reads a file or mapping of knowledge about `names`. It may also name columns that were `left_out`."""
 
     def __init__(
         self,
@@ -45,6 +45,7 @@ class Rules:
             raise InputError(f"{self._where}: unknown section {key!r}; the sections are {listed(SECTIONS)}")
 
     def knowledge(self) -> Knowledge:
+        """Return the required and the forbidden edges, unless they contradict each other."""
         where, names, d = self._where, self._quoted, self._d
         required, forbidden, (tier, within) = self._edges("required"), self._edges("forbidden"), self._tiers()
         exogenous = np.zeros_like(forbidden)
@@ -70,7 +71,7 @@ class Rules:
         return Knowledge(required[:d, :d], forbidden[:d, :d] & ~np.eye(d, dtype=bool), tiers)
 
     def with_targets(self, table: Table, remarks: Remarks) -> Table:
-        """`table`, knowing which columns each environment acts on. One that is not listed acts on none."""
+        """Tell `table` which columns each environment acts on. One that is not listed acts on none."""
         section, where = self._content.get("interventions"), f"{self._where}, interventions"
         if not _items(section) or section == {}:
             return table

@@ -22,7 +22,7 @@ _READOUT = re.compile(
 
 
 class Head:
-    """The first `rows` of a grid, how many columns its data fills, and the `units` of its numeric columns."""
+    """Holds a grid's first `rows`, how many columns its data fills, and the numeric columns' `units`."""
 
     def __init__(self, grid: Grid) -> None:
         self.rows = grid.rows(0, HEAD_ROWS)
@@ -33,24 +33,27 @@ class Head:
         self.width = len(used)
 
     def count(self, row: Row) -> tuple[int, int]:
-        """How many numbers and how many words `row` has in the numeric columns."""
+        """Count the numbers and the words that `row` has in the numeric columns."""
         fits = [unit_of(row[at]) in ("", unit) for at, unit in self.units.items() if not is_missing(row[at])]
         return sum(fits), len(fits) - sum(fits)
 
     def is_wide(self, row: Row) -> bool:
+        """Say whether `row` fills more than half of the table's columns."""
         return sum(map(bool, row)) > self.width / 2
 
     def is_data(self, row: Row) -> bool:
+        """Say whether `row` looks like a record."""
         return self.count(row)[0] > len(self.units) / 2 if self.units else self.is_wide(row)
 
     def is_units(self, row: Row) -> bool:
+        """Say whether `row` holds the columns' units."""
         cells = [cell for cell in row if cell and (not is_missing(cell) or cell.startswith("--"))]
         units = sum(bool(_UNIT.fullmatch(cell)) for cell in cells)
         return 2 * units >= max(1, len(cells)) and not self.count(row)[0]
 
 
 def find_header(head: Head, chosen: int | Literal["none"] | None) -> tuple[int | None, int]:
-    """The row of names, and the first row of data."""
+    """Find the row of names, if there is one, and the first row of data."""
     rows, filled = head.rows, [place for place, row in enumerate(head.rows) if any(row)]
     if isinstance(chosen, int) and chosen - 1 not in filled:
         raise InputError(f"--header {chosen}: that row is empty, or is not among the first {len(rows)}")

@@ -21,6 +21,7 @@ _SUMMARY = re.compile(
 
 
 def find_table(grid: Grid, options: ReadOptions, remarks: Remarks) -> RawTable:
+    """Cut the named columns out of `grid`, and remark on each row that is left out."""
     head = Head(grid)
     header, start = find_header(head, options.header)
     filled = np.column_stack([cells.filled() for cells in grid.columns])

@@ -73,7 +73,7 @@ def _is_matrix(block: Floats) -> bool:
 
 def _rough_numbers(columns: Sequence[Column], rows: int) -> Floats:
     """Return the first `rows` as numbers, with NaN for any other cell. Stars of significance are dropped."""
-    numbers = []
+    numbers: list[list[float] | Floats] = []
     for column in columns:
         if isinstance(column, Cells):
             numbers.append([rough_value(cell.rstrip("* ")) for cell in column.array[:rows].to_pylist()])

@@ -20,14 +20,17 @@ def without_stray_cells(content: bytes) -> tuple[bytes, dict[str, list[str]]]:
     Calamine lays out a sheet's whole rectangle, so one cell in the last row would take gigabytes.
     """
     archive = _archive(content)
-    strays, trimmed = {}, {}
-    for name, part in _sheet_parts(archive).items() if archive else ():
-        xml = archive.read(part) if archive else b""
+    if archive is None:
+        return content, {}
+    strays: dict[str, list[str]] = {}
+    trimmed = {}
+    for name, part in _sheet_parts(archive).items():
+        xml = archive.read(part)
         strays[name] = []
         for column, row in _far_cells(xml):
             strays[name].append(f"cell {(column + row).decode()}")
             xml = trimmed[part] = re.sub(_FILLED_CELL % (column, row) + rb"(?s:.*?)</(?:\w+:)?c>", b"", xml)
-    if not (archive and trimmed):
+    if not trimmed:
         return content, strays
     file = io.BytesIO()
     with zipfile.ZipFile(file, "w") as copy:
@@ -57,19 +60,26 @@ def count_hidden_rows(content: bytes, sheet: str) -> int:
     """Count the rows with cells that `sheet` hides or filters out."""
     archive = _archive(content)
     if archive is None:
-        import xlrd
-
-        book = xlrd.open_workbook(
-            file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
-        )
-        cells = book.sheet_by_name(sheet)
-        return sum(bool(row.hidden) for place, row in cells.rowinfo_map.items() if place < cells.nrows)
+        return _hidden_rows_of_xls(content, sheet)
     if part := _sheet_parts(archive).get(sheet):
         return len(re.findall(rb'<(?:\w+:)?row [^>]*hidden="(?:1|true)"[^>/]*>', archive.read(part)))
     ods = archive.read("content.xml").decode() if "content.xml" in archive.namelist() else ""
     sheets = re.findall(r'(?s)<table:table [^>]*?table:name="([^"]*)"(.*?)</table:table>', ods)
     rows = "".join(rows for name, rows in sheets if html.unescape(name) == sheet)
     return len(re.findall(r'<table:table-row [^>]*visibility="(?:collapse|filter)"', rows))
+
+
+def _hidden_rows_of_xls(content: bytes, sheet: str) -> int:
+    import xlrd
+
+    try:
+        book = xlrd.open_workbook(
+            file_contents=content, formatting_info=True, on_demand=True, logfile=io.StringIO()
+        )
+        cells = book.sheet_by_name(sheet)
+    except Exception:  # xlrd is stricter than calamine, which has read the cells already
+        return 0
+    return sum(bool(row.hidden) for place, row in cells.rowinfo_map.items() if place < cells.nrows)
 
 
 def _archive(content: bytes) -> zipfile.ZipFile | None:

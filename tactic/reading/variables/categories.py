@@ -21,6 +21,8 @@ POOLED = "(other)"
 
 
 class Variable(NamedTuple):
+    """Holds one column as numbers, with its kind and the labels that the numbers stand for."""
+
     values: Floats
     """With NaN for a missing cell."""
     kind: Kind = "continuous"
@@ -28,7 +30,7 @@ class Variable(NamedTuple):
 
 
 def label_key(label: str) -> str | float:
-    """What stays the same however a label is typed: `Drug A` and `drug a`, or 1 and 1.0."""
+    """Return what stays the same however a label is typed: `Drug A` and `drug a`, or 1 and 1.0."""
     return float(label) if re.fullmatch(r"-?\d{1,15}(\.0*)?", label) else tidy(label).casefold()
 
 
@@ -63,7 +65,7 @@ def _merged(column: Labelled, guessed_encoding: bool) -> Labelled:
 
 
 def grades(name: str, column: Labelled, order: Sequence[str], remarks: Remarks) -> Variable:
-    """A column that the user calls ordinal, in the `order` given, or else in that of its labels."""
+    """Code a column that the user calls ordinal, in the `order` given, or else in that of its labels."""
     if order:
         places = {label_key(label): place for place, label in enumerate(order)}
         if len(places) < len(order):
@@ -84,7 +86,7 @@ def grades(name: str, column: Labelled, order: Sequence[str], remarks: Remarks) 
 
 
 def category(name: str, column: Labelled, unordered: bool, remarks: Remarks) -> Variable | None:
-    """The column as grades if it shows an order and is not called `unordered`. None for free text."""
+    """Code labels as grades if they show an order and are not called `unordered`. Free text gives None."""
     counts = column.counts()
     if (
         not unordered

@@ -19,7 +19,7 @@ from tactic.tables.names import NameIndex, counted, listed, name_of, quoted
 
 
 class Choice:
-    """Which columns the options name, and for what."""
+    """Knows which columns the options name, and for what."""
 
     def __init__(self, raw: RawTable, options: ReadOptions) -> None:
         self._index = NameIndex(list(raw.columns), raw.labels)
@@ -36,6 +36,7 @@ class Choice:
         self.selected = [name for name in wanted if name not in self.excluded and name != self.environment]
 
     def insists_on(self, name: str) -> bool:
+        """Say whether the user asked for this column, so that it must not be left out."""
         return bool(self.chosen) or name in self.categorical or name in self.ordinal
 
     def _name(self, label: Hashable, flag: str) -> str:
@@ -62,6 +63,7 @@ class Choice:
 def choose_variables(
     raw: RawTable, choice: Choice, options: ReadOptions, remarks: Remarks
 ) -> dict[str, Variable]:
+    """Make a variable of each chosen column that can be modelled, and warn of the others."""
     selected = set(choice.selected)
     if asked := [quoted(name) for name in raw.columns if name not in selected and name != choice.environment]:
         remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")

@@ -12,6 +12,7 @@ _USUAL_NAMES = {"environment", "batch", "condition", "site", "plate", "cohort"}
 
 
 def environments_of(name: str, column: Labelled, remarks: Remarks) -> Environments:
+    """Make an environment of each label in `column`, and one of its blanks."""
     labels, blanks = list(column.labels), int(np.isnan(column.codes).sum())
     if len(labels) + bool(blanks) < 2:
         raise InputError(f"--environment: {quoted(name)} is the same in every row; leave the option out")
@@ -32,6 +33,7 @@ def environments_of(name: str, column: Labelled, remarks: Remarks) -> Environmen
 
 
 def suggest_environment(names: list[str], remarks: Remarks) -> None:
+    """Point to `--environment` if one of `names` is a usual one for batches or experiments."""
     for name in names:
         if name.casefold() in _USUAL_NAMES:
             remarks.notes.append(

@@ -14,7 +14,7 @@ _NAMED, _UNNAMED = 3, 10
 
 
 def indicator_groups(table: Table) -> list[list[int]]:
-    """Groups of columns of which no row has two. Their names begin alike, or they stand side by side."""
+    """Find groups of columns of which no row has two. Their names begin alike, or they stand together."""
     columns = np.flatnonzero(table.binary)
     values = table.values[:, columns]
     chosen = (values == np.fmax.reduce(values, axis=0)[None]).astype(np.float32)

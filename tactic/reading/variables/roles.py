@@ -31,17 +31,19 @@ def _words(name: str) -> list[str]:
 
 
 def has_identifier_name(name: str) -> bool:
+    """Say whether a column's name is that of an identifier, such as `PatientID`."""
     words = _words(name)
     return bool(_ID_WORDS & {*words[:1], *words[-1:]} or _ID_NAME.fullmatch(" ".join(words)))
 
 
 def holds_dates(cells: Cells) -> bool:
+    """Say whether most of the cells are dates or times of day."""
     sample = cells.take(np.flatnonzero(cells.filled())).sample()
     return 2 * sum(map(bool, map(_DATE.match, sample))) > len(sample)
 
 
 def label_role(name: str, values: Floats, unnamed: bool) -> str | None:
-    """What kind of label a column of numbers is, or None if it is a measurement."""
+    """Say what kind of label a column of numbers is, or return None if it is a measurement."""
     present = values[~np.isnan(values)]
     words, low, high = _words(name), present.min(), present.max()
     ranges = _EPOCH_NUMBERS if {"time", "at", "ts", "epoch", *_DATE_WORDS} & set(words) else ()

@@ -60,7 +60,7 @@ def _scales() -> Iterator[list[str]]:
 
 
 def scale_order(labels: Sequence[str]) -> list[str] | None:
-    """The labels from low to high, if they are steps of a usual scale or ranges of one quantity."""
+    """Sort the labels from low to high, if they are steps of a usual scale or ranges of one quantity."""
     # A survey's export may number its answers: `1 - Strongly disagree`.
     keys = [" ".join(re.sub(r"^\(?\d+\W+(?=[a-z])|[_-]", " ", label.casefold()).split()) for label in labels]
     for scale in _scales():
@@ -79,7 +79,7 @@ def _are_ranges(texts: list[str]) -> bool:
 
 
 def number_order(labels: Sequence[str]) -> list[str] | None:
-    """The labels by the first number in each, if that tells them all apart: `<5`, `5-12`, `12+`."""
+    """Sort the labels by the first number in each, if that tells them all apart: `<5`, `5-12`, `12+`."""
     places = {}
     for label in labels:
         text = label.casefold().replace(",", ";") if label.startswith(("(", "[")) else label.casefold()
@@ -91,5 +91,5 @@ def number_order(labels: Sequence[str]) -> list[str] | None:
 
 
 def pair_order(labels: Sequence[str]) -> list[str]:
-    """Two labels with yes, true or the like last. Otherwise they stay as they are."""
+    """Put yes, true or the like last of two labels. Otherwise they stay as they are."""
     return sorted(labels, key=lambda label: bool(_HIGH(label.casefold())) - bool(_LOW(label.casefold())))

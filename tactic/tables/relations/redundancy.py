@@ -15,6 +15,8 @@ from tactic.tables.relations.search import Relation, find_relations
 from tactic.tables.table import Table
 
 MOST_RERUNS = 2
+"""One relation asks for at most this many further runs of the method."""
+_HALF_A_LINK = 0.5
 _JUDGED_ROWS, _JUDGED_CELLS = 3000, 1_000_000
 
 
@@ -76,14 +78,13 @@ class Redundancy:
     @property
     def isolated(self) -> list[int]:
         """The constant and duplicate columns, which get no edges."""
-        related = {one.column for one in (*self.computed, *self.shares)}
+        related = {one.column for one in self.computed} | {one.column for one in self.shares}
         return [column for column in self.set_aside if column not in related]
 
 
 def find_redundancy(table: Table, knowledge: Knowledge) -> Redundancy:
     """Set aside constant and duplicate columns, and one column of each relation among the others."""
-    needed = (knowledge.required | knowledge.required.T).any(axis=0)
-    isolated = constant_or_duplicate(table, needed)
+    isolated = constant_or_duplicate(table, knowledge.in_required_edge)
     step = -(-table.n // min(_JUDGED_ROWS, max(_JUDGED_CELLS // table.d, table.d + 100)))
     sample = table.select_rows(np.arange(0, table.n, step))
     choice = _Choice(sample, knowledge, isolated)
@@ -184,18 +185,16 @@ class _Choice:
         return replace(one, inputs=inputs, partners=outside[tied], followers=outside[following])
 
     def _settle_shares(self, members: Ints) -> None:
-        values, required = self._table.values, self._knowledge.required
+        values = self._table.values
         outside = np.setdiff1d(np.flatnonzero(self._free | self._table.unordered), members)
         costs = link_costs(values[:, members], values[:, outside])
-        reluctance = 1e6 * (required | required.T)[members].any(axis=1)
+        reluctance = 1e6 * self._knowledge.in_required_edge[members]
         left_out = int((costs.sum(axis=1) + reluctance).argmin())
-        waiting, partners = costs[left_out] - costs.min(axis=0, initial=np.inf) > 0.5, {}
+        excess = costs - costs.min(axis=0)
+        waiting, partners = excess[left_out] > _HALF_A_LINK, dict[int, Ints]()
         while waiting.any() and len(partners) < MOST_RERUNS:
-            other = int(costs[:, waiting].sum(axis=1).argmin())
-            served = waiting & (costs[other] - costs.min(axis=0) <= 0.5)
-            if not served.any():
-                other = int(costs[:, waiting.argmax()].argmin())
-                served = waiting & (costs[other] - costs.min(axis=0) <= 0.5)
+            other = int((excess[:, waiting] <= _HALF_A_LINK).sum(axis=1).argmax())
+            served = waiting & (excess[other] <= _HALF_A_LINK)
             partners[int(members[other])], waiting = outside[served], waiting & ~served
         column = int(members[left_out])
         self.shares.append(Shares(column, members, partners))

@@ -10,13 +10,13 @@ import numpy as np
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.baselines.contract import check_level, refuse_knowledge, require_independent_columns
 from tactic.methods.baselines.endpoints import ARROW, CIRCLE, TAIL
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class FCI:
-    """Allows for hidden causes, with Fisher's z test at level `alpha`.
+class FCI(Method):
+    """FCI allows for hidden causes, with Fisher's z test at level `alpha`.
 
     An edge of its partial ancestral graph runs from each end that has no arrowhead. `confounded` is the
     share of the edge's readings that are <->: 1 for <->, 1/2 for o-> and 1/3 for o-o.
@@ -29,6 +29,7 @@ class FCI:
         check_level(self.alpha)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the partial ancestral graph as edges and shares of confounding."""
         from causallearn.search.ConstraintBased.FCI import fci
 
         refuse_knowledge("FCI", knowledge)

@@ -17,13 +17,13 @@ from tactic.methods.baselines.contract import (
     seeded_globals,
 )
 from tactic.methods.baselines.endpoints import from_causal_learn
-from tactic.methods.discovery import Discovery
+from tactic.methods.discovery import Discovery, Method
 from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
-class PC:
-    """Order-independent skeleton search, with Fisher's z test at level `alpha`."""
+class PC(Method):
+    """PC searches for the skeleton in an order-independent way, with Fisher's z test at level `alpha`."""
 
     alpha: float = 0.05
     revision: ClassVar[int] = 1
@@ -32,6 +32,7 @@ class PC:
         check_level(self.alpha)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the CPDAG that the tests and the knowledge give."""
         require_independent_columns("PC", table)
         return self._search(table.values, knowledge, indep_test="fisherz")
 
@@ -49,7 +50,7 @@ class PC:
 
 @dataclass(frozen=True)
 class ChiSquarePC(PC):
-    """PC with the chi-square test. Continuous columns are cut into `bins` equally common levels."""
+    """This PC uses the chi-square test. Continuous columns are cut into `bins` equally common levels."""
 
     bins: int = 3
     handles: ClassVar[tuple[str, ...]] = ("categories",)
@@ -60,12 +61,13 @@ class ChiSquarePC(PC):
         check_at_least(2, bins=self.bins)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the CPDAG that the tests and the knowledge give."""
         return self._search(as_levels(table, self.bins), knowledge, indep_test="chisq")
 
 
 @dataclass(frozen=True)
 class MissingValuePC(PC):
-    """PC whose Fisher's z tests each use the rows that have their columns."""
+    """This PC runs each Fisher's z test on the rows that have its columns."""
 
     correction: bool = False
     """Test again the edges that gaps may have caused (Tu et al., 2019)."""
@@ -73,6 +75,7 @@ class MissingValuePC(PC):
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Return the CPDAG that the tests and the knowledge give."""
         try:
             with seeded_globals(rng), np.errstate(invalid="raise", divide="raise"):
                 return self._search(table.values, knowledge, indep_test="mv_fisherz", mvpc=self.correction)
