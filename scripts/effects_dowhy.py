@@ -22,9 +22,13 @@ def main() -> None:
     folder, graph = Path(sys.argv[1]), nx.read_gml(sys.argv[2])
     data, estimates = pd.read_csv(folder / "data.csv")[list(graph)], []
     for cause, outcome, start, end, _ in pd.read_csv(folder / "effects.csv").itertuples(index=False):
-        model = CausalModel(data, treatment=cause, outcome=outcome, graph=graph)
+        # Other columns cannot lie on an open backdoor path, and would make the search for a set very slow.
+        relevant = graph.subgraph(
+            {cause, outcome, *nx.ancestors(graph, cause), *nx.ancestors(graph, outcome)}
+        )
+        model = CausalModel(data[list(relevant)], treatment=cause, outcome=outcome, graph=relevant.copy())
         estimate = model.estimate_effect(
-            model.identify_effect(optimize_backdoor=len(graph) > 20, proceed_when_unidentifiable=True),
+            model.identify_effect(proceed_when_unidentifiable=True),
             method_name="backdoor.linear_regression",
             control_value=start,
             treatment_value=end,

@@ -14,10 +14,10 @@ from tactic.cli.main import main
 GUIDE = (Path(__file__).parents[2] / "docs/guide.md").read_text(encoding="utf-8")
 
 
-def follow(heading, knowledge_file):
+def follow(heading, own_file):
     """Run the commands under `heading`, and return the lines that the guide says they print."""
     blocks = re.findall(r"```(\w*)\n(.*?)```", GUIDE.split(f"## {heading}\n")[1].split("\n## ")[0], re.S)
-    Path(knowledge_file).write_text(dict(blocks)["yaml"])
+    Path(own_file).write_text(dict(blocks)[Path(own_file).suffix[1:]])
     for command in (text for kind, text in blocks if not kind):
         assert main(shlex.split(command)[1:]) == 0
     return dict(blocks).get("text", "").splitlines()
@@ -75,3 +75,29 @@ def test_the_experiment(rng, capsys):
     follow("An experiment", "assay.yaml")
     assert "The experiments act on 'raf', 'mek'." in capsys.readouterr().out
     assert edges("strict") == {("raf", "mek"), ("mek", "erk")}
+
+
+@pytest.fixture
+def jobs(rng):
+    """The course adds 2,000 directly, and 1,000 through five more hours."""
+    n = 600
+    age = rng.integers(20, 60, n)
+    before = 400 * age + rng.normal(0, 3000, n)
+    trained = (16_000 - before) / 4000 + (40 - age) / 20 + rng.logistic(size=n) > 1
+    hours = 33 + 5 * trained + rng.normal(0, 4, n)
+    pay = 0.7 * before + 50 * age + 2000 * trained + 200 * hours + rng.normal(0, 1500, n)
+    columns = {"age": age, "pay_before": before, "trained": np.where(trained, "yes", "no"), "hours": hours}
+    pd.DataFrame(columns | {"pay": pay}).round().to_csv("jobs.csv", index=False)
+
+
+def test_the_effect(jobs, capsys):
+    promised, printed = follow("An effect", "jobs.yaml"), capsys.readouterr().out
+    assert [line in printed for line in promised] == [True] * 3
+    [effect] = pd.read_csv("effect/effect.csv").itertuples()
+    assert effect.estimate == pytest.approx(3000, abs=600)
+    assert effect.unadjusted < 0
+
+
+def test_the_own_graph(jobs, capsys):
+    promised, printed = follow("Your own graph", "theory.dagitty"), capsys.readouterr().out
+    assert [line in printed for line in promised] == [True] * 2

@@ -18,8 +18,13 @@ _EXACT = 1e-4
 """The share of a column's variance that others leave unexplained, below which they restate it."""
 
 
+def varying_columns(table: Table) -> Bools:
+    """Mark the columns that have at least two different values."""
+    return np.fmin.reduce(table.values) < np.fmax.reduce(table.values)
+
+
 def relevant_columns(table: Table, probabilities: Floats, cause: int, outcome: int) -> Ints:
-    """Return the cause, the outcome, and then the other columns or as many as can be adjusted for.
+    """Return the cause, the outcome, and then the others that vary, or as many as can be adjusted for.
 
     Of too many, two thirds are the nearest in the graph. The rest are those most correlated with the cause
     and the outcome, since a weak confounder may have no edge; likely consequences are passed over.
@@ -27,7 +32,7 @@ def relevant_columns(table: Table, probabilities: Floats, cause: int, outcome: i
     room = int(np.clip(table.n // ROWS_PER_COLUMN, FEWEST_COLUMNS, MOST_COLUMNS))
     ends = [cause, outcome]
     if table.d <= room:
-        return np.array([*ends, *np.setdiff1d(np.arange(table.d), ends)], dtype=int)
+        return np.array([*ends, *np.setdiff1d(np.flatnonzero(varying_columns(table)), ends)], dtype=int)
     link = link_probabilities(probabilities)
     lengths = np.where(link > _POSSIBLE, 1 - 2 * np.log(np.maximum(link, _POSSIBLE)), 0)
     distance = dijkstra(lengths, indices=ends, min_only=True)

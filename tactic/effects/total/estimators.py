@@ -37,6 +37,9 @@ class LevelEstimator:
         self.sample, self.question, self._rng = sample, question, rng
         self.values = np.array([end.value for end in question.ends])
         self.cause = CauseTerms.by_level(sample.cause, question.start.value, self.values)
+        self.rows_compared = min(
+            int((sample.cause == one.value).sum()) for one in (question.start, *question.ends)
+        )
         models = self._models(typical, affordable_repeats(sample))
         levels = range(1, len(self.values) + 1)
         self.comparable_shares = [models.comparable_share(level, question.among) for level in levels]
@@ -45,7 +48,7 @@ class LevelEstimator:
             population == "overlap" and models.comparable_share(level, "all") < _NONE_COMPARABLE
             for level, population in enumerate(self.populations, 1)
         ):
-            raise _determined(names, typical)
+            raise _determined(sample, names, typical)
         self.typical = models.estimates(self.populations)
 
     def __call__(self, adjusted: Bools) -> Estimates:
@@ -77,9 +80,10 @@ class CurveEstimator:
         shown = [*np.quantile(sample.cause, [0.01, 0.99]), start, end]
         self.values = np.array([end, start, *np.linspace(min(shown), max(shown), _CURVE_POINTS)])
         self.cause = CauseTerms.by_curve(sample.cause, start, self.values)
+        self.rows_compared = sample.n
         curve = DoseResponse.fit(sample, typical, self.cause, rng)
         if np.var(curve.cause - curve.expected_cause) < _DETERMINED**2 * np.var(curve.cause):
-            raise _determined(names, typical)
+            raise _determined(sample, names, typical)
         self.comparable_shares = [curve.comparable_share(start, end)]
         self.populations: list[Population] = ["all"]
         self.typical = curve.estimates
@@ -88,9 +92,13 @@ class CurveEstimator:
         return DoseResponse.fit(self.sample, adjusted, self.cause, self._rng).estimates
 
 
-def _determined(names: Sequence[str], adjusted: Bools) -> InputError:
-    earlier = listed(quoted(names[column]) for column in np.flatnonzero(adjusted)) or "the environments"
+def _determined(sample: Sample, names: Sequence[str], adjusted: Bools) -> InputError:
+    earlier = [quoted(names[column]) for column in np.flatnonzero(adjusted)]
+    advice = "exclude any column that it was computed from"
+    if sample.environments.straight.size:
+        earlier.insert(0, "the environment")
+        advice += ", and list any condition that sets it under `interventions` in your knowledge"
     return InputError(
-        f"{quoted(names[0])} is fixed by what comes before it ({earlier}), so no rows that are otherwise "
-        "alike differ in it and its effect cannot be estimated; exclude any column that it was computed from"
+        f"{quoted(names[0])} is fixed by what comes before it ({listed(earlier)}), so no rows that are "
+        f"otherwise alike differ in it, and its effect cannot be estimated; {advice}"
     )

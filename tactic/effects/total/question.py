@@ -43,6 +43,8 @@ class Question:
     by_level: bool
     """Whether rows that have exactly these values are compared, and no curve is fitted."""
     among: Among = "all"
+    rare_levels: tuple[Setting, ...] = ()
+    """Those that the default change leaves out, because too few rows have them."""
 
     @classmethod
     def check(
@@ -70,7 +72,8 @@ class Question:
         start, *ends = _usual_change(pair) if change is None else _given_change(pair, change)
         column = pair.values[:, 0]
         rows = {setting: int((column == setting.value).sum()) for setting in (start, *ends)}
-        has_levels = levels_of(pair, 0) is not None
+        levels = levels_of(pair, 0)
+        has_levels = levels is not None
         rare = [setting for setting, count in rows.items() if count < LEAST_ROWS_OF_LEVEL]
         if has_levels and rare:
             raise InputError(
@@ -83,7 +86,9 @@ class Question:
                 f"the effect among the treated needs a cause with levels, but {name} is a number; ask for "
                 "the effect among all rows, or declare it ordinal"
             )
-        return cls(x, y, start, tuple(ends), by_level, "treated" if among == "treated" else "all")
+        left_out = [one for one in _settings(levels) if one not in rows] if levels and change is None else []
+        population: Among = "treated" if among == "treated" else "all"
+        return cls(x, y, start, tuple(ends), by_level, population, tuple(left_out))
 
 
 def _check_order(table: Table, knowledge: Knowledge, cause: int, outcome: int) -> None:

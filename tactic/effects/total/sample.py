@@ -7,13 +7,14 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.effects.terms import Terms, terms_of
+from tactic.effects.total.columns import varying_columns
 from tactic.effects.total.question import LEAST_ROWS, LEAST_ROWS_OF_LEVEL, Question, outcome_values
 from tactic.errors import InputError
 from tactic.tables.imputation import complete
 from tactic.tables.names import counted, listed, quoted
 from tactic.tables.table import Environments, Table
 
-MOST_ROWS, MOST_CELLS = 100_000, 1_000_000
+MOST_ROWS, MOST_CELLS = 100_000, 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +68,10 @@ class UsableRows:
                 "which can cut the path from the cause."
             )
         table = table.select_rows(~lacking & ~blocked)
+        most = min(MOST_ROWS, MOST_CELLS // table.d)
+        if table.n > most:
+            notes.append(f"Used a random {most:,} of the {table.n:,} rows.")
+            table = table.select_rows(np.sort(rng.choice(table.n, most, replace=False)))
         levels = [question.start, *question.ends] if question.by_level else []
         if (
             table.n < LEAST_ROWS
@@ -74,10 +79,6 @@ class UsableRows:
             or any((table.values[:, 0] == level.value).sum() < LEAST_ROWS_OF_LEVEL for level in levels)
         ):
             raise InputError(f"too few rows are left to estimate the effect of {x} on {y}. {' '.join(notes)}")
-        most = min(MOST_ROWS, MOST_CELLS // table.d)
-        if table.n > most:
-            notes.append(f"Used a random {most:,} of the {table.n:,} rows.")
-            table = table.select_rows(np.sort(rng.choice(table.n, most, replace=False)))
         return cls(table, tuple(notes))
 
     @property
@@ -110,7 +111,7 @@ def _completions(table: Table, groups: Ints, rng: np.random.Generator) -> Floats
     """Return (completions, n, d) values, each column on a scale of its own."""
     if not table.missing.any():
         return table.values[None]
-    varying = np.fmin.reduce(table.values) < np.fmax.reduce(table.values)
+    varying = varying_columns(table)
     values = table.values[:, varying]
     z = (values - np.nanmean(values, axis=0)) / np.nanstd(values, axis=0)
     filled = complete(z, table.unordered[varying], groups if groups.any() else None, rng)

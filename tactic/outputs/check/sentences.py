@@ -23,6 +23,8 @@ def headline(review: Review) -> str:
         if review.unexplained_shifts:
             grounds.append(f"what it implies of {counted(len(review.unexplained_shifts), 'shift')}")
         return f"The graph is rejected at 5%: the table contradicts {' and '.join(grounds)}."
+    if not any(test.tested for test in review.implications.tests):
+        return "The graph is not rejected, but only because it implies nothing that this table can test."
     trifles = f", but for {review.trifles:,} with a strength under {TRIFLE}" if review.trifles else ""
     return (
         f"The graph is not rejected at 5%: the table agrees with the {implied} that it implies{trifles}. "

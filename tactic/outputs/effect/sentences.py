@@ -112,8 +112,8 @@ class Sentences:
             )
         if not first.from_experiment and answer.confounded is not None and answer.confounded > 0.5:
             warnings.append(
-                f"The method finds a hidden common cause of {self.cause} and {self.outcome} likely "
-                f"({_percent(answer.confounded)}). The interval does not allow for one."
+                f"The method gives a hidden common cause of {self.cause} and {self.outcome} a probability "
+                f"of {_percent(answer.confounded)}. The interval does not allow for one."
             )
         if answer.serial:
             warnings.append(
