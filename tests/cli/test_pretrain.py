@@ -51,7 +51,7 @@ def test_a_warm_start_goes_on_from_a_shipped_checkpoint(tmp_path, unoptimised):
 
 def test_the_cpu_scales_avici_has_a_shipped_checkpoint():
     [path] = build_method(compose(["method=tactic"])).input_files()
-    assert path.name == "avici.safetensors"
+    assert path.name == "deep_avici.safetensors"
 
 
 def test_each_member_goes_on_from_its_own_shipped_network(tmp_path, monkeypatch):
