@@ -15,7 +15,7 @@ from tactic.tables.table import Table
 _NINES = [*(10.0**digits - 1 for digits in range(2, 10)), 99.9, 99.99, 999.9, 999.99, 9999.9, 9999.99]
 USUAL_CODES = (*_NINES, *(-code for code in _NINES), -9.0, -9.99, -999.25, -32768.0)
 _SURVEY_CODES = [66, 77, 88, 96, 97, 98, 666, 777, 888, 996, 997, 998, 7777, 8888, 9996, 9997, 9998]
-_CODES = (*USUAL_CODES, *_SURVEY_CODES, *(-code for code in _SURVEY_CODES), -8, -7, -200)
+_CODES = (*USUAL_CODES, *_SURVEY_CODES, *(-code for code in _SURVEY_CODES), 8, 9, -1, -7, -8, -200)
 """With the less usual ones, which must recur to be believed."""
 _RECURRING = 3
 
@@ -93,7 +93,7 @@ def _codes_at_top(values: Floats, codes: Floats, sign: int) -> tuple[list[float]
         # Codes at the column's other end must not widen its range.
         others = values[(values < top[0]) & ~(np.isin(values, codes) & (values < 0))]
         usual = bool(np.isin(sign * np.array(top), USUAL_CODES).any())
-        if not len(others) or not (usual or cells >= _RECURRING):
+        if not len(others) or not (usual or cells >= _RECURRING) or sign * top[-1] == 8:
             continue
         gap, wrong_side = top[0] - others.max(), sign < 0 and others.max() <= 0
         if _is_beyond_doubt(top[0], cells, others, usual, wrong_side):
@@ -105,22 +105,29 @@ def _codes_at_top(values: Floats, codes: Floats, sign: int) -> tuple[list[float]
 
 def _is_beyond_doubt(code: float, cells: int, others: Floats, usual: bool, wrong_side: bool) -> bool:
     """Judge the `cells` that hold `code` or more. `wrong_side` means negative among positive values."""
-    gap, spread, distinct = code - others.max(), np.ptp(others), np.unique(others)
-    # Prices end in nines too, and a column with one other value has no scale to judge by.
-    prices = np.mean(np.abs(np.trunc(distinct)) % 10 == 9) > 0.5 and not wrong_side
-    if prices or not spread:
-        return wrong_side and code >= 99 and usual
+    distinct = np.unique(others)
+    gap, spread, tail = code - distinct[-1], np.ptp(distinct), distinct[-1] - np.quantile(others, 0.9)
+    is_scale = spread == len(distinct) - 1 <= 10 and np.mean(others == distinct[-1]) > 0.02
+    if not spread:
+        return wrong_side and usual and code >= 99
+    if wrong_side and code == 1:
+        return bool(distinct[-1] < 0 and len(distinct) > 2)  # beside 0, -1 is just the next number
     # A rare loss is to be expected in a column that comes close to zero, so one cell must lie far out.
-    telling = cells >= _RECURRING or (code >= 99 and gap > 0.25 * spread)
-    if wrong_side and telling and (usual or len(distinct) > 5):
-        return True
-    tail = others.max() - np.quantile(others, 0.9)
-    if cells < _RECURRING:
-        # Counts and incomes have long tails, in which one high value means little.
-        return bool(gap > (2 if code > 100 else 5) * spread and gap > (4 if code > 100 else 12) * tail)
-    if not usual or len(distinct) <= 5:
-        return bool(gap > 2 * spread)
-    return bool(gap > max(tail, 0.1 * spread))
+    if wrong_side and (cells >= _RECURRING or (code >= 99 and gap > 0.25 * spread)):
+        return usual or len(distinct) > 5 or bool(is_scale)
+    if code < 10:
+        return bool(is_scale and distinct[0] in (0, 1) and gap >= 3 and _RECURRING <= cells < len(others) / 3)
+    if not (usual or is_scale):
+        return bool(len(distinct) > 10 and gap > 3 * spread)  # 96 hours may be a step of a design
+    if np.mean(np.abs(np.trunc(distinct)) % 10 == 9) > 0.5:
+        return False  # prices end in nines too
+    if cells >= _RECURRING:
+        return bool(gap > (max(tail, 0.1 * spread) if usual and len(distinct) > 5 else 2 * spread))
+    # Counts and incomes have long tails, in which one high value means little.
+    if code > 100:
+        return bool(gap > max(2 * spread, 4 * tail))
+    is_count = not is_scale and not (distinct % 1).any()
+    return bool(not is_count and gap > max(5 * spread, 12 * tail))
 
 
 def _piles_up(code: float, column: Floats) -> bool:

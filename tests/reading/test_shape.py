@@ -34,6 +34,7 @@ MATRICES = {
     "lower triangle": lambda f: lower(f.corr()).round(3).to_csv(),
     "upper triangle of covariances, with zeros": lambda f: lower(f.cov()).T.fillna(0).to_csv(),
     "no diagonal": lambda f: lower(f.corr(), -1).round(3).to_csv(),
+    "typeset": lambda f: lower(f.corr(), -1).round(2).to_csv().replace("-", "\u2212"),
     "two kinds": lambda f: lower(f.corr()).fillna(f.corr("spearman")).to_csv(),
     "with means": lambda f: pd.concat([f.corr(), f.agg(["mean", "std", "count"])]).to_csv(),
     "as in a paper": lambda f: (
@@ -97,6 +98,12 @@ def test_variables_in_rows_are_refused_until_the_table_is_turned(names, heading,
 
 def test_numbers_alone_only_warn_of_variables_in_rows(read):
     assert "--transpose" in " ".join(read(by_samples(list("abcdefghijkl")).to_csv()).warnings)
+
+
+def test_the_names_of_genes_show_variables_in_rows_whatever_their_values(read):
+    frame = cases(30, n=15).add_prefix("S")
+    with pytest.raises(InputError, match="--transpose"):
+        read(frame.set_axis([f"ENSG000{row}" for row in range(15)]).to_csv())
 
 
 def test_a_turned_table_may_hold_words_and_r_s_row_names(read):

@@ -27,6 +27,12 @@ _VARIABLE_HEADING = re.compile(
     r"(?i)(gene|probe|protein|transcript|metabolite|compound|analyte|otu|asv|taxon|taxa|feature|variable|"
     r"indicator|parameter|marker|measure)s?[\W_]*(id|name|symbol|set)?|symbol|id_ref|ensembl.*|#otu id"
 )
+_VARIABLE_NAME = re.compile(
+    r"(?i)(gene|probe|protein|metabolite|otu|asv|feature|var(iable)?|ens[a-z]+|cg|nm|ilmn)[\W_]*\d[\w.]*|\w+_at|"
+    r"([a-z]{3}-)?mir-.+"
+)
+_LIKE_A_CASE = re.compile(r"(?i)(s|p|id|wt|ko|ctrl|control|trt|treat(ed|ment)?|tumou?r|normal)[\W_]*\d+")
+"""These can also number the items of a questionnaire."""
 
 Column = Cells | Floats | Labelled
 
@@ -76,7 +82,12 @@ def _rough_numbers(columns: Sequence[Column], rows: int) -> Floats:
     numbers: list[list[float] | Floats] = []
     for column in columns:
         if isinstance(column, Cells):
-            numbers.append([rough_value(cell.rstrip("* ")) for cell in column.array[:rows].to_pylist()])
+            numbers.append(
+                [
+                    rough_value(cell.rstrip("* ").replace("\u2212", "-"))
+                    for cell in column.array[:rows].to_pylist()
+                ]
+            )
         else:
             numbers.append(
                 np.full_like(column.codes[:rows], np.nan) if isinstance(column, Labelled) else column[:rows]
@@ -98,7 +109,9 @@ def check_orientation(raw: RawTable, remarks: Remarks) -> None:
     if isinstance(columns[0], Cells) and holds_dates(columns[0]):
         return
     cases = _mostly([_CASE_NAME.fullmatch(name) for name in names[1:]])
-    variables = bool(_VARIABLE_HEADING.fullmatch(heading))
+    variables = bool(_VARIABLE_HEADING.fullmatch(heading)) or _mostly(
+        list(map(_VARIABLE_NAME.fullmatch, labels))
+    )
     if not (labelled or cases or variables):
         return
     by_row, by_column = _shares_of_variance(columns[1:100])
@@ -113,7 +126,9 @@ def check_orientation(raw: RawTable, remarks: Remarks) -> None:
             "variables after all"
         )
     # A few repeats of one measurement look just the same, so the numbers count only in a wide table.
-    if alike and (cases or (by_row > 0.7 and len(names) > 10) or len(names) > 2 * len(raw.rows)):
+    by_numbers = alike and (cases or (by_row > 0.7 and len(names) > 10))
+    by_names = labelled and by_column < 0.02 and _mostly([_LIKE_A_CASE.fullmatch(name) for name in names[1:]])
+    if by_numbers or by_names or (labelled and (alike or numbered) and len(names) > 2 * len(raw.rows)):
         remarks.warnings.append(f"The {seeming}. If so, turn the table with --transpose.")
 
 
