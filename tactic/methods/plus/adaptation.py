@@ -9,6 +9,7 @@ from scipy.special import logit
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
+from tactic.fitting.bayes import BayesFits
 from tactic.fitting.fitter import Fits
 from tactic.fitting.sampling import NoiseKind, sample_datasets
 from tactic.graphs.dag import reachability, topological_order
@@ -111,7 +112,7 @@ class Adaptation:
         return np.where(np.ptp(datasets, axis=1, keepdims=True) > 0, datasets, fits.data[None])
 
     def _encode(
-        self, fits: Fits, rng: np.random.Generator, backbone: Backbone, datasets: Floats, graphs: Bools
+        self, fits: BayesFits, rng: np.random.Generator, backbone: Backbone, datasets: Floats, graphs: Bools
     ) -> tuple[Floats, Bools]:
         """Encode at most `columns` columns of each data set, and label them with the edges among them."""
         unordered = np.isin(np.arange(fits.data.shape[1]), list(fits.contrasts))
