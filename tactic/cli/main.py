@@ -19,6 +19,7 @@ COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    """Run the command that the first argument names, and return its exit code."""
     command, *arguments = list(sys.argv[1:] if argv is None else argv) or [""]
     if command in ("-h", "--help"):
         print(_usage())
@@ -32,12 +33,19 @@ def main(argv: Sequence[str] | None = None) -> int:
         print(_usage(), file=sys.stderr)
         return 2
     try:
+        if command in ("-sc", "--shell-completion"):
+            from tactic.cli.completion import complete
+
+            return complete([command, *arguments], COMMANDS)
         if command not in COMMANDS:
             raise InputError(f"unknown command {command!r}; choose from {', '.join(COMMANDS)}")
         return import_module(f"tactic.cli.{command}").main(arguments)
     except InputError as error:
         print(f"tactic: error: {' '.join(str(error).splitlines())}", file=sys.stderr)
         return 2
+    except MemoryError:
+        print("tactic: error: out of memory; use fewer rows or columns, or a larger machine", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("tactic: interrupted", file=sys.stderr)
         return 130

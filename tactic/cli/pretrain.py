@@ -1,19 +1,21 @@
 """`tactic pretrain`."""
 
 import argparse
+import sys
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from omegaconf import DictConfig
+from omegaconf import DictConfig, OmegaConf
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
 from tactic.files import write_atomically
-from tactic.harness.config import build_method, compose, compose_plain, resolved
+from tactic.harness.config import build_method, compose, hydra_values, resolved
 from tactic.harness.identity import digest
 from tactic.harness.parts import build, checked
 from tactic.harness.plugins.code import load_code
+from tactic.harness.usage import check_usage, read_paths
 from tactic.progress import showing_progress
 
 EXAMPLES = """examples:
@@ -27,10 +29,11 @@ EXAMPLES = """examples:
   tactic discover table.csv --out DIR method=tactic init=weights/avici.safetensors
 
 A stopped run goes on where it was when the same command is given again."""
-_DECIDING = ("method", "scale", "plugins", "hydra.searchpath")
+_DECIDING = ("method", "scale", "+experiment", "plugins", "hydra.searchpath")
 
 
 def main(argv: list[str]) -> int:
+    """Run the command, and return its exit code."""
     parser = argparse.ArgumentParser(
         prog="tactic pretrain",
         description="Train on simulations: TACTIC+'s networks, TACTIC's warm start, or a static model.",
@@ -42,10 +45,13 @@ def main(argv: list[str]) -> int:
     )
     overrides = parser.parse_args(argv).overrides
     cfg = compose([*_recipe(overrides), *overrides])
-    if cfg.out is None:
+    if not OmegaConf.is_interpolation(cfg, "out") and cfg.out is None:
         raise InputError("name the folder for the weights: out=DIR")
+    read = read_paths(cfg, ["method", "pretrain", "data", "seed", "out", "plugins", "scale"])
+    if warning := check_usage(overrides, cfg, read):
+        print(f"tactic: warning: {warning}", file=sys.stderr)
     try:
-        with showing_progress():
+        with hydra_values(cfg), showing_progress():
             for path, losses in _train(cfg, checked(cfg.seed, int, "seed"), Path(str(cfg.out)).expanduser()):
                 print(f"{path}: training loss {losses[-(len(losses) // 10 + 1) :].mean():.4f}", flush=True)
     except OSError as error:
@@ -54,9 +60,9 @@ def main(argv: list[str]) -> int:
 
 
 def _recipe(overrides: list[str]) -> list[str]:
-    """The option of the `pretrain` group that goes with the method and the scale."""
-    settings, choices = compose_plain([text for text in overrides if text.partition("=")[0] in _DECIDING])
-    method, smoke = settings["method"].get("_target_"), choices["scale"] == "smoke"
+    """Return the option of the `pretrain` group that goes with the method and the scale."""
+    cfg = compose([text for text in overrides if text.partition("=")[0] in _DECIDING])
+    method, smoke = cfg.method.get("_target_"), cfg.hydra.runtime.choices["scale"] == "smoke"
     if method == "tactic.parts.Static" or any(text.startswith("+pretrain=") for text in overrides):
         return []
     if method == "tactic.parts.Tactic":

@@ -14,6 +14,7 @@ Give the overrides that `tactic reproduce` had. The scale is that of most record
 
 
 def main(argv: list[str]) -> int:
+    """Run the command, and return its exit code."""
     parser = argparse.ArgumentParser(
         prog="tactic report",
         description="Build the paper's tables and figures from a store. No job is run.",
@@ -42,7 +43,8 @@ def main(argv: list[str]) -> int:
     grid_jobs = GridJobs(
         [f"scale={usual_scale(records)}", *(word for word in options.words if not is_definition(word))]
     )
-    files = write_report(experiments, StoredResults(grid_jobs, records), options.out.expanduser())
+    stored = StoredResults(grid_jobs, records, options.store.expanduser())
+    files = write_report(experiments, stored, options.out.expanduser())
     if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)
     print(f"Wrote {len(files)} files at scale={grid_jobs.scale} to {options.out}")

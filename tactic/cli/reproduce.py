@@ -7,10 +7,10 @@ from contextlib import closing
 
 from tactic.cli.summary import follow
 from tactic.errors import InputError
-from tactic.harness.config import resolved
+from tactic.harness.config import folder_setting, hydra_values, resolved
 from tactic.harness.outdated import note_current
-from tactic.harness.planning import folder_setting
-from tactic.harness.running.launchers import choose_launcher, launch
+from tactic.harness.running.cost import cpu_cost_warning
+from tactic.harness.running.executors import choose_executor, launch
 from tactic.harness.store import Store
 from tactic.progress import showing_progress
 from tactic.studies.definition_files import GROUPS, experiment_names, is_definition, load_experiments
@@ -28,6 +28,7 @@ Finished jobs are stored, so the same command resumes. The files go to out=DIR, 
 
 
 def main(argv: list[str]) -> int:
+    """Run the command, and return its exit code."""
     parser = argparse.ArgumentParser(
         prog="tactic reproduce",
         description="Run the jobs that the store lacks, and build the paper's tables and figures, or yours.",
@@ -46,18 +47,21 @@ def main(argv: list[str]) -> int:
         raise InputError("name what to reproduce, such as table4, figure2, all or FILE.yaml")
     grid_jobs = GridJobs([word for word in options.words if not is_definition(word)])
     jobs, cfg = grid_jobs.all_jobs(experiments), grid_jobs.cfg
-    if warning := grid_jobs.warning():
+    on_slurm = cfg.hydra.runtime.choices["hydra/launcher"] == "submitit_slurm"
+    for warning in filter(None, [grid_jobs.warning(), None if on_slurm else cpu_cost_warning(jobs)]):
         print(f"tactic: warning: {warning}", file=sys.stderr)
-    store = folder_setting(cfg, "store")
-    out = store / "report" if resolved(cfg, "out") is None else folder_setting(cfg, "out")
+    with hydra_values(cfg):
+        store = jobs[0].store if jobs else folder_setting(cfg, "store")
+        out = store / "report" if resolved(cfg, "out") is None else folder_setting(cfg, "out")
     if out.exists() and not out.is_dir():
         raise InputError(f"out={out} is a file: name a folder")
-    launcher, steps = choose_launcher(cfg, multirun=True), schedule(jobs, grid_jobs.settings["seconds"])
+    executor, steps = choose_executor(cfg, is_sweep=True), schedule(jobs, grid_jobs.settings["seconds"])
 
     plan = (
         f"{len(jobs)} jobs at scale={grid_jobs.scale}: {len(jobs) - len(steps)} stored, {len(steps)} to run"
     )
-    plan += f", in about {duration(sum(step.seconds for step in steps))} with one worker" * bool(steps)
+    if steps:
+        plan += f", in about {duration(sum(step.seconds for step in steps))} with one worker"
     if options.dry_run:
         for step in steps:
             print(f"{duration(step.seconds):>8}  {step.job.label}")
@@ -66,14 +70,14 @@ def main(argv: list[str]) -> int:
     print(plan, file=sys.stderr)
     note_current(Store(store), jobs)
     waiting = [step.job for step in steps]
-    with showing_progress(), closing(launch(waiting, launcher)) as arriving:
+    with showing_progress(), closing(launch(waiting, executor)) as arriving:
         records = [outcome.record for outcome in follow(arriving, waiting)]
 
     from tactic.studies.measurements import StoredResults
     from tactic.studies.report import write_report
     from tactic.studies.saving import log_study
 
-    files = write_report(experiments, StoredResults(grid_jobs, list(Store(store).records())), out)
+    files = write_report(experiments, StoredResults(grid_jobs, list(Store(store).records()), store), out)
     if jobs:
         name, config = " ".join(experiment.name for experiment in experiments), {"arguments": options.words}
         log_study(name, (out / file for file in files), config, jobs[0].tracking, store)

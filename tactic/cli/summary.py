@@ -13,7 +13,8 @@ from tactic.progress import track
 
 RATES = {"AUROC": "auroc", "AUPRC": "auprc", "F1": "f1", "accuracy": "accuracy"}
 OFF_DIAGONAL = {"AUROC off-diag.": "auroc_offdiag", "AUPRC off-diag.": "auprc_offdiag"}
-COUNTS = {"true edges": "true_edges", "false edges": "false_edges", "SHD": "shd", "SID": "sid"}
+EFFECTS = {"effect error": "effect_error", "effect coverage": "effect_coverage"}
+DISTANCES = {"SHD": "shd", "SID": "sid"}
 
 
 def follow(arriving: Iterator[Outcome], jobs: Sequence[Job]) -> list[Outcome]:
@@ -28,18 +29,27 @@ def follow(arriving: Iterator[Outcome], jobs: Sequence[Job]) -> list[Outcome]:
 
 
 def describe_job(outcome: Outcome) -> str:
+    """Give the scores and the edges of each stage of a finished job."""
     record, columns = outcome.record, RATES | OFF_DIAGONAL
     size = record.instance
     stages = [*record.stage_metrics.items(), ("result", record.metrics)]
-    rows = [[name, *(_percent(metrics, key) for key in columns.values())] for name, metrics in stages]
-    counts = [f"{title} {record.metrics[key]:g}" for title, key in COUNTS.items() if key in record.metrics]
+    rows = [
+        [name, *(_percent(metrics, key) for key in columns.values()), *_edges(metrics)]
+        for name, metrics in stages
+    ]
+    counts = [f"{title} {record.metrics[key]:g}" for title, key in DISTANCES.items() if key in record.metrics]
+    effects = [
+        f"{title} {record.metrics[key]:.3f}" for title, key in EFFECTS.items() if key in record.metrics
+    ]
     return "\n".join(
         [
             f"{outcome.job.label}: {size['d']} variables, {size['n']} rows, {size['edges']} edges",
             "",
-            _table(["stage", *columns], rows),
+            _table(["stage", *columns, "true", "reversed", "false"], rows),
             "",
-            f"Chosen graph: {', '.join(counts)}",
+            "Edges: the reversed ones are among the false. A stage's edges are those above one half.",
+            *([f"Chosen graph: {', '.join(counts)}"] if counts else []),
+            *([f"Known effects: {', '.join(effects)}"] if effects else []),
             f"Seconds: {', '.join(f'{stage} {seconds:g}' for stage, seconds in record.seconds.items())}",
             *(f"Warning: {warning}" for warning in record.warnings),
             f"{'Read from' if outcome.reused else 'Stored in'} {outcome.job.store} as {record.key}",
@@ -48,7 +58,7 @@ def describe_job(outcome: Outcome) -> str:
 
 
 def describe_sweep(outcomes: Sequence[Outcome]) -> str:
-    """Means over seeds for each other setting, then every job that did not finish."""
+    """Give the means over seeds for each other setting, then list every job that did not finish."""
     groups: dict[str, list[Record]] = defaultdict(list)
     unfinished = []
     for outcome in outcomes:
@@ -57,12 +67,15 @@ def describe_sweep(outcomes: Sequence[Outcome]) -> str:
             groups[setting or "all"].append(outcome.record)
         else:
             unfinished.append(f"  {outcome.record.status}: {outcome.job.label}: {outcome.record.cause}")
+    has_effects = any("effect_error" in outcome.record.metrics for outcome in outcomes)
+    effects = EFFECTS if has_effects else {}
     rows = [
         [
             setting,
             str(len(records)),
             *(_spread(records, key, 100) for key in RATES.values()),
             _spread(records, "shd", 1),
+            *(_spread(records, key, 1, digits=2) for key in effects.values()),
         ]
         for setting, records in groups.items()
     ]
@@ -71,7 +84,7 @@ def describe_sweep(outcomes: Sequence[Outcome]) -> str:
         f"{len(outcomes)} jobs: {len(outcomes) - reused - len(unfinished)} finished now, "
         f"{reused} already stored, {len(unfinished)} not finished"
     )
-    table = [_table(["mean (sd)", "jobs", *RATES, "SHD"], rows), ""] if rows else []
+    table = [_table(["mean (sd)", "jobs", *RATES, "SHD", *effects], rows), ""] if rows else []
     return "\n".join([*table, tally, *unfinished])
 
 
@@ -79,11 +92,16 @@ def _percent(metrics: Mapping[str, float], key: str) -> str:
     return f"{100 * metrics[key]:.2f}" if key in metrics else "-"
 
 
-def _spread(records: Sequence[Record], key: str, factor: float) -> str:
+def _edges(metrics: Mapping[str, float]) -> list[str]:
+    names = ("true_edges", "reversed_edges", "false_edges")
+    return [f"{metrics[name]:g}" if name in metrics else "-" for name in names]
+
+
+def _spread(records: Sequence[Record], key: str, factor: float, digits: int = 1) -> str:
     values = [factor * record.metrics[key] for record in records if key in record.metrics]
     if not values:
         return "-"
-    return f"{fmean(values):.1f}" + (f" ({stdev(values):.1f})" if len(values) > 1 else "")
+    return f"{fmean(values):.{digits}f}" + (f" ({stdev(values):.{digits}f})" if len(values) > 1 else "")
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:

@@ -13,7 +13,7 @@ from tactic.harness.parts import build
 
 @dataclass(frozen=True)
 class Tracking:
-    """Where the job's W&B run goes."""
+    """These settings say where the job's W&B run goes."""
 
     study: str
     mode: Literal["offline", "online", "disabled"]
@@ -23,6 +23,8 @@ class Tracking:
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """A job holds the settings of a method and a data source, as plain data, and how to run them."""
+
     method: dict[str, Any]
     data: dict[str, Any]
     seed: int
@@ -45,27 +47,34 @@ class Job:
 
     @property
     def identities(self) -> dict[str, Identity]:
+        """Return the identities of the method and the data source, by those names."""
         return {"method": self.method_identity, "data": self.data_identity}
 
     @property
     def key(self) -> str:
-        """The name of the job's result."""
+        """Return the name of the job's result in the store."""
         return digest([self.settings_key, self.method_identity.files_digest, self.data_identity.files_digest])
 
     @property
     def settings_key(self) -> str:
-        """The name of the job's failure, whose cause may be that its files are not there to be read."""
+        """Return the name of the job's failure. It leaves out the files, whose absence may be the cause."""
         method, data = self.method_identity.settings_digest, self.data_identity.settings_digest
         return digest([method, data, self.seed, self.split])
 
     @property
     def settings(self) -> dict[str, Any]:
-        """As a record shows them."""
+        """Return the settings as a record shows them."""
         method, data = self.method_identity.shown, self.data_identity.shown
         return {"method": method, "data": data, "seed": self.seed, "split": self.split}
 
     @property
+    def uses_jax(self) -> bool:
+        """Tell whether the method runs a network in JAX, and so on a GPU if there is one."""
+        return "backbone" in self.choices and self.method.get("until", "adaptation") == "adaptation"
+
+    @property
     def label(self) -> str:
+        """Name the job for the user, by the overrides that tell it from the others."""
         usual = (
             f"method={self.choices.get('method')}",
             f"data={self.choices.get('data')}",
@@ -74,10 +83,11 @@ class Job:
         return " ".join(self.swept or usual)
 
     def part(self, key: Literal["method", "data"]) -> Any:
-        """Built from the plug-ins' code as it was when the job was planned."""
+        """Build the method or the data source, from the plug-ins' code as it was when the job was planned."""
         for code in self.identities[key].code.values():
             code.install()
         return build(getattr(self, key), key)
 
     def instance(self) -> Instance:
+        """Simulate or read the job's table, with its true graph."""
         return checked_instance(self.part("data"), instance_rng(self.split, self.seed))

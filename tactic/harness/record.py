@@ -10,6 +10,7 @@ import numpy as np
 from tactic.arrays import Bools, Floats
 from tactic.datasets.instance import Instance
 from tactic.datasets.sortability import sortabilities
+from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.evaluation.edge_counts import edge_counts
 from tactic.evaluation.metrics import CUT, evaluate_instance
@@ -28,7 +29,7 @@ Status = Literal["finished", "failed", "timed_out", "unavailable"]
 
 @dataclass(frozen=True)
 class Record:
-    """A record is the outcome of one job, as plain data. The fields after `cause` are empty unless the job finished."""
+    """A record is the outcome of one job, as plain data. Only a finished job has fields after `cause`."""
 
     key: str
     status: Status
@@ -65,7 +66,7 @@ class Record:
 
     @classmethod
     def finished(cls, job: Job, instance: Instance, found: Discovery, seconds: float) -> Self:
-        """Return the record of a result. Metrics come from the rounded scores, so the record can give them."""
+        """Return the record of a result. Metrics come from the rounded scores, which the record keeps."""
         scores, truth = _rounded_scores(found.scores), instance.truth
         stages = {name: _rounded_scores(stage) for name, stage in found.stages.items()}
         size = {"d": instance.table.d, "n": instance.table.n, "edges": int(truth.sum())}
@@ -74,6 +75,10 @@ class Record:
         traces = {name: _trace(trace, job.details) for name, trace in found.traces.items() if np.size(trace)}
         metrics = evaluate_instance(instance, np.array(scores), found.graph, _array(confounded))
         metrics |= edge_counts(instance, np.asarray(found.graph, dtype=bool))
+        if instance.effects:
+            from tactic.effects.total.scores import effect_metrics  # It imports scikit-learn.
+
+            metrics |= effect_metrics(instance, np.array(scores), method_rng(job.split, job.seed))
         searched, generated = [], []
         if job.details and found.searched is not None:
             searched = [_rows(graph) for graph in found.searched]
@@ -205,7 +210,7 @@ def _rounded_array(nested: Any) -> Any:
 
 
 def _rounded_scores(scores: Floats) -> list[list[float]]:
-    """Keep four digits of the distance to the nearer of 0 and 1, so that confident scores keep their order."""
+    """Keep four digits of the distance to the nearer of 0 and 1, so that sure scores keep their order."""
     if not np.isfinite(scores).all():
         raise FloatingPointError("the method gave scores that are not finite")
     return [

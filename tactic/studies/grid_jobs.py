@@ -1,107 +1,100 @@
-"""From the cells of a grid to their jobs, at the scale and with the overrides that the user chose."""
+"""Make the jobs of a table's cells, at the scale and with the overrides that the user chose."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig
 
-from tactic.errors import InputError
-from tactic.harness.composing import compose_with_hydra, parse_single, with_hydra_values
-from tactic.harness.config import compose_plain, config_folder, resolved
+from tactic.errors import InputError, check_at_least
+from tactic.harness.config import compose, hydra_values, resolved
 from tactic.harness.job import Job
+from tactic.harness.overrides import key_of
 from tactic.harness.parts import checked
 from tactic.harness.planning import JobMaker
-from tactic.harness.usage import used_keys
+from tactic.harness.usage import is_read, read_paths, top_level
+from tactic.studies.cell_configs import DATA_GROUPS, CellConfigs, is_of_data
 from tactic.studies.definitions import Column, Experiment, Row
 
-DATA_GROUPS = ("data", "mechanism", "graph", "noise")
-ALWAYS_READ = (*DATA_GROUPS, "scale", "seed", "split")
+ALWAYS_READ = (*DATA_GROUPS, "scale.reproduce", "seed", "split", "experiment")
 UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task", "plugins", "rerun", "details")
 """Settings that a table need not list: it names its scale, and the others only say where jobs run."""
 # A W&B run takes longer to start than most of these jobs take to finish.
 DEFAULTS = ("wandb.mode=disabled",)
 NO_METHOD = "method=empty"
+Overrides = tuple[str, ...]
 
 
 class GridJobs:
-    """Makes the jobs of a cell. A definition's own overrides win over the user's, which win over the scale's.
+    """This makes each cell's jobs. A definition's overrides win over the user's, and those over the scale's.
 
-    Composing takes a good part of a second, and there are hundreds of cells. So rows and columns are composed
-    apart, each from its choices of groups alone, and plain values are set afterwards.
+    There are hundreds of cells, so a row's method and a column's data are made apart wherever neither
+    depends on the other.
     """
 
     def __init__(self, overrides: Sequence[str]) -> None:
         for text in overrides:
-            if _key(text) in ("method", *DATA_GROUPS):
+            if key_of(text) in ("method", *DATA_GROUPS):
                 raise InputError(
                     f"{text}: each table chooses its methods and data; sweep with `tactic run -m`"
                 )
         # These groups' settings differ between rows or columns, so Hydra cannot check them here.
         general = [text for text in overrides if _group(text) not in ("method", "backbone", *DATA_GROUPS)]
-        self.cfg = compose_with_hydra(config_folder(), _merged(DEFAULTS, general))
+        self.cfg = compose(_merged(DEFAULTS, general))
         self.scale: str = self.cfg.hydra.runtime.choices["scale"]
-        self.settings = resolved(self.cfg.scale, "reproduce")
-        chosen = set(map(_key, overrides))
-        if "scale.reproduce.main_instances" not in chosen and "scale.reproduce.instances" in chosen:
-            self.settings["main_instances"] = self.settings["instances"]
-        # A user's own scale need not have it.
-        self.settings.setdefault("main_instances", self.settings["instances"])
-        for name in ("instances", "main_instances", "timed_instances"):
-            if checked(self.settings[name], int, f"scale.reproduce.{name}") < 1:
-                raise InputError(f"scale.reproduce.{name} must be at least 1, not {self.settings[name]}")
-        self._given = [text for text in overrides if not _key(text).startswith("hydra")]
-        self._plugins = [text for text in overrides if _key(text) in ("plugins", "hydra.searchpath")]
-        self._groups = set(self.cfg.hydra.runtime.choices)
+        self.settings = _scale_settings(self.cfg, set(map(key_of, overrides)))
+        self._given = [text for text in overrides if not key_of(text).startswith("hydra")]
+        self._configs = CellConfigs(self.cfg, overrides)
         self._maker, self._effective = JobMaker(), set[str]()
-        self._jobs: dict[tuple[str, ...], tuple[Job, bool]] = {}
+        self._jobs: dict[tuple[Overrides, frozenset[str]], tuple[Job, bool]] = {}
 
     def jobs(self, row: Row, column: Column) -> list[Job]:
         """Return a job for each instance. A column gives every row the same instances, in the same order."""
-        count = column.instances or self.settings[column.instances_setting]
-        variants: list[tuple[str, ...]] = [(variant,) for variant in column.variants] or [()]
-        taken = set(map(_key, [*self.settings["overrides"], *self._given, *row.overrides]))
-        jobs, own = [], (*row.overrides, *(text for text in _merged(row.defaults) if _key(text) not in taken))
+        if column.needs and column.needs not in map(key_of, self._given):
+            return []
+        count = self.settings[column.instances_setting]
+        # The smoke scale keeps our own definitions small, whatever number of instances they ask for.
+        if column.instances and (row.is_users or self.scale != "smoke"):
+            count = column.instances
+        variants: list[Overrides] = [(variant,) for variant in column.variants] or [()]
+        taken = set(map(key_of, [*self.settings["overrides"], *self._given, *row.overrides]))
+        own = (*row.overrides, *(text for text in _merged(row.defaults) if key_of(text) not in taken))
+        fixed = self._configs.keys_of_presets(row.overrides)
+        jobs = []
         for index in range(min(count, column.at_most or count)):
-            job = self._job(own, column.overrides + variants[index % len(variants)])
+            job = self._job(own, column.overrides + variants[index % len(variants)], fixed)
             seed = job.seed + index // len(variants)
             jobs.append(replace(job, seed=seed, swept=(*job.swept, f"seed={seed}")))
         return jobs
 
     def all_jobs(self, experiments: Iterable[Experiment]) -> list[Job]:
         """Return each distinct job once. Every cell gets its first instance before any gets a second."""
-        cells = [
-            self.jobs(term, column)
-            for experiment in experiments
-            if experiment.kind != "training_sets"
-            for panel in experiment.panels
-            for row in filter(None, (*panel.rows, experiment.on_validation(panel)))
-            for term in filter(None, (row, row.minus))
-            for column in experiment.columns
-        ]
-        placed = sorted(
-            ((index, job) for cell in cells for index, job in enumerate(cell)), key=lambda p: p[0]
-        )
+        cells = [self.jobs(row, column) for experiment in experiments for row, column in experiment.cells()]
+        placed = [(index, job) for cell in cells for index, job in enumerate(cell)]
         jobs: dict[str, Job] = {}
-        for _, job in placed:
+        for _, job in sorted(placed, key=lambda pair: pair[0]):
             jobs.setdefault(job.key, job)
         return list(jobs.values())
 
     def changes(self) -> list[str]:
-        """The user's overrides that can bear on a result."""
-        return [text for text in self._given if _key(text) not in UNLISTED and _group(text) != "wandb"]
+        """Return the user's overrides that can bear on a result."""
+        return [text for text in self._given if key_of(text) not in UNLISTED and _group(text) != "wandb"]
 
     def warning(self) -> str | None:
-        """One line that names the overrides which none of the jobs so far has used, if there are any."""
+        """Name the overrides that none of the jobs so far has used. A `+key` among them is an error."""
         unused = [text for text in self.changes() if text not in self._effective]
+        for text in unused:
+            if text.startswith("+"):
+                raise InputError(f"nothing in these experiments reads {text}; check its spelling")
         return f"No effect on these experiments: {' '.join(unused)}" if unused else None
 
-    def _job(self, row: tuple[str, ...], column: tuple[str, ...]) -> Job:
-        """The row's method on the column's data."""
-        if any(map(_is_of_data, row)) or not all(map(_is_of_data, column)):
-            return self._composed_job(row + column)[0]
-        method, reads_data = self._composed_job(row)
-        if reads_data:
-            return self._composed_job(row + column)[0]
+    def _job(self, row: Overrides, column: Overrides, fixed: frozenset[str]) -> Job:
+        """Return the row's method on the column's data. The user cannot change the `fixed` keys."""
+        if any(map(is_of_data, row)) or not all(map(is_of_data, column)):
+            return self._composed_job(row + column, fixed)[0]
+        method, reads_data = self._composed_job(row, fixed)
+        if reads_data or method.data != self._composed_job((NO_METHOD,))[0].data:
+            return self._composed_job(row + column, fixed)[0]
         data = self._composed_job((NO_METHOD, *column))[0]
         choices = {group: option for group, option in method.choices.items() if group not in DATA_GROUPS}
         return replace(
@@ -112,61 +105,42 @@ class GridJobs:
             swept=row + column,
         )
 
-    def _composed_job(self, own: tuple[str, ...]) -> tuple[Job, bool]:
-        """A job, and whether its method refers to the data's settings."""
-        if own not in self._jobs:
-            given = [text for text in self._given if NO_METHOD not in own or _group(text) != "method"]
-            cfg, applied = self._config(_merged(DEFAULTS, self.settings["overrides"], given, own))
+    def _composed_job(self, own: Overrides, fixed: frozenset[str] = frozenset()) -> tuple[Job, bool]:
+        """Return a job, and whether its method refers to the data's settings."""
+        if (own, fixed) not in self._jobs:
+            given = [text for text in self._given if key_of(text) not in fixed]
+            if NO_METHOD in own:
+                given = [text for text in given if _group(text) != "method"]
+            cfg, applied = self._configs.config(_merged(DEFAULTS, self.settings["overrides"], given, own))
             for text in _merged(own):
                 if text not in applied:
-                    raise InputError(f"unknown setting {_key(text)!r} in the definition's {' '.join(own)}")
-            job, used = self._maker.job(cfg, own), used_keys(cfg, ["method"])
-            self._jobs[own] = job, not used.isdisjoint(DATA_GROUPS)
-            self._effective |= {
-                text for text in applied if _key(text).partition(".")[0] in {*used, *ALWAYS_READ}
-            }
-        return self._jobs[own]
-
-    def _config(self, overrides: list[str]) -> tuple[DictConfig, list[str]]:
-        """The config, and the overrides that it has a place for."""
-        groups = [text for text in overrides if _key(text) in self._groups]
-        of_data = tuple(text for text in groups if _key(text) in DATA_GROUPS)
-        settings, choices = compose_plain([*self._plugins, *sorted(set(groups) - set(of_data))])
-        data_settings, data_choices = compose_plain([*self._plugins, *of_data])
-        choices = {place: option for place, option in choices.items() if place not in DATA_GROUPS}
-        choices |= {place: v for place, v in data_choices.items() if place.partition("@")[0] in DATA_GROUPS}
-        data = {group: data_settings[group] for group in DATA_GROUPS}
-        hydra = {"runtime": {"choices": choices}, "job": {"env_set": resolved(self.cfg.hydra.job, "env_set")}}
-        cfg = OmegaConf.create({**settings, **data, "hydra": hydra})
-        applied = list(groups)
-        for text in overrides:
-            if text not in groups and (text.startswith("+") or _has(cfg, _key(text))):
-                value = parse_single(text).value()
-                filled = with_hydra_values(value, self.cfg) if isinstance(value, str) else value
-                OmegaConf.update(cfg, _key(text), filled)
-                applied.append(text)
-        return cfg, applied
+                    raise InputError(f"unknown setting {key_of(text)!r} in the definition's {' '.join(own)}")
+            with hydra_values(self.cfg):
+                job = self._maker.job(cfg, own)
+            read = read_paths(cfg, ["method"])
+            self._jobs[own, fixed] = job, not top_level(read).isdisjoint(DATA_GROUPS)
+            self._effective |= {text for text in applied if is_read(key_of(text), {*read, *ALWAYS_READ})}
+        return self._jobs[own, fixed]
 
 
-def _has(cfg: DictConfig, key: str) -> bool:
-    parent, _, name = key.rpartition(".")
-    node = OmegaConf.select(cfg, parent) if parent else cfg
-    return isinstance(node, DictConfig) and name in node.keys()  # noqa: SIM118  `in` skips missing values.
-
-
-def _key(text: str) -> str:
-    return text.lstrip("+").partition("=")[0]
-
-
-def _is_of_data(text: str) -> bool:
-    return _key(text).partition(".")[0] in DATA_GROUPS
+def _scale_settings(cfg: DictConfig, chosen: set[str]) -> dict[str, Any]:
+    """Return `scale.reproduce`. A user who sets only `instances` there means it for the main tables too."""
+    settings = resolved(cfg.scale, "reproduce")
+    follows = "scale.reproduce.instances" in chosen and "scale.reproduce.main_instances" not in chosen
+    if follows or "main_instances" not in settings:
+        settings["main_instances"] = settings["instances"]
+    for name in ("instances", "main_instances", "timed_instances"):
+        count = checked(settings[name], int, f"scale.reproduce.{name}")
+        check_at_least(1, "scale.reproduce", **{name: count})
+    return settings
 
 
 def _group(text: str) -> str | None:
-    """The group whose setting `text` changes, if it changes one."""
-    group, dot, _ = _key(text).partition(".")
+    """Return the group whose setting `text` changes, if it changes one."""
+    group, dot, _ = key_of(text).partition(".")
     return group if dot else None
 
 
 def _merged(*layers: Iterable[str]) -> list[str]:
-    return list({_key(text): text for layer in layers for text in layer}.values())
+    """Keep the last override of each key."""
+    return list({key_of(text): text for layer in layers for text in layer}.values())

@@ -1,14 +1,15 @@
-"""The two promises to users of the first release (8ddc50e): their files open, and their calls work."""
+"""The two promises: what users stored with any release opens, and the calls of the last one's docs work."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 
-FIXTURES = Path(__file__).parent / "first_release"
-
 
 @pytest.fixture(autouse=True)
-def in_a_copy_of_the_fixtures(tmp_path, monkeypatch):
-    monkeypatch.chdir(shutil.copytree(FIXTURES, tmp_path / "user"))
-    monkeypatch.syspath_prepend(FIXTURES / "plugin")
+def in_a_copy_of_the_fixtures(request, tmp_path, monkeypatch):
+    """A test module names its folder of fixtures as RELEASE."""
+    fixtures = Path(__file__).parent / request.module.RELEASE
+    monkeypatch.chdir(shutil.copytree(fixtures, tmp_path / "user"))
+    if request.module.RELEASE == "first_release":
+        monkeypatch.syspath_prepend(fixtures / "plugin")

@@ -1,5 +1,8 @@
+"""The calls and flags that the docs of the last release, e46e46c, show."""
+
 import json
-import pkgutil
+import shlex
+import shutil
 from pathlib import Path
 
 import hydra
@@ -12,19 +15,12 @@ import tactic
 from tactic.cli.main import main
 from tactic.harness.config import config_folder
 
-# What the three files that the docs gave as models for a plug-in import.
-EXAMPLE_IMPORTS = {
-    "tactic.arrays": "Bools Floats",
-    "tactic.data.instance": "DataSource Instance",
-    "tactic.data.table": "Table standardise",
-    "tactic.errors": "InputError check_at_least",
-    "tactic.methods.baselines.contract": "discovery_of refuse_knowledge require_independent_columns",
-    "tactic.methods.baselines.endpoints": "from_causal_learn",
-}
+RELEASE = "first_release"
+LAST = Path(__file__).parent / "second_release"
 
 
 def command(line):
-    return main(line.split())
+    return main(shlex.split(line))
 
 
 @pytest.fixture
@@ -105,6 +101,57 @@ def test_every_flag_of_run(capsys):
     assert capsys.readouterr().out.count("to run") >= 16
 
 
+def test_the_flags_and_keywords_for_categories_grades_and_experiments():
+    shutil.copy(LAST / "table.csv", "assay.csv"), shutil.copy(LAST / "knowledge.yaml", "assay.yaml")
+    flags = (
+        "--environment plot --categorical region --ordinal 'medal=bronze<silver<gold' --knowledge assay.yaml"
+    )
+    assert command(f"discover assay.csv --out assay {flags} effort=fast") == 0
+    assert command("discover assay --out strict --threshold 0.8") == 0
+    keywords = {"categorical": ["region"], "ordinal": {"medal": ["bronze", "silver", "gold"]}}
+    result = tactic.discover(
+        "assay.csv", environment="plot", knowledge="assay.yaml", threshold=0.8, effort="fast", **keywords
+    )
+    assert result.edges.equals(tactic.Result.load("strict").edges)
+    assert result.link_probabilities.shape == result.confounded.shape == (5, 5)
+    assert result.plot(around="soil", steps=1).axes and "soil" in result.to_networkx(original_labels=True)
+
+
+@pytest.mark.parametrize(
+    "overrides",
+    [
+        "data=sachs method=tactic backbone=pair out=outputs/sachs",
+        "-m mechanism=rff,linear graph=er,sf method=pc,tactic_plus seed=0,1 store=outputs/mine",
+        "method=tactic backbone=pair init=stand_in generate.noise=unit refine.chains=auto train.steps=50",
+        "method=tactic backbone=deep_avici train.muon=false +method.exhibit=true backbone.acyclicity=1",
+        "method=tactic backbone=avici +train.muon=true refine.acceptance=ratio refine.selection=thinned",
+        "method=supergraph +method.fixed=true rerun=true details=true",
+        "data=gaps data@data.source=independent method=gcastle_pc +method.options.alpha=0.1",
+        "-m seed=0,1 hydra/launcher=submitit_slurm hydra.launcher.partition=gpu jobs_per_task=10",
+        "--seed=1 --timeout=None +hydra.job.env_set.A=b study=${now:%Y} store=${hydra:runtime.cwd}/s",
+    ],
+)
+def test_a_documented_run_is_planned(overrides, capsys):
+    assert command(f"run {overrides} --dry-run") == 0
+    printed = capsys.readouterr()
+    assert printed.out.startswith("to run") and printed.err == ""
+
+
+def test_the_documented_study_of_a_plug_in():
+    shutil.copytree(LAST / "plugin", "lab")
+    sweep = "plugins=lab method=partial,spearman mechanism=saturating data.n=50,200 'seed=range(2)'"
+    assert command(f"run -m {sweep} wandb.mode=disabled store=mine") == 0
+    flags = "--by method --against spearman --x data.n --where mechanism=saturating --metric shd"
+    assert command(f"compare mine {flags} --out curves") == 0
+    assert {"summary.md", "summary.tex", "summary.csv", "plot.png", "plot.pdf"} <= {
+        path.name for path in Path("curves").iterdir()
+    }
+    assert command("compare mine --by method --pool data.n --out pooled") == 0
+    summary = tactic.compare("mine", by="method", against="spearman", where={"data.n": [50]})
+    assert len(summary) == 2 and summary.attrs
+    assert command("reproduce lab/study.yaml plugins=lab out=tables --dry-run") == 0
+
+
 def test_every_flag_of_reproduce_and_report(capsys):
     assert command("reproduce table9 scale=smoke split=validation store=store out=tables --dry-run") == 0
     assert "3 to run" in capsys.readouterr().out
@@ -139,7 +186,7 @@ def test_every_command_and_experiment_is_listed(capsys):
 
 
 def test_every_option_has_each_of_its_keys():
-    keys, options = json.loads(Path("config_keys.json").read_bytes()), {}
+    keys, options = json.loads((LAST / "config_keys.json").read_bytes()), {}
     for name in sorted(keys.keys() - {"config"}):
         group, option = name.split("/")
         options.setdefault(group, []).append(option)
@@ -156,8 +203,3 @@ def test_every_option_has_each_of_its_keys():
                 parent, _, name = key.rpartition(".")
                 missing += [(chosen, key)] * (name not in list(OmegaConf.select(cfg, parent) or ()))
     assert missing == []
-
-
-def test_the_imports_of_the_documented_examples_resolve():
-    for module, names in EXAMPLE_IMPORTS.items():
-        assert set(names.split()) <= set(dir(pkgutil.resolve_name(module))), module

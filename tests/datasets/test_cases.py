@@ -8,7 +8,7 @@ import tactic
 from tactic.cli.main import main
 from tactic.datasets.real.cases import Case
 from tactic.errors import InputError
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
 
 DATA = """dose,blood type,smoker,pain,environment
 1.5,A,no,3,control
@@ -107,7 +107,7 @@ def test_a_sweep_of_cases_is_found_again_wherever_they_lie(tmp_path):
         return ["data=cases", f"data.path={tmp_path / folder}", "data.name=glob(*)", "method=empty"]
 
     def keys(folder):
-        return [job.key for job in plan(sweep(folder), multirun=True).jobs]
+        return [job.key for job in planned_jobs(["-m", *sweep(folder)])]
 
     write(tmp_path / "here", "2024", absent="cause,effect\npain,smoker\n")
     write(tmp_path / "here", "trial 2, é")
@@ -124,4 +124,4 @@ def test_a_sweep_of_cases_is_found_again_wherever_they_lie(tmp_path):
     with pytest.raises(InputError, match="has none"):
         keys("here")
     with pytest.raises(InputError, match=r"unknown setting 'data\.name'"):
-        plan(["data.name=glob(*)"], multirun=True)
+        planned_jobs(["-m", "data.name=glob(*)"])

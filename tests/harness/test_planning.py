@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 
 from tactic.errors import InputError
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs, run_application
 
 
 def jobs(line):
-    return plan(line.split(), multirun=True).jobs
+    return planned_jobs(["-m", *line.split()])
 
 
 def key(line):
@@ -18,7 +18,7 @@ def key(line):
 
 def test_a_key_holds_what_affects_the_result_and_nothing_else():
     assert len(jobs("method=pc method.alpha=0.05,0.1 seed=0,1 split=test,validation data.n=50,60")) == 16
-    assert len(jobs("method=pc data=sachs mechanism=rff,linear refine.steps=5,6 study=a,b timeout=5,6")) == 1
+    assert len(jobs("method=pc data=sachs mechanism=rff,linear refine.steps=5 study=a,b timeout=5")) == 1
     assert key("method=ges method.penalty=1") == key("method=ges method.penalty=1.0 store=elsewhere")
 
 
@@ -78,9 +78,50 @@ def test_a_job_lists_only_the_groups_that_it_uses():
 
 
 def test_an_override_that_no_job_uses_gets_a_warning():
+    def warnings(line):
+        found = []
+        run_application(line.split(), lambda batch: found.extend(batch.warnings))
+        return found
+
     line = "ad=r2 refine.steps=5 init=scratch noise=laplace wandb.mode=disabled seed=1"
-    assert plan(f"method=pc {line}".split()).warning.endswith(": ad=r2 refine.steps=5 init=scratch")
-    assert plan(f"method=pc,tactic {line}".split(), multirun=True).warning is None
+    [warning] = warnings(f"method=pc {line}")
+    assert ": ad=r2 refine.steps=5 init=scratch." in warning and "add method=tactic" in warning
+    assert warnings(f"-m method=pc,tactic {line}") == []
+
+
+def test_an_added_key_counts_as_read_where_a_setting_refers_to_it():
+    assert [job.data["d"] for job in jobs("method=pc +size=4,5 data.d=${size}")] == [4, 5]
+
+
+def test_a_dictionary_is_swept_beside_plain_keys():
+    found = jobs("method=pc data={n:100,d:4},{n:300} data.variant=raw,standardised")
+    assert [(job.data["n"], job.data["d"]) for job in found] == [(100, 4)] * 2 + [(300, 10)] * 2
+
+
+def test_a_setting_may_follow_the_seed_or_the_jobs_number_and_overrides():
+    assert [job.data["d"] for job in jobs("method=pc seed=3,4 instances=2 data.d=${seed}")] == [3, 4, 5]
+    found = jobs("method=pc seed=5,6 store=${hydra:job.num} study=${hydra:job.override_dirname}")
+    assert [job.store.name for job in found] == ["0", "1"]
+    assert ["seed=6" in job.tracking.study for job in found] == [False, True]
+
+
+def test_a_preset_gives_the_job_of_its_overrides_and_presets_can_be_swept():
+    found = jobs("+experiment=no_sparsity,random_seed")
+    assert [job.key for job in found] == [
+        key("method=tactic refine.sparsity=0"),
+        key("method=tactic seed_method=random"),
+    ]
+    assert [job.choices["experiment"] for job in found] == ["no_sparsity", "random_seed"]
+
+
+def test_presets_that_hold_sweeps_of_their_own_cannot_be_swept_over():
+    Path("conf/experiment").mkdir(parents=True)
+    for name, seeds in (("few", "0,1"), ("more", "2,3,4")):
+        preset = f"# @package _global_\nhydra: {{mode: MULTIRUN, sweeper: {{params: {{seed: '{seeds}'}}}}}}"
+        Path(f"conf/experiment/{name}.yaml").write_text(preset)
+    assert [job.seed for job in planned_jobs(["--config-dir", "conf", "+experiment=more"])] == [2, 3, 4]
+    with pytest.raises(InputError, match=r"\+experiment=few sets hydra.sweeper.params"):
+        jobs("+experiment=few,more --config-dir conf")
 
 
 @pytest.mark.parametrize(
@@ -95,8 +136,17 @@ def test_an_override_that_no_job_uses_gets_a_warning():
         ("seed=interval(0,1)", "cannot sweep"),
         ("seed=range(0)", "empty"),
         ("plugins=a,b", "cannot sweep"),
-        ("+hydra.sweeper.params.seed=1", "hydra.sweeper.params is read from YAML only"),
-        ("store=${hydra:job.num}", "job.num} has no value"),
+        ("out=a,b", "cannot sweep"),
+        ("instances=0", "instances must be at least 1"),
+        ("data={n:100},{n:300} data={d:5},{d:7}", "data is given twice"),
+        ("data={n:100} data={d:5}", "data is given twice"),
+        ("+experiment=table2", "run `tactic reproduce table2`"),
+        ("+experiment=nothing", "choose from .*as_written"),
+        ("experiment=as_written", r"write \+experiment=NAME"),
+        ("+sede=1", r"nothing reads \+sede=1"),
+        ("+wandb.tags=a", "nothing reads"),
+        ("method=tactic +scale.steps=1", "nothing reads"),
+        ("+refine.stepz=1", "nothing reads .* add method=tactic"),
     ],
 )
 def test_one_bad_job_stops_the_sweep_before_it_starts(line, message):

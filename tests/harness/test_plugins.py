@@ -8,7 +8,7 @@ import pytest
 
 import tactic
 from tactic.cli.main import main
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
 from tactic.harness.running.execution import execute
 
 PARTS = """
@@ -139,13 +139,26 @@ def test_a_module_on_the_python_path_without_a_revision_is_keyed_by_its_code(mon
 
 
 def test_a_job_runs_the_code_that_it_was_planned_with():
-    [job] = plan(["plugins=lab", "method=mine"]).jobs
+    [job] = planned_jobs(["plugins=lab", "method=mine"])
     edit("helpers/level.py", "25", "75")
     assert (
         tactic.discover(np.eye(20)[:, :3], plugins=Path("lab"), method="mine").probabilities.iloc[0, 1]
         == 0.75
     )
     assert execute(job).record.scores[0][1] == 0.25
+
+
+def test_a_plug_in_finds_its_own_files_beside_its_module():
+    write(
+        "helpers/level.py", "import pathlib\nLEVEL = float(pathlib.Path(__file__).with_name('x').read_text())"
+    )
+    write("helpers/x", "0.625")
+    assert run("-m method=mine") == 0 and levels() == {0.625: False}
+
+
+def test_a_time_limit_does_not_count_the_import_of_a_part():
+    write("mine.py", f"import time\ntime.sleep(4)\n{PARTS}")
+    assert run("method=mine timeout=3") == 0
 
 
 def test_an_edit_outdates_shared_stages():
@@ -210,6 +223,7 @@ def test_a_wrong_output_is_refused_with_the_parts_name(group, expression, messag
         ("mine.py", "\n1 / 0", "mine.py, line 2"),
         ("conf/method/mine.yaml", "_target_: [", "bad YAML"),
         ("conf/method/mine.yaml", "power: 2", "method needs a _target_"),
+        ("conf/method/mine.yaml", "_target_: PC", "such as tactic.parts.PC"),
         ("conf/method/mine.yaml", "_target_: mine.Yours", "cannot load mine.Yours"),
         ("conf/method/mine.yaml", "_target_: random.Mine", "another module is called 'random'"),
         ("conf/method/pc.yaml", "_target_: mine.Mine", "TACTIC has its own method=pc"),

@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import hydra
 import numpy as np
 import pytest
 
@@ -11,10 +12,12 @@ import tactic
 from tactic.cli.main import main
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
+from tactic.harness.parts import parts_in
 from tactic.harness.record import Record
-from tactic.harness.running.launchers import in_this_process
+from tactic.harness.running.executors import in_this_process
 from tactic.harness.store import Store
+from tactic.harness.stored_names import LATER_SETTINGS, as_current, as_keyed
 from tactic.methods.discovery import Discovery
 from tactic.methods.tactic import Tactic
 
@@ -47,6 +50,32 @@ def test_the_table_has_a_row_for_each_job_and_what_a_new_metric_needs(run):
     assert tactic.load_results(".").store.tolist() == ["store", "store"]
 
 
+def test_each_stage_counts_its_true_reversed_and_false_edges(run):
+    run()
+    row = tactic.load_results("store", matrices=True).iloc[0]
+    true = {tuple(edge) for edge in np.argwhere(row.truth)}
+    for prefix, graph in (("", row.chosen), ("stage.seed.", row.scores > 0.5)):
+        found = {tuple(edge) for edge in np.argwhere(graph)}
+        expected = [len(found & true), len({(b, a) for a, b in found} & true), len(found - true)]
+        assert [row[f"{prefix}{kind}_edges"] for kind in ("true", "reversed", "false")] == expected
+        assert min(expected) > 0
+
+
+def test_every_target_of_a_record_can_be_imported_by_hydra():
+    assert main(["run", "method=pc", "data=gaps", "data.source.d=3", "wandb.mode=disabled"]) == 0
+    [path] = Path("store/jobs").iterdir()
+    targets = [part["_target_"] for part in parts_in(json.loads(path.read_bytes())["settings"])]
+    assert [hydra.utils.get_class(target).__name__ for target in targets] == ["PC", "Gaps", "Stress"]
+
+
+def test_a_setting_that_a_part_gained_leaves_its_stored_jobs_current(monkeypatch):
+    monkeypatch.setitem(LATER_SETTINGS, "PC", {"depth": None})
+    then = {"_target_": "tactic.methods.baselines.pc.PC", "alpha": 0.05}
+    now = {"_target_": "tactic.parts.PC", "alpha": 0.05, "depth": None}
+    assert as_current(then) == now and as_keyed(now) == then
+    assert as_keyed(now | {"depth": 2}) == then | {"depth": 2}
+
+
 def test_the_brief_table_is_the_whole_one_without_its_matrices(run):
     run(), run("+method.names=[a]")
     brief, whole = (tactic.load_results("store", matrices=matrices) for matrices in (False, True))
@@ -76,7 +105,7 @@ def test_a_job_is_unavailable_until_its_weights_arrive_and_runs_again_when_they_
 def test_a_rerun_redoes_each_job_and_shared_stage_once(run, journal):
     run("+method.action=share")
     sweep = ["method._target_=toy_methods.Toy,toy_methods.Twin", "+method.action=share", "rerun=true"]
-    jobs = plan(["method=empty", "wandb.mode=disabled", *sweep], multirun=True).jobs
+    jobs = planned_jobs(["-m", "method=empty", "wandb.mode=disabled", *sweep])
     assert [outcome.reused for outcome in in_this_process(jobs * 2)] == [False, False, True, True]
     assert (len(journal("job")), len(journal("stage")), len(tactic.load_results("store"))) == (3, 2, 2)
     for rerun, kept in ((None, False), ("first", False), ("first", True), (None, True), ("second", False)):
@@ -91,7 +120,7 @@ def test_details_are_kept_on_request_and_a_record_without_them_is_made_again(run
     assert len(journal()) == 2 and np.array_equal(row.traces["score"], np.arange(2000).reshape(2, 1000))
     assert np.array_equal(row.searched, [np.triu(row.scores > level) for level in (0.2, 0.8)])
     found = next(Store(Path("store")).records()).discovery()
-    assert found.chosen_by == "link"
+    assert found.chosen_by == "link" and found.generated.tolist() == [[0.5] * 10] * 200
     assert found.confounded == pytest.approx((row.scores + row.scores.T) / 2, abs=1e-3)
 
 
@@ -108,7 +137,7 @@ def test_a_record_holds_the_commit_where_there_is_one(run, monkeypatch):
     assert commits.isna()[0] and commits[1] == git("rev-parse HEAD")
 
 
-def test_running_a_baseline_and_reading_networks_records_load_no_jax():
+def test_a_baseline_loads_no_jax_and_an_old_name_is_judged_by_todays_revision():
     main(["run", "method=empty", "wandb.mode=disabled"])
     [path] = Path("store/jobs").iterdir()
     record = json.loads(path.read_bytes())
@@ -116,12 +145,12 @@ def test_running_a_baseline_and_reading_networks_records_load_no_jax():
         record["settings"]["method"] = {"_target_": "Tactic", "_revision_": revision}
         path.with_stem(key).write_text(json.dumps(record | {"key": key}))
     code = """if True:
-        import sys, tactic
+        import sys
         from tactic.cli.main import main
         assert main(["run", "method=spearman", "wandb.mode=disabled"]) == 0
-        assert tactic.load_results("store").query("outdated").key.tolist() == ["old"]
         assert not {"jax", "numba"} & set(sys.modules)"""
     subprocess.run([sys.executable, "-c", code], check=True)
+    assert tactic.load_results("store").query("outdated").key.tolist() == ["old"]
 
 
 def test_jobs_share_a_stage_only_on_the_same_table(run, journal):
@@ -144,7 +173,7 @@ def test_concurrent_jobs_compute_a_stage_once():
 
 
 def test_rounding_keeps_confident_scores_apart():
-    [job] = plan(["method=empty", "data.d=3"]).jobs
+    [job] = planned_jobs(["method=empty", "data.d=3"])
     scores = np.array([[0, 1 - 1e-9, 1 - 2e-9], [1e-12, 0, 2e-12], [0.123456, 1, 0]])
     record = Record.finished(job, job.instance(), Discovery(scores, scores > 0.5), 1.0)
     stored = Record.parse(record.encode(), "record")

@@ -11,7 +11,11 @@ import pytest
 import tactic
 from tactic.cli.main import main
 from tactic.cores import usable_cores
-from tactic.harness.running.worker import GPU_MEMORY, NEWER_GPU_MEMORY, Share, Worker, divide_machine
+from tactic.harness.application import planned_jobs
+from tactic.harness.running.execution import load_libraries
+from tactic.harness.running.executors import Workers
+from tactic.harness.running.machine import GPU_MEMORY, NEWER_GPU_MEMORY, Share, divide_machine
+from tactic.harness.running.worker import Worker
 
 JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 SWEEP = ["-m", "seed=range(6)"]
@@ -115,9 +119,13 @@ def test_a_job_past_its_limit_is_stopped_and_tried_again_next_time(run, capsys, 
     assert tactic.load_results("store").status.tolist() == ["finished"]
 
 
-def test_a_time_limit_does_not_count_imports(run):
-    Path("slow_library.py").write_text("import time\ntime.sleep(2)")
-    assert run("timeout=1.5", "+method.action=import", f"plugins={Path.cwd()}") == 0
+def test_a_baselines_library_is_loaded_before_its_time_starts():
+    [job], worker = planned_jobs(["method=pc"]), Worker(Share(tuple(usable_cores()), {}))
+    try:
+        worker.call(None, load_libraries, job)
+        assert worker.call(None, eval, "'causallearn' in __import__('sys').modules")
+    finally:
+        worker.close(kill=True)
 
 
 def test_a_submitit_task_outlives_slurms_signals_and_keeps_its_gpu_and_variables(run, journal, monkeypatch):
@@ -167,6 +175,17 @@ def test_workers_divide_cores_and_gpu_memory(monkeypatch):
     monkeypatch.setenv(NEWER_GPU_MEMORY, "0.5")
     environment = divide_machine(4, [0])[0].environment
     assert environment[NEWER_GPU_MEMORY] == "0.2500" and GPU_MEMORY not in environment
+
+
+def test_by_default_each_training_has_a_gpu_to_itself_and_baselines_have_every_core(monkeypatch):
+    monkeypatch.setattr("tactic.harness.running.executors.usable_cores", lambda: range(8))
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5")
+    methods = ("tactic", "pc", "tactic_plus")
+    jobs = {method: planned_jobs([f"method={method}", "instances=9"]) for method in methods}
+    assert [Workers(-1).count(jobs[method]) for method in methods] == [2, 8, 8]
+    assert Workers(4).count(jobs["tactic"]) == 4
+    monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    assert Workers(-2).count(jobs["tactic"]) == 7
 
 
 def test_a_worker_lives_within_its_share():

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import tactic
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
 
 BLOCK, HEADER = 32768, 7
 
@@ -115,7 +115,7 @@ def test_an_agent_gets_its_one_run_and_each_job_of_a_sweep_has_its_own(toy):
 
 def test_only_an_agent_changes_the_default_to_uploading(monkeypatch):
     def mode(*overrides):
-        return plan(["method=empty", *overrides]).jobs[0].tracking.mode
+        return planned_jobs(["method=empty", *overrides])[0].tracking.mode
 
     monkeypatch.delenv("WANDB_MODE")
     assert mode() == "offline"

@@ -1,8 +1,8 @@
 import pytest
 
 from tactic.cli.main import main
+from tactic.harness.application import planned_jobs
 from tactic.harness.parts import build
-from tactic.harness.planning import plan
 from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
 from tactic.studies.schedule import schedule
@@ -18,8 +18,7 @@ def cell(name, row, column, *overrides):
     [
         (
             ("table3", 1, 1),
-            "method=tactic backbone=deep_avici generate.noise=unit refine.chains=auto refine.sparsity=0 "
-            "mechanism=linear noise=uniform seed=range(15) graph=er,sf",
+            "+experiment=no_sparsity mechanism=linear noise=uniform seed=range(15) graph=er,sf",
         ),
         (("table11", 0, 0), "method=pc data=asia seed=range(10)"),
         (
@@ -29,7 +28,7 @@ def cell(name, row, column, *overrides):
     ],
 )
 def test_a_cell_has_the_jobs_of_the_plain_sweep(place, sweep):
-    ours, theirs = cell(*place)[0], plan(sweep.split(), multirun=True).jobs
+    ours, theirs = cell(*place)[0], planned_jobs(["-m", *sweep.split()])
     assert [(job.key, job.choices) for job in ours] == [(job.key, job.choices) for job in theirs]
 
 
@@ -52,7 +51,7 @@ def test_every_published_row_has_a_value_for_each_column():
     rows = [
         (e, row) for e in load_experiments(["all"]) for panel in e.panels for row in panel.rows if row.paper
     ]
-    assert {e.name for e, _ in rows} == {f"table{number}" for number in range(1, 12)}
+    assert {e.name for e, _ in rows} >= {f"table{number}" for number in range(1, 12)}
     assert all(len(row.paper) == len(e.columns) for e, row in rows)
 
 

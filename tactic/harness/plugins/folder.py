@@ -1,10 +1,10 @@
-"""`plugins=DIR`: options in DIR/conf/<group>/*.yaml, and Python modules in DIR."""
+"""Keep track of the folder of `plugins=DIR`, which holds Python modules and conf/<group>/*.yaml."""
 
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 
 from tactic.errors import InputError
+from tactic.harness.folders import config_folder
 from tactic.harness.plugins.importing import forget
 
 _in_use: Path | None = None
@@ -12,25 +12,7 @@ _added: set[str] = set()
 """The entries of sys.path that are not the user's own."""
 
 
-def plugin_folder(overrides: Sequence[str]) -> Path | None:
-    """The folder that `overrides` name. It has to be known before they can be composed."""
-    given = [text for text in overrides if text.lstrip("+").startswith("plugins=")]
-    if not given:
-        return None
-    from tactic.harness.composing import early_value
-
-    name = early_value(given[-1])
-    if name is None:
-        return None
-    if type(name) not in (str, int):
-        raise InputError(f"plugins must be one folder, not {name!r}")
-    folder = Path(str(name)).expanduser().resolve()
-    if not folder.is_dir():
-        raise InputError(f"plugins={name} is not a folder")
-    return folder
-
-
-def use_folder(folder: Path | None, own_options: Path) -> None:
+def use_folder(folder: Path | None) -> None:
     """Make the modules in `folder` importable, in place of those of an earlier plug-in folder."""
     global _in_use
     if folder != _in_use:
@@ -42,16 +24,17 @@ def use_folder(folder: Path | None, own_options: Path) -> None:
         return
     add_to_path(folder)
     for file in sorted((folder / "conf").glob("*/*.yaml")):
-        if (own_options / file.parent.name / file.name).exists():
+        if (config_folder() / file.parent.name / file.name).exists():
             raise InputError(f"TACTIC has its own {file.parent.name}={file.stem}: rename {file}")
 
 
 def folder_in_use() -> Path | None:
+    """Return the plug-in folder of the config that was composed last."""
     return _in_use
 
 
 def add_to_path(folder: Path) -> None:
-    """At the end, so that a plug-in's `random.py` cannot break a library."""
+    """Add `folder` at the end of the path, so that a plug-in's `random.py` cannot break a library."""
     if str(folder) not in sys.path:
         sys.path.append(str(folder))
         _added.add(str(folder))

@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from pathlib import Path
 from typing import Any, Literal
 
 import submitit
@@ -16,15 +17,14 @@ from tactic.errors import InputError, UnavailableError
 from tactic.harness.job import Job
 from tactic.harness.record import Record
 from tactic.harness.running.execution import Outcome
+from tactic.harness.running.machine import GPUS, Share, divide_machine
 from tactic.harness.running.sweep import run_jobs
-from tactic.harness.running.worker import Share, divide_machine
 from tactic.harness.store import Store
 
 ARRAY_LIMIT = 1000
 """Slurm's default MaxArraySize refuses more."""
 POLL_SECONDS = 0.2
 SQUEUE_SECONDS = 30
-GPUS = "CUDA_VISIBLE_DEVICES"
 COMMON = (
     "name",
     "timeout_min",
@@ -35,6 +35,7 @@ COMMON = (
     "nodes",
     "stderr_to_stdout",
 )
+"""The settings that submitit knows under these names. It knows the others with the prefix `slurm_`."""
 
 
 class _Task(submitit.helpers.Checkpointable):
@@ -53,12 +54,15 @@ class _Task(submitit.helpers.Checkpointable):
 
 @dataclass(frozen=True)
 class Submitit:
+    """This executor hands the jobs to submitit, several to a task."""
+
     cluster: Literal["local", "slurm"]
     settings: dict[str, Any]
-    """The settings of Hydra's submitit launcher."""
+    """The settings of `hydra.launcher`."""
     jobs_per_task: int
 
     def __call__(self, jobs: Sequence[Job]) -> Iterator[Outcome]:
+        """Submit the jobs, and yield their outcomes as the tasks end."""
         size = self.jobs_per_task
         batches = [jobs[start : start + size] for start in range(0, len(jobs), size)]
         executor = self._executor(Store(jobs[0].store))
@@ -66,7 +70,8 @@ class Submitit:
 
     def _executor(self, store: Store) -> Any:
         settings = {key: value for key, value in self.settings.items() if value is not None}
-        folder = settings.pop("submitit_folder", None) or store.scratch("submitit") / "%j"
+        store.scratch("submitit")  # The usual place of the logs, which git must ignore.
+        folder = Path(settings.pop("submitit_folder")).expanduser()
         requeues = settings.pop("max_num_timeout", 0)
         try:
             executor = submitit.AutoExecutor(
@@ -121,7 +126,7 @@ def _on_slurm(executor: Any, batches: list[Sequence[Job]]) -> Iterator[Outcome]:
 
 
 def _queued() -> set[str] | None:
-    """The user's tasks that are waiting or running, or None if Slurm does not answer."""
+    """Return the user's tasks that are waiting or running, or None if Slurm does not answer."""
     command = ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
     # SQUEUE_STATES, SQUEUE_PARTITION and the like would hide tasks that are alive.
     environment = {name: value for name, value in os.environ.items() if not name.startswith("SQUEUE_")}

@@ -2,7 +2,10 @@
 
 import time
 import traceback
+from contextlib import suppress
 from dataclasses import dataclass
+
+import numpy as np
 
 from tactic.datasets.streams import method_rng
 from tactic.errors import InputError, UnavailableError
@@ -14,21 +17,25 @@ from tactic.harness.store import Store
 from tactic.methods.discovery import Discovery, Oracle
 from tactic.methods.plain_table import run_method
 from tactic.methods.shared import sharing
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
+    """An outcome is a job with its record, and says how the record came about."""
+
     job: Job
     record: Record
     reused: bool = False
     """The store already held the record."""
     bad_input: bool = False
+    """The job was refused for a cause that the user can put right."""
     discovery: Discovery | None = None
-    """Unrounded and unthinned, if the job has just run."""
+    """What the method found, before any rounding, if the job has just run."""
 
 
 def execute(job: Job) -> Outcome:
-    """An error in the job becomes its record. Unless it is an Oracle, the method sees only the table."""
+    """Run the job, and turn any error into its record. Only an Oracle sees more than the table."""
     store = Store.shared_by(job)
     try:
         instance, method = job.instance(), job.part("method")
@@ -51,6 +58,19 @@ def execute(job: Job) -> Outcome:
         write_atomically(log, traceback.format_exc().encode())
         cause = f"{type(error).__name__}: {_one_line(error)} (traceback: logs/{log.name} in the store)"
         return Outcome(job, Record.unfinished(job, "failed", cause))
+
+
+def load_libraries(job: Job) -> None:
+    """Import what the job needs, so that its time limit does not count that.
+
+    Building a part imports its module. Our baselines import their libraries when first called, so one of
+    them is also tried on three columns of noise.
+    """
+    with suppress(Exception):  # The job itself will meet the error, and record it.
+        method, _ = job.part("method"), job.part("data")
+        if type(method).__module__.startswith("tactic.methods.baselines."):
+            rng = np.random.default_rng(0)
+            run_method(method, Table.unnamed(rng.normal(size=(30, 3))), Knowledge.none(3), rng)
 
 
 def _one_line(error: BaseException) -> str:

@@ -9,16 +9,18 @@ from joblib import Parallel, delayed
 
 from tactic.harness.job import Job
 from tactic.harness.record import Record
-from tactic.harness.running.execution import Outcome, execute
+from tactic.harness.running.execution import Outcome, execute, load_libraries
+from tactic.harness.running.machine import Share
 from tactic.harness.running.tracking import log_run, owes_run, promise_run
-from tactic.harness.running.worker import Runner, Share, Worker, WorkerDied
+from tactic.harness.running.worker import Runner, Worker, WorkerDied
 from tactic.harness.store import Store
 
-LOGGING_SECONDS = 300
+LOGGING_SECONDS = IMPORT_SECONDS = 300
+"""Beyond these, W&B or an import is taken to hang."""
 
 
 def run_job(job: Job, runner: Runner, wait: bool = True) -> Outcome:
-    """Raises filelock's Timeout if another sweep is running the job and `wait` is false."""
+    """Run the job unless it is stored. If another sweep has it and `wait` is false, raise Timeout."""
     store = Store(job.store)
     with store.lock(job.key).acquire(blocking=wait):
         if record := store.result(job):
@@ -33,7 +35,7 @@ def run_job(job: Job, runner: Runner, wait: bool = True) -> Outcome:
 
 
 def run_jobs(jobs: Sequence[Job], shares: Sequence[Share]) -> Iterator[Outcome]:
-    """Outcomes as they come, from one worker process for each share of the machine."""
+    """Yield outcomes as they come, from one worker process for each share of the machine."""
     workers = [Worker(share) for share in shares]
     idle: SimpleQueue[Worker] = SimpleQueue()
     for worker in workers:
@@ -68,6 +70,8 @@ def run_jobs(jobs: Sequence[Job], shares: Sequence[Share]) -> Iterator[Outcome]:
 def _attempt(job: Job, runner: Runner) -> Outcome:
     runner.set_environment(job.environment)
     try:
+        if job.timeout is not None:
+            runner.call(IMPORT_SECONDS, load_libraries, job)
         return runner.call(job.timeout, execute, job)
     except TimeoutError:
         return Outcome(job, Record.unfinished(job, "timed_out", f"it was stopped after {job.timeout:g} s"))

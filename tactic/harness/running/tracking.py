@@ -31,11 +31,12 @@ def promise_run(job: Job) -> None:
 
 
 def owes_run(job: Job) -> bool:
+    """Tell whether the job has a record that has not yet been logged."""
     return job.tracking.mode != "disabled" and _note(job).exists()
 
 
 def log_run(job: Job, record: Record) -> str | None:
-    """Make the promised run. Returns the cause if W&B fails."""
+    """Make the promised run. Return the cause if W&B fails."""
     try:
         _log(job, record, _note(job).read_text())
         _note(job).unlink()
@@ -58,7 +59,7 @@ def opened_run(
     run_id: str | None = None,
     failed: bool = False,
 ) -> Iterator[Any]:
-    """A W&B run with its files under `folder`. It ends as failed after an exception too."""
+    """Open a W&B run with its files under `folder`. It ends as failed after an exception too."""
     os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
     import wandb
 
@@ -93,25 +94,26 @@ def opened_run(
 
 
 def under_agent() -> bool:
+    """Tell whether `wandb agent` started this command."""
     return bool(os.environ.get(SWEEP_ID))
 
 
-def log_agent_run(jobs: Sequence[Job], records: Sequence[Record]) -> None:
+def log_agent_run(job: Job, records: Sequence[Record]) -> None:
     """Fill the run that `wandb agent` waits for, stored jobs or not: with the one job, or with the means."""
-    job, run_id = jobs[0], os.environ.get(RUN_ID)
+    run_id = os.environ.get(RUN_ID)
     if job.tracking.mode == "disabled":
         return
     try:
         Store(job.store).scratch("wandb")
-        if len(jobs) == 1:
+        if len(records) == 1:
             _log_record(job, records[0], run_id)
             return
         finished = [record.figures() for record in records if record.status == "finished"]
-        keys, failed = {"keys": [record.key for record in records]}, len(finished) < len(jobs)
+        keys, failed = {"keys": [record.key for record in records]}, len(finished) < len(records)
         with opened_run(
-            job.tracking, job.store, f"mean of {len(jobs)} jobs", "mean", keys, run_id, failed
+            job.tracking, job.store, f"mean of {len(records)} jobs", "mean", keys, run_id, failed
         ) as run:
-            run.summary.update({"jobs": len(jobs), "finished": len(finished), **_means(finished)})
+            run.summary.update({"jobs": len(records), "finished": len(finished), **_means(finished)})
     except Exception as error:
         print(f"tactic: warning: W&B failed ({type(error).__name__}: {error})", file=sys.stderr)
 

@@ -44,8 +44,6 @@ class Toy:
             raise SystemExit(3)
         if self.action == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
-        if self.action == "import":
-            import slow_library  # noqa: F401
         if self.action == "look":
             note(f"sees {os.environ.get('CUDA_VISIBLE_DEVICES')} {os.environ.get('TOY')}")
         if self.action == "signal":
@@ -61,6 +59,7 @@ class Toy:
             traces={"score": np.arange(2000.0).reshape(2, 1000), "loss": np.linspace(1, 0, 11)},
             diagnostics={"spread": np.inf},
             confounded=(scores + scores.T) / 2,
+            generated=np.full((300, table.d), 0.5),
             chosen_by="link",
             searched=np.stack([np.triu(scores > level) for level in (0.2, 0.8)]),
         )

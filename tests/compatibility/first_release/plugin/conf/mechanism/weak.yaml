@@ -1,2 +1,2 @@
-_target_: tactic.data.mechanisms.linear.Linear
+_target_: tactic.parts.LinearMechanism
 weight: [0.5, 1.0]

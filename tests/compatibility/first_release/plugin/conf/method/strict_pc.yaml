@@ -1,2 +1,2 @@
-_target_: tactic.methods.baselines.pc.PC
+_target_: tactic.parts.PC
 alpha: 0.01

@@ -9,7 +9,8 @@ import yaml
 import tactic
 from tactic.cli.main import main
 
-JOBS = yaml.safe_load((Path(__file__).parent / "first_release" / "jobs.yaml").read_text())
+RELEASE = "first_release"
+JOBS = yaml.safe_load((Path(__file__).parent / RELEASE / "jobs.yaml").read_text())
 STORED = JOBS["packed"] | JOBS["loose"]
 RUN = "run hydra.searchpath=[file://plugin/conf] wandb.mode=disabled data.d=4 data.n=60"
 

@@ -1,6 +1,6 @@
 """Write what first_release/ holds of that release's output. Run it with a checkout of 8ddc50e:
 
-PYTHONPATH=CHECKOUT python tests/compatibility/write_fixtures.py
+PYTHONPATH=CHECKOUT python tests/compatibility/write_first_release.py
 """
 
 import json

@@ -1,0 +1,7 @@
+exogenous: [region]
+tiers:
+  - [rain]
+  - [soil, crop]
+interventions:
+  control: []
+  watered: [soil]

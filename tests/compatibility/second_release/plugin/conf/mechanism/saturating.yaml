@@ -1,0 +1,2 @@
+_target_: my_parts.Saturating
+height: 2.0

@@ -1,0 +1,2 @@
+_target_: my_parts.PartialCorrelation
+threshold: 0.2
