@@ -57,4 +57,5 @@ class Instance:
 class DataSource(Protocol):
     """A frozen dataclass of settings: an option of the `data` group."""
 
-    def __call__(self, rng: np.random.Generator) -> Instance: ...
+    def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw or read an instance, with all its randomness from `rng`."""

@@ -29,10 +29,11 @@ def test_the_suite_s_linear_effects_are_those_of_a_regression_on_the_true_parent
 def test_true_probabilities_score_better_than_reversed_ones():
     instance = KnownEffects("curved", d=4, n=300, questions=2)(np.random.default_rng(0))
     right, wrong = (
-        effect_metrics(instance, 1.0 * graph, np.random.default_rng(0))
+        effect_metrics(instance, 1.0 * graph, np.random.default_rng(0), graph)
         for graph in (instance.truth, instance.truth.T)
     )
     assert right["effect_error"] < 0.15 < wrong["effect_error"]
+    assert right["graph_effect_error"] < 0.15 < wrong["graph_effect_error"]
     assert (right["effect_coverage"], wrong["effect_coverage_nonzero"]) == (1, 0)
 
 

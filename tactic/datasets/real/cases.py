@@ -55,6 +55,7 @@ class Case:
         return [self.folder / name for name in names if (self.folder / name).is_file()]
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Read the case. `rng` only shuffles its columns."""
         files = {path.name for path in self.input_files()}
         about, table = self._about(), read_case_table(self.folder / DATA)
         table = replace(table, environments=self._environments(table, about.get("targets")))

@@ -41,6 +41,7 @@ class KnownEffects:
         check_at_least(1, "data", questions=self.questions)
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw a model, a table from it, and its questions with their true answers."""
         truth = ErdosRenyi(self.edges_per_node)(self.d, rng)
         population = np.zeros((max(POPULATION, self.n), self.d), order="F")
         equations = {}

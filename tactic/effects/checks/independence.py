@@ -72,7 +72,7 @@ class Tester:
         if self.past is not None:
             values = np.hstack([part.values, self.past[:, columns]])
             part = Table(values, part.names * 2, part.kinds * 2, environments=part.environments)
-        part = part.select_rows(natural & ~part.missing.any(axis=1))
+        part = part.select_rows(np.flatnonzero(natural & ~part.missing.any(axis=1)))
         found = Dependence(a, b, tuple(given), 0.0, 1.0, part.n)
         if not found.tested:
             return found
@@ -117,9 +117,9 @@ def regression_terms(table: Table, first: int, most: int = _MOST_TERMS) -> Float
     factors = [(one.straight, other.straight) for one, other in pairs]
     factors += [(one.straight, other.curved[:, :2]) for pair in pairs for one, other in (pair, pair[::-1])]
     width = sum(block.shape[1] for block in blocks)
-    for first, second in factors:
-        if width + first.shape[1] * second.shape[1] <= room:
-            blocks.append(products(first, second))
+    for left, right in factors:
+        if width + left.shape[1] * right.shape[1] <= room:
+            blocks.append(products(left, right))
             width += blocks[-1].shape[1]
     return np.hstack(blocks)[:, : max(room, straight.shape[1])]
 

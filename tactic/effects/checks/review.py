@@ -87,7 +87,7 @@ def _warnings(tester: Tester, edges: Bools, implications: Implications) -> list[
             "The rows seem to follow each other in time, so each test also holds the row before fixed. "
             "Links that act only with a delay are not tested."
         )
-    alone = np.flatnonzero(~(edges.any(axis=0) | edges.any(axis=1))[: len(names)])
+    alone = np.flatnonzero(~(edges | edges.T)[: len(names)].any(axis=1))
     if len(alone):
         warnings.append(
             f"The graph has no edge for {listed(names[column] for column in alone)}, so it claims that "

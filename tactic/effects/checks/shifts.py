@@ -73,12 +73,12 @@ def _with_indicator(table: Table, environments: Environments, other: int, refere
 
 def _left_by_graph(pair: Table, edges: Bools, column: int, acted_on: Bools) -> Dependence | None:
     """Test the column's shift given what should account for it, or return None if nothing measured can."""
-    measured, given = pair.d - 1, np.flatnonzero(edges[:, column]).tolist()
-    if any(parent >= measured for parent in given):
-        graph, condition = as_networkx(edges), len(edges)
-        graph.add_node(condition)
-        graph.add_edges_from((condition, target) for target in np.flatnonzero(acted_on).tolist())
-        given = separator(graph, measured, column, condition, given) if acted_on.any() else None
+    measured, parents = pair.d - 1, np.flatnonzero(edges[:, column]).tolist()
+    if all(parent < measured for parent in parents):
+        return Tester(pair)(column, measured, parents)
+    graph, condition = as_networkx(edges), len(edges)
+    graph.add_edges_from((condition, target) for target in np.flatnonzero(acted_on).tolist())
+    given = separator(graph, measured, column, condition, parents) if acted_on.any() else None
     return None if given is None else Tester(pair)(column, measured, given)
 
 

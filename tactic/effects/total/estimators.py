@@ -52,6 +52,7 @@ class LevelEstimator:
         self.typical = models.estimates(self.populations)
 
     def __call__(self, adjusted: Bools) -> Estimates:
+        """Estimate each comparison with the marked columns adjusted for."""
         return self._models(adjusted, 1).estimates(self.populations)
 
     def _models(self, adjusted: Bools, repeats: int) -> LevelModels:
@@ -89,11 +90,12 @@ class CurveEstimator:
         self.typical = curve.estimates
 
     def __call__(self, adjusted: Bools) -> Estimates:
+        """Estimate the curve with the marked columns adjusted for."""
         return DoseResponse.fit(self.sample, adjusted, self.cause, self._rng).estimates
 
 
 def _determined(sample: Sample, names: Sequence[str], adjusted: Bools) -> InputError:
-    earlier = [quoted(names[column]) for column in np.flatnonzero(adjusted)]
+    earlier = [quoted(names[column]) for column in np.flatnonzero(adjusted).tolist()]
     advice = "exclude any column that it was computed from"
     if sample.environments.straight.size:
         earlier.insert(0, "the environment")

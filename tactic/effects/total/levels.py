@@ -125,7 +125,7 @@ def _expected_outcomes(
 
     if not common.all():
         shared = ridge(with_level(joined, levels)[known], outcome[known])
-        for level in np.flatnonzero(~common):
+        for level in np.flatnonzero(~common).tolist():
             expected[:, level] = shared(with_level(joined, level))
     left = outcome[known] - expected[known, levels[known]]
     trees = boosted_trees(with_level(terms.straight, levels)[known], left, rng)

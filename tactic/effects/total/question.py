@@ -1,7 +1,7 @@
 """A user's question about an effect, checked against their table and knowledge before any long work."""
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -67,7 +67,7 @@ class Question:
             raise InputError(f"among must be all or treated, not {among!r}")
         _check_order(table, knowledge, x, y)
         pair = table.select(np.array([x, y]))
-        pair = pair.select_rows(~pair.missing.any(axis=1))
+        pair = pair.select_rows(np.flatnonzero(~pair.missing.any(axis=1)))
         _check_pair(pair)
         start, *ends = _usual_change(pair) if change is None else _given_change(pair, change)
         column = pair.values[:, 0]
@@ -128,7 +128,8 @@ def _check_pair(pair: Table) -> None:
 def _settings(levels: LabelledLevels) -> list[Setting]:
     """Return each level as a setting. Its label is a number if all the labels are."""
     numbers = [_number(label) for label in levels.labels]
-    labels = levels.labels if any(map(math.isnan, numbers)) or len(set(numbers)) < len(numbers) else numbers
+    numbered = not any(map(math.isnan, numbers)) and len(set(numbers)) == len(numbers)
+    labels: Sequence[str | float] = numbers if numbered else levels.labels
     return [Setting(value, label) for value, label in zip(levels.values.tolist(), labels, strict=True)]
 
 

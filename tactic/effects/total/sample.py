@@ -67,7 +67,7 @@ class UsableRows:
                 f"Left out {counted(int(blocked.sum()), 'row')} in which an experiment acted on {names}, "
                 "which can cut the path from the cause."
             )
-        table = table.select_rows(~lacking & ~blocked)
+        table = table.select_rows(np.flatnonzero(~lacking & ~blocked))
         most = min(MOST_ROWS, MOST_CELLS // table.d)
         if table.n > most:
             notes.append(f"Used a random {most:,} of the {table.n:,} rows.")

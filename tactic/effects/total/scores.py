@@ -4,13 +4,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tactic.arrays import Floats
+from tactic.arrays import Bools, Floats
 from tactic.datasets.instance import Instance, KnownEffect
 from tactic.effects.total.estimation import estimate_effect
 from tactic.effects.total.mixture import TAIL, Interval
 from tactic.effects.total.question import Question, outcome_values
 from tactic.errors import InputError
+from tactic.graphs.dag import parents_of, reachability
 from tactic.graphs.knowledge import Knowledge
+from tactic.tables.table import Table
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,42 @@ def score_effect(
     """Estimate one of the instance's effects from the (d, d) `scores` and the instance's knowledge."""
     table, knowledge = instance.table, instance.knowledge or Knowledge.none(instance.table.d)
     question = Question.check(table, knowledge, known.cause, known.outcome, known.change, known.among)
-    unit = float(np.nanstd(outcome_values(table, question.outcome)))
+    unit = _unit(table, known)
     try:
         found = estimate_effect(table, scores, knowledge, question, rng).contrasts[0].effect
     except InputError:
-        return ScoredEffect(known.value / unit, Interval(0.0, 0.0, 0.0), refused=True)
+        return _zero(table, known, refused=True)
     return ScoredEffect(known.value / unit, Interval(*(value / unit for value in found)), refused=False)
 
 
-def effect_metrics(instance: Instance, scores: Floats, rng: np.random.Generator) -> dict[str, float]:
-    """Score the answers that a method's (d, d) `scores` lead to. docs/effects.md defines the metrics."""
+def score_by_graph(
+    instance: Instance, graph: Bools, known: KnownEffect, rng: np.random.Generator
+) -> ScoredEffect:
+    """Take `graph` as certain: adjust for the cause's parents, and answer 0 without a path to the outcome."""
+    table = instance.table
+    cause, outcome = table.names.index(known.cause), table.names.index(known.outcome)
+    if not reachability(graph)[cause, outcome]:
+        return _zero(table, known, refused=False)
+    part = table.select(
+        np.array([cause, outcome, *np.setdiff1d(parents_of(graph, cause), [outcome])], dtype=int)
+    )
+    certain = np.zeros((part.d, part.d), dtype=bool)
+    certain[2:, 0] = certain[0, 1] = True
+    return score_effect(Instance(part, certain), certain.astype(np.float64), known, rng)
+
+
+def _zero(table: Table, known: KnownEffect, refused: bool) -> ScoredEffect:
+    return ScoredEffect(known.value / _unit(table, known), Interval(0.0, 0.0, 0.0), refused)
+
+
+def _unit(table: Table, known: KnownEffect) -> float:
+    return float(np.nanstd(outcome_values(table, table.names.index(known.outcome))))
+
+
+def effect_metrics(
+    instance: Instance, scores: Floats, rng: np.random.Generator, graph: Bools | None = None
+) -> dict[str, float]:
+    """Score the answers from a method's `scores`, and from its chosen `graph` alone. See docs/effects.md."""
     scored = [score_effect(instance, scores, known, rng) for known in instance.effects]
     if not scored:
         return {}
@@ -61,4 +89,8 @@ def effect_metrics(instance: Instance, scores: Floats, rng: np.random.Generator)
     }
     if nonzero.any():
         metrics["effect_coverage_nonzero"] = covers[nonzero].mean()
+    if graph is not None:
+        alone = [score_by_graph(instance, graph, known, rng).found.estimate for known in instance.effects]
+        metrics["graph_effect_error"] = np.abs(alone - truth).mean()
+        metrics["graph_effect_squared_error"] = np.square(alone - truth).mean()
     return {name: float(value) for name, value in metrics.items()}

@@ -1,9 +1,9 @@
 # /// script
 # dependencies = ["dowhy==0.14"]
 # ///
-"""Print DoWhy's answers to a case's questions, given a graph: `effects_dowhy.py CASE_FOLDER GRAPH.gml`.
+"""Print DoWhy's answers to a case's questions, given a graph: `reference_dowhy.py CASE_FOLDER GRAPH.gml`.
 
-effects_study.py runs this in DoWhy's own environment. It uses the backdoor set and linear regression.
+benchmark_effect_cases.py runs this in DoWhy's own environment.
 """
 
 import json
@@ -17,7 +17,7 @@ from dowhy import CausalModel
 
 
 def main() -> None:
-    """Print one estimate for each row of effects.csv, as a JSON list."""
+    """Print a JSON list with the estimate for each row of effects.csv, by linear backdoor adjustment."""
     warnings.simplefilter("ignore")
     folder, graph = Path(sys.argv[1]), nx.read_gml(sys.argv[2])
     data, estimates = pd.read_csv(folder / "data.csv")[list(graph)], []

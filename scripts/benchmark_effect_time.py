@@ -1,9 +1,9 @@
 """Time one effect on 3,000 rows and 60 columns against the discovery before it.
 
-    python scripts/benchmark_effect.py
+    python scripts/benchmark_effect_time.py
 
 Each question gets a new process, so the effect pays for importing scikit-learn. The discovery's time leaves
-out the imports that any table needs. The CPU seconds go to results/effects/benchmark.json.
+out the imports that any table needs. The CPU seconds go to results/effects/time.json.
 """
 
 import json
@@ -22,7 +22,7 @@ from tactic.datasets.streams import instance_rng
 from tactic.graphs.dag import reachability, topological_order
 
 ROWS, COLUMNS = 3000, 60
-STORED = Path(__file__).resolve().parents[1] / "results" / "effects" / "benchmark.json"
+STORED = Path(__file__).resolve().parents[1] / "results" / "effects" / "time.json"
 
 
 def measure(cause_kind: str, ordered: bool) -> dict[str, object]:
