@@ -20,7 +20,6 @@ from typing import Any
 
 import numpy as np
 from benchmark_commands import discoveries, sweeps
-from study import FAMILIES
 
 from tactic.arrays import Floats
 from tactic.cores import usable_cores
@@ -37,6 +36,11 @@ from tactic.search.refinement import Refined, Refinement
 from tactic.search.score import JointScore
 from tactic.tables.table import Table
 
+FAMILIES = {
+    "RFF_G": "mechanism=rff noise=gaussian",
+    "Linear_U": "mechanism=linear noise=uniform",
+    "Chebyshev_G": "mechanism=chebyshev noise=gaussian",
+}
 ROOT = Path(__file__).resolve().parents[1]
 FORMAT_VERSION = 1
 PYGAM_STEPS = 10

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import numpy as np
 from benchmark_commands import TACTIC, command
-from study import RESULTS
+from make_tables import RESULTS
 
 from tactic.files import cache_folder
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
 from tactic.harness.store import FINISHED, Store
 
 SWEEP = "method=pc,ges,notears,tactic data.n=50,100,200,400,800"
@@ -24,6 +24,7 @@ SEEDS = 500
 
 
 def fill(store: Path) -> None:
+    """Write the 10,000 records into a new store."""
     models = {
         record.choices["method"]: record
         for record in Store(RESULTS).records()
@@ -31,7 +32,7 @@ def fill(store: Path) -> None:
     }
     rng = np.random.default_rng(0)
     (store / FINISHED).mkdir(parents=True)
-    for first in plan(SWEEP.split(), multirun=True).jobs:
+    for first in planned_jobs(["-m", *SWEEP.split()]):
         model = models[first.choices["method"]]
         for job in (replace(first, seed=seed) for seed in range(SEEDS)):
             metrics = model.metrics | {"auroc": rng.uniform(0.5, 1)}
@@ -40,6 +41,7 @@ def fill(store: Path) -> None:
 
 
 def main() -> None:
+    """Print the command's time and memory as JSON."""
     with tempfile.TemporaryDirectory() as folder:
         store = Path(folder, "store")
         fill(store)

@@ -16,7 +16,6 @@ import pandas as pd
 from joblib import Parallel, delayed
 from scipy.optimize import minimize
 from scipy.special import expit
-from study import LEFT_OUT
 
 from tactic.arrays import Floats
 from tactic.datasets.instance import DataSource, Instance
@@ -29,32 +28,37 @@ from tactic.files import write_atomically
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.beliefs import link_and_direction
-from tactic.methods.plus.calibration import Calibration, save_calibrations, signs_of_doubt
+from tactic.methods.plus.calibration import Calibration, calibration_features, save_calibrations
 from tactic.methods.plus.curriculum import sources
 from tactic.methods.plus.stages import Networks, Stages
 from tactic.networks.checkpoint_header import SHIPPED
 
+LEFT_OUT = Path(__file__).resolve().parents[1] / "results" / "calibration" / "left_out.csv"
 SIMULATIONS, SIMULATED = 120, "simulated"
 SIMULATED_WEIGHT = 0.4
-"""The simulations' share of the loss. The sources share the rest equally."""
+"""This is the simulations' share of the loss. The sources share the rest equally."""
 SHRINKAGE = 0.3
-"""Draws the parameters towards no correction."""
+"""This draws the parameters towards no correction."""
 
 
 @dataclass(frozen=True, eq=False)
 class Answered:
+    """This holds an instance with the networks' uncalibrated answers to it."""
+
     name: str
     instance: Instance
     log_odds: dict[str, Floats]
-    """By network, in the order of the instance's columns."""
+    """These are given for each network, in the order of the instance's columns."""
     serial: bool
 
     @property
     def source(self) -> str:
+        """Return the source that the case belongs to."""
         return source_of(self.name)
 
 
 def answer(name: str, source: DataSource, seed: int, weights: Path) -> Answered:
+    """Draw a validation instance, and run the networks in the folder `weights` on it."""
     method: Any = build_method(compose(["method=tactic_plus"]))
     instance, rng = source(instance_rng("validation", seed)), np.random.default_rng(0)
     form, none = method.prepare(instance.table, rng)[1], Knowledge.none(instance.table.d)
@@ -64,7 +68,10 @@ def answer(name: str, source: DataSource, seed: int, weights: Path) -> Answered:
 
 
 def pairs_of(answered: Answered, part: str) -> Floats:
-    """A row for each ordered pair: two log-odds, the signs of doubt, whether linked, and two weights.
+    """Return a row for each ordered pair of columns.
+
+    It holds the log-odds of the link and of the direction, the calibration's features, whether the pair is
+    linked, and its weights in the two losses.
 
     Links count where the graph is complete. A known direction counts as far as its link is found.
     """
@@ -73,7 +80,7 @@ def pairs_of(answered: Answered, part: str) -> Floats:
     known = offdiag if answered.instance.known is None else answered.instance.known
     (link, direction), right_way = link_and_direction(log_odds), known_directions(truth, known)
     weights = [np.full(truth.shape, known[offdiag].all() / 2), right_way * expit(link)]
-    doubt = np.moveaxis(signs_of_doubt(log_odds, answered.serial), -1, 0)
+    doubt = np.moveaxis(calibration_features(log_odds, answered.serial), -1, 0)
     return np.stack([link, direction, *doubt, truth | truth.T, *weights], axis=-1)[offdiag]
 
 
@@ -100,6 +107,7 @@ def fit(tables: list[Answered], part: str) -> Calibration:
 
 
 def left_out_scores(tables: list[Answered], part: str, threshold: float) -> pd.DataFrame:
+    """Score each case under a calibration that was fitted without its source."""
     rows = []
     for name in sorted({table.source for table in tables} - {SIMULATED}):
         calibration = fit([table for table in tables if table.source != name], part)
@@ -110,13 +118,14 @@ def left_out_scores(tables: list[Answered], part: str, threshold: float) -> pd.D
     return pd.DataFrame(rows).assign(method=part, status="finished")
 
 
-def main() -> None:
+def main(argv: list[str] | None = None) -> None:
+    """Fit and save the calibration, and print the scores with each source left out."""
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("cases", type=Path)
     parser.add_argument("--weights", type=Path, default=SHIPPED)
-    options = parser.parse_args()
+    options = parser.parse_args(argv)
     work: list[tuple[str, DataSource, int]] = [
         (name, Case(options.cases, name), 0) for name in case_names(options.cases)
     ]

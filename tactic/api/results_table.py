@@ -21,8 +21,8 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
     metric (`auroc`, ...; NaN unless the job finished), and dotted names for the rest: `stage.seed.auroc`,
     `seconds.total`, `method.alpha`. `outdated` marks a job whose code or files have changed since it ran.
     With `matrices`, the columns `names`, `scores`, `chosen`, `truth` and `confounded` hold what a new metric
-    needs, and `curves` the search's score and the training's loss, each as a Series by step. Jobs
-    run with `details=true` also have `searched` (K, d, d), `traces` (chains, steps), `generated` (rows, d).
+    needs, and `curves` the search's score and the training's loss, each as a Series by step. Jobs that ran
+    with `details=true` also have `searched` (K, d, d), `traces` (chains, steps) and `generated` (rows, d).
     """
     root = Path(folder).expanduser()
     stores = (

@@ -41,7 +41,7 @@ def main(argv: list[str]) -> int:
 
     from tactic.api.comparing import answer
     from tactic.studies.comparing.comparison import Question
-    from tactic.studies.comparing.files import comparison_table
+    from tactic.studies.comparing.table import comparison_table
 
     by, pool = ([key for keys in given for key in keys.split(",")] for given in (options.by, options.pool))
     against = [] if options.against is None else [options.against]

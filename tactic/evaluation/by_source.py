@@ -1,4 +1,4 @@
-"""The scores of `data=cases` and `data=tuebingen` over many jobs. docs/metrics.md defines them."""
+"""The scores of `data=cases` over many jobs. docs/metrics.md defines them."""
 
 import numpy as np
 import pandas as pd
@@ -10,11 +10,12 @@ from tactic.tables.names import listed
 
 AVERAGED = ["auroc_offdiag", "graph_f1", "direction_accuracy", "direction_bits"]
 POOLED = ["sure_edges", "sure_true_edges"]
-NO_EDGES = {"auroc_offdiag": 0.5, "graph_f1": 0.0, "forced_direction_accuracy": 0.5}
-"""What a graph without edges scores, where the instance gives the metric a value."""
+NO_EDGES = {"auroc_offdiag": 0.5, "graph_f1": 0.0}
+"""This is what a graph without edges scores, where the instance gives the metric a value."""
 
 
 def source_of(case: str) -> str:
+    """Return the source of a case: the part of its name before `__`, with all of UCI as one."""
     return "uci" if case.startswith("uci_") else case.partition("__")[0]
 
 
@@ -24,7 +25,7 @@ def score_by_source(jobs: pd.DataFrame, by: str = "method") -> pd.DataFrame:
     The index is (`by`, source), and each group ends with the source "mean". `sure_precision` pools the
     edges above 0.9 within a source. The counts (`sure_edges`, `jobs`, `unfinished`) are summed.
     """
-    jobs = _with_unfinished(jobs, "data.name").assign(source=lambda jobs: jobs["data.name"].map(source_of))
+    jobs = _with_unfinished(jobs).assign(source=lambda jobs: jobs["data.name"].map(source_of))
     jobs = jobs.reindex(columns=[by, "source", "data.name", "unfinished", *AVERAGED, *POOLED]).assign(jobs=1)
     tables = {}
     for name, group in jobs.groupby(by, sort=False):
@@ -36,19 +37,12 @@ def score_by_source(jobs: pd.DataFrame, by: str = "method") -> pd.DataFrame:
     return pd.concat(tables, names=[by])
 
 
-def weighted_direction_accuracy(jobs: pd.DataFrame, by: str = "method") -> pd.Series:
-    """The share of cause-effect pairs whose direction is right, by their published weights."""
-    jobs = _with_unfinished(jobs, "data.number")
-    weights = jobs.groupby("data.number")["weight"].transform("max")
-    right = weights * jobs["forced_direction_accuracy"]
-    return right.groupby(jobs[by], sort=False).sum() / weights.groupby(jobs[by], sort=False).sum()
-
-
 def reliability(jobs: pd.DataFrame, links: bool = False) -> pd.DataFrame:
-    """How often edges are true, by probability, in one method's rows of `load_results(matrices=True)`.
+    """Tell how often edges are true at each probability, in one method's rows of `load_results`.
 
-    Each tenth that holds an edge has a row: `count`, mean `probability` and the share that is `true`.
-    Complete cases are pooled within a source, then sources are averaged. `links` ignores directions.
+    The rows need their matrices. Each tenth that holds an edge gets its `count`, mean `probability` and
+    the share that is `true`. Complete cases are pooled within a source, then sources are averaged. `links`
+    ignores directions.
     """
     cells = []
     for _, job in jobs[jobs["sure_edges"].notna()].iterrows():
@@ -62,11 +56,12 @@ def reliability(jobs: pd.DataFrame, links: bool = False) -> pd.DataFrame:
     return means.assign(count=pooled.groupby("bin").size())
 
 
-def _with_unfinished(jobs: pd.DataFrame, instance: str) -> pd.DataFrame:
+def _with_unfinished(jobs: pd.DataFrame) -> pd.DataFrame:
     """Score each job that did not finish as a graph without edges.
 
-    Its record holds no truth, so the finished jobs of its `instance` tell which metrics have a value.
+    Its record holds no truth, so the finished jobs of its case tell which metrics have a value.
     """
+    instance = "data.name"
     jobs = jobs.assign(unfinished=jobs["status"] != "finished").reset_index(drop=True)
     never = sorted(set(jobs[instance]) - set(jobs.loc[~jobs["unfinished"], instance]))
     if never:

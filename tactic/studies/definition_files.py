@@ -9,7 +9,7 @@ from typing import Any, get_args
 import yaml
 
 from tactic.errors import InputError
-from tactic.harness.config import config_folder
+from tactic.harness.folders import experiments_folder
 from tactic.studies.definitions import Column, Experiment, Kind, Panel, Row
 
 GROUPS = {
@@ -37,11 +37,6 @@ _ROW_TEXTS = ("method", "label", "overrides", "value", "file", "note")
 _ROW = dict.fromkeys(_ROW_TEXTS, str) | {"paper": list, "minus": object}
 _NUMBER = r"-?\d*\.?\d+"
 _LISTS_OF_TEXT = ("notes", "variants", "paper", "target", "headings")
-
-
-def experiments_folder() -> Path:
-    """Return the folder of the definitions that ship with TACTIC."""
-    return config_folder().with_name("experiments")
 
 
 def experiment_names() -> list[str]:

@@ -10,8 +10,8 @@ from scipy import stats
 
 from tactic.arrays import Floats
 
-RATES = {"auroc", "auprc", "f1", "accuracy", "precision", "recall"}
-DISTANCES = {"shd", "sid"}
+RATES = {"auroc", "auprc", "f1", "accuracy", "precision", "recall", "coverage"}
+DISTANCES = {"shd", "sid", "error"}
 NEGLIGIBLE = 1.0
 """A gain whose whole interval lies under this many points is too small to count."""
 Verdict = Literal["holds", "does not hold", "undecided"]
@@ -23,8 +23,8 @@ def is_rate(metric: str) -> bool:
 
 
 def is_distance(metric: str) -> bool:
-    """Tell whether a metric counts mistakes, so that less is better."""
-    return not DISTANCES.isdisjoint(_words(metric))
+    """Tell whether a metric measures mistakes, so that less is better."""
+    return metric == "effect_interval_score" or not DISTANCES.isdisjoint(_words(metric))
 
 
 def _words(metric: str) -> list[str]:

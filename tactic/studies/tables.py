@@ -22,6 +22,11 @@ TARGET_NOTE = (
     "Square brackets hold Student's 95% interval for our mean. The paper's figure is reached if our mean is "
     "at least as high, not reached if the whole interval is lower, and otherwise undecided."
 )
+SHIFT_NOTE = (
+    "Each column is a test setting. i.i.d. training draws from that same setting, a shift changes one of its "
+    "components, and component-mixed training has every component but never this combination (see Table 5). "
+    "A setting in which even i.i.d. training underfits decides no claim."
+)
 ON_AVERAGE = {"holds": "holds on average only", "does not hold": "does not hold on average"}
 """A pooled verdict is worded so if one of its columns has the opposite verdict."""
 
@@ -75,7 +80,11 @@ class _Grid:
             texts, verdicts = [], []
             for index, (column, cell) in enumerate(zip(columns, cells, strict=True)):
                 text = self._text(panel, row, column, cell)
-                is_best = row in panel.rows and not row.minus and round(cell.mean, 1) == best[index][0]
+                is_best = (
+                    row in panel.rows
+                    and not row.minus
+                    and _shown(cell, column.value or row.value) == best[index][0]
+                )
                 texts.append(Bold(text) if is_best else text)
                 verdicts.append("undecided" if underfit[index] else self._verdict(panel, row, index, cell))
                 published = panel.target[index] if panel.target else row.published(index)
@@ -116,7 +125,7 @@ class _Grid:
         if not (is_rate(metric) or is_distance(metric)):
             return None, None
         choose = max if is_rate(metric) else min
-        ours = [round(cell.mean, 1) for row in rows if (cell := self._measure(row, column)).runs]
+        ours = [_shown(cell, metric) for row in rows if (cell := self._measure(row, column)).runs]
         theirs = [float(_published(row.published(index))[0]) for row in rows if row.published(index)]
         return choose(ours) if len(ours) > 1 else None, choose(theirs) if len(theirs) > 1 else None
 
@@ -144,7 +153,7 @@ class _Grid:
     def _text(self, panel: Panel, row: Row, column: Column, cell: Measurement) -> str:
         if row.minus or column.minus:
             return self._marked(cell.with_interval("+z.1f"), cell)
-        spec = f".{1 if is_rate(column.value or row.value) else _decimals(cell.mean)}f"
+        spec = f".{_decimals(cell.mean, column.value or row.value)}f"
         return self._marked(cell.with_interval(spec) if panel.target else cell.with_deviation(spec), cell)
 
     def _marked(self, text: str, cell: Measurement) -> str:
@@ -198,6 +207,8 @@ class _Grid:
             notes.append(VERDICT_NOTE)
         if any(panel.target for panel in experiment.panels):
             notes.append(TARGET_NOTE)
+        if experiment.undecided_below and not experiment.is_users:
+            notes.append(SHIFT_NOTE)
         if self.pools:
             notes.append(self._pooled_note())
         return [*notes, *setting_notes(experiment, self.stored), *self.footnotes.notes()]
@@ -224,7 +235,12 @@ def _published(text: str) -> tuple[float | str, float | str]:
     return mean and float(mean), deviation and float(deviation)
 
 
-def _decimals(mean: float) -> int:
-    if 0 < abs(mean) < 0.01:
-        return 3
-    return 2 if 0 < abs(mean) < 1 else 1
+def _shown(cell: Measurement, metric: str) -> float:
+    """Return the mean as the table prints it, so that cells which look equal are all bold."""
+    return round(cell.mean, _decimals(cell.mean, metric))
+
+
+def _decimals(mean: float, metric: str) -> int:
+    if is_rate(metric) or not 0 < abs(mean) < 1:
+        return 1
+    return 3 if abs(mean) < 0.01 else 2

@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 
 from tactic.datasets.instance import Instance
 from tactic.errors import InputError
-from tactic.evaluation.by_source import reliability, score_by_source, weighted_direction_accuracy
+from tactic.evaluation.by_source import reliability, score_by_source
 from tactic.evaluation.metrics import evaluate_instance
 from tactic.tables.table import Table
 
@@ -69,19 +69,6 @@ def test_cases_are_averaged_by_source_and_a_refusal_scores_as_no_edges():
     assert score_by_source(jobs[:3]).equals(table.loc[["a"]])
     with pytest.raises(InputError, match="method=empty"):
         score_by_source(jobs[3:])
-
-
-def test_pairs_count_by_their_weight_and_a_refusal_as_a_coin():
-    rows = [
-        ("a", 1, "finished", 3, 1),
-        ("a", 2, "finished", 1, 0),
-        ("b", 1, "failed", None, None),
-        ("b", 2, "finished", 1, 1),
-    ]
-    jobs = pd.DataFrame(
-        rows, columns=["method", "data.number", "status", "weight", "forced_direction_accuracy"]
-    )
-    assert weighted_direction_accuracy(jobs).to_dict() == {"a": 0.75, "b": 0.625}
 
 
 def test_reliability_equals_scikit_learns_and_lets_no_large_source_dominate():

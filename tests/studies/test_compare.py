@@ -10,7 +10,7 @@ from scipy import stats
 
 import tactic
 from tactic.cli.main import main
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
 from tactic.harness.record import Record
 from tactic.harness.store import Store
 from tactic.studies.comparing.comparison import Question, compare_jobs
@@ -187,7 +187,7 @@ def test_the_axis_of_a_rate_stays_within_0_and_100(tmp_path, monkeypatch):
 
 def test_the_command_writes_its_files_from_a_store(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    for job in plan(["method=empty,spearman,random", "seed=range(3)"], multirun=True).jobs:
+    for job in planned_jobs(["-m", "method=empty,spearman,random", "seed=range(3)"]):
         record = Record.unfinished(job, "failed", "no memory")
         if job.choices["method"] != "random":
             shd = 10 + job.seed * (1 + 2 * (job.choices["method"] == "empty"))

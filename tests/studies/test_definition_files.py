@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tactic.cli.main import main
-from tactic.harness.planning import plan
+from tactic.harness.application import planned_jobs
 from tactic.harness.record import Record
 from tactic.studies.definition_files import load_experiments
 from tactic.studies.grid_jobs import GridJobs
@@ -30,7 +30,7 @@ def test_rows_and_columns_may_set_anything(define, row, column):
     path = define(
         f"[{{method: pc, overrides: {row}}}]", f"[{{data: synthetic, overrides: {column}}}]", "instances: 2"
     )
-    theirs = plan(f"method=pc {row} {column} seed=0,1".split(), multirun=True).jobs
+    theirs = planned_jobs(f"-m method=pc {row} {column} seed=0,1".split())
     assert [job.key for job in GridJobs([]).all_jobs(load_experiments([path]))] == [job.key for job in theirs]
 
 

@@ -144,6 +144,107 @@ def test_pooling_leaves_out_a_models_own_family_and_reruns_on_one_table(grid_job
     assert (float(pooled["mean"]), int(pooled["runs"]), pooled["verdict"]) == (10, runs, "holds")
 
 
+def own_table(grid_jobs, tmp_path, text, values):
+    """Build a definition whose jobs have the metrics that `values` gives for their method, data and seed."""
+    (tmp_path / "own.yaml").write_text(text)
+    [table] = load_experiments([str(tmp_path / "own.yaml")])
+    records = [made_up(job, **values(job)) for job in grid_jobs.all_jobs([table])]
+    return table_files(table, StoredResults(grid_jobs, records))
+
+
+def test_the_best_is_bold_and_a_deterministic_cell_has_no_spread(grid_jobs, tmp_path):
+    text = """
+    instances: 3
+    columns:
+      - rff_g_er
+      - {data: rff_g_er, label: SHD, value: shd}
+      - {data: rff_g_er, label: Edges, value: true_edges}
+    panels: [{rows: [pc, ges]}]
+    """
+
+    def values(job):
+        score = 0.6 if job.choices["method"] == "pc" else 0.7 + job.seed / 100
+        return {"auroc": score, "shd": 100 * score, "true_edges": 100 * score}
+
+    files = own_table(grid_jobs, tmp_path, text, values)
+    assert (
+        "| PC | 60.0 | **60.0** | 60.0 |\n| GES | **71.0 (1.0)** | 71.0 (1.0) | 71.0 (1.0) |"
+        in files["own.md"].decode()
+    )
+    assert r"GES & \textbf{71.0 (1.0)} & 71.0 (1.0)" in files["own.tex"].decode()
+
+
+def test_a_pooled_verdict_says_when_a_family_disagrees(grid_jobs, tmp_path):
+    text = "{kind: claims, columns: [rff_g_er, linear_u_er], panels: [{rows: [{method: pc, minus: ges}]}]}"
+
+    def values(job):
+        gain = 0.3 if job.choices["mechanism"] == "rff" else -0.05
+        return {"auroc": 0.5 + gain if job.choices["method"] == "pc" else 0.5}
+
+    table = own_table(grid_jobs, tmp_path, text, values)["own.md"].decode()
+    assert (
+        "| +30.0 | -5.0 | +12.5 [+4.1, +20.9] |\n| Verdict | holds | does not hold | holds on average only |"
+        in table
+    )
+
+
+def test_a_column_is_subtracted_instance_by_instance_and_a_panel_has_its_own_count(grid_jobs, tmp_path):
+    text = "{columns: [{data: rff_g_er, minus: linear_u_er}], panels: [{instances: 3, rows: [pc]}]}"
+
+    def values(job):
+        return {"auroc": job.seed / 10 + (0.2 if job.choices["mechanism"] == "rff" else 0)}
+
+    assert (
+        "| PC | +20.0 |\n| Instances | 3 |" in own_table(grid_jobs, tmp_path, text, values)["own.md"].decode()
+    )
+
+
+@pytest.mark.parametrize(("target", "verdict"), [(80, "reached"), (82, "undecided"), (83, "not reached")])
+def test_a_published_figure_is_missed_only_if_the_whole_interval_is_lower(target, verdict):
+    assert Measurement(np.array([79.0, 80, 81])).reaches(target) == verdict
+
+
+def test_the_row_of_scm_v0_says_why_it_is_empty_without_any_failure_record(grid_jobs):
+    text = table_files(*load_experiments(["table1"]), StoredResults(grid_jobs, []))["table1.md"].decode()
+    assert (
+        "| AVICI (scm-v0) | ours | not run [b] |" in text
+        and "[b] The store holds no run with AVICI's" in text
+    )
+
+
+def test_pairs_count_by_their_weight(grid_jobs):
+    [pairs] = load_experiments(["plus_tuebingen"])
+    row, column = pairs.rows[-1], replace(pairs.columns[0], at_most=2)
+    records = [
+        replace(made_up(job, forced_direction_accuracy=right), instance={"weight": weight})
+        for job, right, weight in zip(grid_jobs.jobs(row, column), (1, 0), (3, 1), strict=True)
+    ]
+    assert StoredResults(grid_jobs, records).measure(row, column).mean == 75
+
+
+def test_the_cases_tables_find_the_same_records_with_their_folder_and_without(grid_jobs, tmp_path):
+    [table] = load_experiments(["plus_knockouts"])
+    row, (pooled, told, *_) = table.rows[-1], table.columns
+    for variant in told.variants:
+        (case := tmp_path / variant.removeprefix("data.name=")).mkdir()
+        for name in ("data.csv", "truth.csv"):
+            (case / name).write_text(variant)
+    with_folder = GridJobs([f"data.path={tmp_path}"])
+    jobs = [*with_folder.jobs(row, pooled), *with_folder.jobs(row, told)]
+    records = [made_up(job, auroc_offdiag=index / 10) for index, job in enumerate(jobs[:-2])]
+    records.append(Record.unfinished(jobs[-2], "timed_out", "it took too long"))
+    assert grid_jobs.all_jobs([table]) == []
+    for grid in (with_folder, grid_jobs):
+        cell = StoredResults(grid, records).measure(row, told, scores_unfinished=True)
+        np.testing.assert_allclose(cell.planned, [50, 60, 70, 50, np.nan])
+
+
+def test_each_kind_of_table_is_built_from_an_empty_store(grid_jobs, tmp_path):
+    names = ["plus_cases", "supplement_speed", "supplement_avici_sizes", "shift_repair", "claims_published"]
+    files = write_report(load_experiments(names), StoredResults(grid_jobs, []), tmp_path)
+    assert all("not run" in files[f"{name}.md"].decode().lower() for name in names)
+
+
 def test_the_interval_is_that_of_scipys_paired_test():
     first, second = np.random.default_rng(0).normal(size=(2, 12))
     second[3] = np.nan

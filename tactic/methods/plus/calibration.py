@@ -22,7 +22,7 @@ CLEAR_ODDS = 6
 class Calibration:
     """A calibration scales the log-odds of a link and those of its direction. The defaults change nothing.
 
-    Each scale is the exponential of a weighted sum of `signs_of_doubt`, and each field holds those weights.
+    Each scale is the exponential of a weighted sum of `calibration_features`, whose weights the fields hold.
     """
 
     likely_link: tuple[float, ...] = (0, 0, 0)
@@ -54,7 +54,7 @@ class Calibration:
 
     def probabilities(self, log_odds: Floats, serial: bool) -> Floats:
         """Turn (d, d, answers) log-odds into calibrated (d, d) edge probabilities."""
-        features = signs_of_doubt(log_odds, serial)
+        features = calibration_features(log_odds, serial)
         link, direction = self(*link_and_direction(log_odds), features)
         link = link + _discount_for_no_dependence(link, features[..., -1])
         return expit(link) * expit(direction) * (1 - np.eye(len(link)))
@@ -77,7 +77,7 @@ def save_calibrations(folder: Path, by_part: dict[str, Calibration]) -> None:
     write_atomically(folder / FILE, (json.dumps(stored, indent=2) + "\n").encode())
 
 
-def signs_of_doubt(log_odds: Floats, serial: bool) -> Floats:
+def calibration_features(log_odds: Floats, serial: bool) -> Floats:
     """Return what the scales depend on, as (d, d, 3): a constant, serial rows, and hidden causes."""
     hidden, ones = hidden_cause_probabilities(log_odds), np.ones(log_odds.shape[:2])
     if hidden is None:

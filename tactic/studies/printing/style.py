@@ -33,4 +33,6 @@ def figure_files(height: float, draw: Callable[[Figure], None]) -> dict[str, byt
         for suffix, metadata in (("pdf", {"CreationDate": None}), ("png", None)):
             figure.savefig(file := io.BytesIO(), format=suffix, dpi=200, metadata=metadata)
             files[suffix] = file.getvalue()
+            # The layout is the larger part of the time, and the second format can keep the first one's.
+            figure.set_layout_engine("none")
     return files
