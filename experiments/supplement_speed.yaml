@@ -8,7 +8,7 @@ panels:
     rows: &rows
       - tactic_plus
       - {method: tactic_plus, label: "TACTIC+, fast", overrides: effort=fast}
-      - tactic
+      - {method: tactic, label: "TACTIC, given its seed graph"}
       - {method: cam, label: CAM}
       - score
       - nogam
@@ -24,7 +24,8 @@ panels:
       - {method: spearman, label: Rank correlation}
       - {method: random, label: Random graph}
       - {method: empty, label: Empty graph}
-  - {title: Seconds, value: seconds_without_compiling, overrides: split=validation, rows: *rows}
+  - {title: Seconds, value: own_seconds, overrides: split=validation, rows: *rows}
 notes:
   - Each job had one core. Its time leaves out JAX's compiling, and includes the imports if it was its worker's first job.
-  - Jobs of one store share their NOTEARS graph, and only the first is charged for it. To time NOTEARS or TACTIC in full, run it into an empty store.
+  - TACTIC's time leaves out its NOTEARS seed graph, so add that of NOTEARS. A store computes that graph once, so NOTEARS must be timed in a store that does not hold it yet.
+  - The methods were not all timed in one sitting, so only large differences mean anything.

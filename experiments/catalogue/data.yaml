@@ -53,6 +53,8 @@ stress_with_gaps:
              data.source.family=limiting]
   instances: 80
 
+known_effects: {label: Known effects, overrides: data=known_effects}
+
 tuebingen_pairs:
   label: Tübingen pairs
   overrides: data=tuebingen

@@ -3,6 +3,7 @@
 import math
 import re
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -77,7 +78,7 @@ class StoredResults:
             return own.minus(self.measure(row, column.minus, scores_unfinished))
         name, values, remarks = column.value or row.value, [], []
         records = self.records(row, column)
-        of_cell = OF_CELL[name](records) if name in OF_CELL and records else None
+        of_cell = _derived(OF_CELL[name], records) if name in OF_CELL and records else None
         for run in self.runs(row, column):
             value, remark = None, run.remark
             if run.finished:
@@ -166,10 +167,18 @@ def _why_unfinished(record: Record) -> str:
 
 def _value(record: Record, job: Job | None, name: str) -> float | None:
     if name in OF_RECORD:
-        return OF_RECORD[name](record)
+        return _derived(OF_RECORD[name], record)
     if name in OF_JOB and job is not None:
-        return OF_JOB[name](job)
+        return _derived(OF_JOB[name], job)
     return record.metrics[name] if name in record.metrics else record.figures().get(name)
+
+
+def _derived(compute: Callable[[Any], float], source: object) -> float | None:
+    """Return a derived value, or None if the method has not recorded what it is derived from."""
+    try:
+        return compute(source)
+    except KeyError:
+        return None
 
 
 def _digest_without_revisions(settings: Any) -> str:

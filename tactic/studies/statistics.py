@@ -11,7 +11,7 @@ from scipy import stats
 from tactic.arrays import Floats
 
 RATES = {"auroc", "auprc", "f1", "accuracy", "precision", "recall", "coverage"}
-DISTANCES = {"shd", "sid", "error"}
+DISTANCES = {"shd", "sid", "error", "rmse"}
 NEGLIGIBLE = 1.0
 """A gain whose whole interval lies under this many points is too small to count."""
 Verdict = Literal["holds", "does not hold", "undecided"]

@@ -125,7 +125,9 @@ class _Grid:
         if not (is_rate(metric) or is_distance(metric)):
             return None, None
         choose = max if is_rate(metric) else min
-        ours = [_shown(cell, metric) for row in rows if (cell := self._measure(row, column)).runs]
+        cells = [self._measure(row, column) for row in rows]
+        # A mean over only some of the instances is not comparable with the others.
+        ours = [_shown(cell, metric) for cell in cells if cell.runs == len(cell.planned)]
         theirs = [float(_published(row.published(index))[0]) for row in rows if row.published(index)]
         return choose(ours) if len(ours) > 1 else None, choose(theirs) if len(theirs) > 1 else None
 

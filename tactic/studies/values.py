@@ -1,6 +1,7 @@
 """The values that a definition can show besides the figures that a record holds."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from statistics import fmean
 
 import numpy as np
@@ -21,9 +22,10 @@ def score_at_one(record: Record) -> float:
     return figures["diagnostic.ad"] - figures["diagnostic.sparsity"]
 
 
-def seconds_without_compiling(record: Record) -> float:
-    """Return the job's time less JAX's compiling, which a process pays only once."""
-    return record.seconds["total"] - record.seconds.get("compile", 0)
+def own_seconds(record: Record) -> float:
+    """Return the job's time less what jobs share, which is JAX's compiling and TACTIC's seed graph."""
+    shared = ["compile", "seed"] if "seed_method" in record.settings["method"] else ["compile"]
+    return record.seconds["total"] - sum(record.seconds.get(stage, 0) for stage in shared)
 
 
 def confident_recall(record: Record) -> float:
@@ -65,13 +67,18 @@ def weighted_direction_accuracy(records: Sequence[Record]) -> float:
     return fmean(right, [record.instance["weight"] for record in records])
 
 
+def effect_rmse(records: Sequence[Record], metric: str = "effect_squared_error") -> float:
+    """Return the RMSE of all the records' effects, in hundredths of the outcome's standard deviation."""
+    return 100 * fmean(record.metrics[metric] for record in records) ** 0.5
+
+
 def _scores(record: Record) -> Floats:
     return np.array(record.scores, dtype=np.float64)
 
 
 OF_RECORD: dict[str, Callable[[Record], float]] = {
     "score_at_one": score_at_one,
-    "seconds_without_compiling": seconds_without_compiling,
+    "own_seconds": own_seconds,
     "confident_recall": confident_recall,
     "true_direction_score": true_direction_score,
     "reverse_direction_score": reverse_direction_score,
@@ -80,5 +87,7 @@ OF_JOB: dict[str, Callable[[Job], float]] = {"true_graph_ad": true_graph_ad}
 OF_CELL: dict[str, Callable[[Sequence[Record]], float]] = {
     "pooled_calibration_error": pooled_calibration_error,
     "weighted_direction_accuracy": weighted_direction_accuracy,
+    "effect_rmse": effect_rmse,
+    "graph_effect_rmse": partial(effect_rmse, metric="graph_effect_squared_error"),
 }
 """Each of these is one number for all the instances of a cell, so it has no deviation or interval."""

@@ -212,6 +212,14 @@ def test_the_row_of_scm_v0_says_why_it_is_empty_without_any_failure_record(grid_
     )
 
 
+def test_a_derived_value_that_a_method_cannot_give_is_reported_as_missing(grid_jobs, tmp_path):
+    text = "{columns: [rff_g_er], panels: [{rows: [{method: pc, value: score_at_one}]}]}"
+    assert (
+        "[a] A run has no score_at_one."
+        in own_table(grid_jobs, tmp_path, text, lambda job: {})["own.md"].decode()
+    )
+
+
 def test_pairs_count_by_their_weight(grid_jobs):
     [pairs] = load_experiments(["plus_tuebingen"])
     row, column = pairs.rows[-1], replace(pairs.columns[0], at_most=2)

@@ -50,7 +50,10 @@ def _search(part: SubFigure, run: Record, description: str) -> None:
         label, first = f"The K = {refine['graphs']} training graphs", max(steps - refine["graphs"], 0)
         trace.axvspan(first, steps, color=ORANGE, alpha=0.3, linewidth=0, label=label)
         trace.legend(loc="lower center")
-    trace.set(title="(b) Stochastic refinement", xlabel="Step", ylabel="Score", xlim=(-steps / 100, steps))
+    title = (
+        "(b) Stochastic refinement" if refine["chains"] == 1 else "(b) Stochastic refinement: the first chain"
+    )
+    trace.set(title=title, xlabel="Step", ylabel="Score", xlim=(-steps / 100, steps))
     names = {FOUND: "True edge", FALSE: "False edge", MISSED: "Missed edge"}
     handles = [Patch(color=colour, label=name) for colour, name in names.items()]
     key.legend(handles=handles, loc="center", title=description, alignment="left")
