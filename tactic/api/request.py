@@ -168,9 +168,9 @@ def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method, str | 
 
 
 def _check_redundancy(table: Table, knowledge: Knowledge, redundancy: Redundancy) -> None:
-    reasons = {column: f"{quoted(table.names[column])} {why}" for column, why in redundancy.set_aside.items()}
-    if len(redundancy.kept) < 2:
+    reasons = {at: f"{quoted(table.names[at])} {redundancy.set_aside[at]}" for at in redundancy.isolated}
+    if table.d - len(redundancy.isolated) < 2:
         raise InputError(f"a graph needs two columns that vary on their own, but {listed(reasons.values())}")
-    for column in redundancy.isolated:
+    for column, reason in reasons.items():
         if knowledge.required[column].any() or knowledge.required[:, column].any():
-            raise InputError(f"{reasons[column]}, so it cannot have the edge that your knowledge requires")
+            raise InputError(f"{reason}, so it cannot have the edge that your knowledge requires")

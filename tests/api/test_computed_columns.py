@@ -88,3 +88,9 @@ def test_a_cause_among_shares_keeps_its_link_whichever_it_is(causes):
         frame[cause.upper()] = frame[cause] / 10 + rng.normal(size=N)
     edges = edges_of(frame, method="pc", overrides=["method.alpha=0.001"])
     assert links(edges) == {frozenset((cause, cause.upper())) for cause in causes}
+
+
+def test_a_column_and_its_conversion_are_a_graph():
+    celsius = np.random.default_rng(0).normal(20, 5, N).round(1)
+    edges = edges_of(pd.DataFrame({"c": celsius, "f": (1.8 * celsius + 32).round(1)}))
+    assert edges["basis"].to_dict() == {("c", "f"): "assumed"}

@@ -48,6 +48,7 @@ FORMULAS = {
         lambda f: (0.3 * f.height + 0.7 * f.pre).round(1),
         "is a weighted sum of 'height', 'pre', rounded",
     ),
+    "map": (lambda f: ((f.pre + 2 * f.post) / 3).round(), "is a weighted sum of 'pre', 'post', rounded"),
     "bmi": (
         lambda f: (1e4 * f.weight / f.height**2).round(1),
         "is proportional to 'weight' / 'height'^2, rounded",

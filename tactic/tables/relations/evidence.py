@@ -11,15 +11,17 @@ from tactic.tables.relations.regression import correlations, standardise_cells
 from tactic.tables.relations.rounding import resolution
 from tactic.tables.relations.search import Relation
 
-CLEAR_LEAD = 3.0
+CLEAR_LEAD = 3.5
 """A column that leads another by this much evidence is taken for the computed one without a second look."""
 _RESULT_WORD = re.compile(
-    r"change|chg|diff(erence)?|delta|gain|loss|growth|improvement|increase|decrease|reduction|gap|profit|margin|"
-    r"net|balance|surplus|deficit|remain(der|ing)|rest|ratio|per|pct|percent(age)?|share|fraction|proportion|"
-    r"bmi|density|product|interaction|minus|plus|calc(ulated)?|computed|derived"
+    r"change|chg|diff(erence)?|delta|gain|improvement|increase|decrease|reduction|profit|margin|surplus|deficit|"
+    r"remainder|ratio|bmi|interaction|non|minus|plus|calc(ulated)?|computed|derived"
 ).fullmatch
-_TOTAL_WORD = re.compile(r"(sub|grand)?total|tot|sum|overall|area|volume|amount").fullmatch
-_OTHER_WORD = re.compile(r"mean|avg|average|score|index|rate|speed|duration|range").fullmatch
+_TOTAL_WORD = re.compile(r"(sub|grand)?total|tot|sum|gross|overall|area|volume|amount|product").fullmatch
+_OTHER_WORD = re.compile(
+    r"mean|avg|average|score|index|rate|speed|duration|range|net|balance|loss|growth|gap|remaining|per|pct|"
+    r"percent(age)?|share|fraction|proportion|density"
+).fullmatch
 """These two kinds of word name a measurement almost as often as a result."""
 
 
@@ -31,7 +33,7 @@ def evidence_of_computing(relation: Relation, values: Floats, names: Sequence[st
     last, by_name = columns == columns.max(), _by_name([names[column] for column in columns], relation)
     if len(columns) == 2:
         return by_name + last * (1 + CLEAR_LEAD * relation.reproduced)
-    position = 1.7 * last + 0.3 * (columns == columns.min())
+    position = 2.0 * last + 0.3 * (columns == columns.min())
     block = values[:, columns]
     return (
         position + by_name + _by_form(relation) + _by_rounding(relation, block) + _by_values(relation, block)
@@ -53,7 +55,7 @@ def _by_name(names: list[str], relation: Relation) -> Floats:
         others = words[:place] + words[place + 1 :]
         telling = own - set.intersection(*others)
         if any(map(_RESULT_WORD, telling)) or all(other and other < own for other in others):
-            scores[place] = 6.0
+            scores[place] = 7.5
         elif any(map(_OTHER_WORD, telling)) or (
             any(map(_TOTAL_WORD, telling)) and _stands_alone(relation)[place]
         ):
@@ -67,7 +69,7 @@ def _by_form(relation: Relation) -> Floats:
     if relation.kind == "product":
         return 0.5 * opposed - 2.0 * (relation.simple & (np.abs(weights) > 1))
     is_mean = relation.simple and np.abs(weights).max() > 1
-    return opposed * (2.0 if len(weights) > 3 or is_mean else 0.5)
+    return opposed * (2.0 if is_mean or (relation.simple and len(weights) > 3) else 0.5)
 
 
 def _by_rounding(relation: Relation, block: Floats) -> Floats:
@@ -122,7 +124,7 @@ def describe(relation: Relation, computed: int, names: Sequence[str]) -> str:
         product = ("1" + "".join(powers)).removeprefix("1 * ")
         return f"is {'proportional to ' if relation.constant else ''}{product}{rounded}"
     others = listed(label for label, _ in terms)
-    if relation.simple and not relation.constant and (weights > 0).all():
+    if relation.simple and not relation.constant and (weights == weights[0]).all() and weights[0] > 0:
         return f"is the {'sum' if weights[0] == 1 else 'mean'} of {others}{rounded}"
     if relation.simple and not relation.constant and (np.abs(weights) == 1).all() and len(terms) < 6:
         signed = " ".join(f"{'+' if weight > 0 else '-'} {label}" for label, weight in terms)

@@ -202,11 +202,14 @@ class _Choice:
 
 
 def _obscurity(relation: Relation) -> int:
+    """Rank a relation: plain sums and products, means, powers and formulas, shares, and any other weights."""
     if not relation.simple:
-        return 3
+        return 4
     if relation.is_shares:
-        return 2
-    return int(relation.kind == "formula" or (relation.kind == "sum" and np.abs(relation.weights).max() > 1))
+        return 3
+    if relation.kind != "formula" and np.abs(relation.weights).max() == 1:
+        return 0
+    return 1 if relation.kind == "sum" else 2
 
 
 def _lead(evidence: Floats) -> float:

@@ -12,7 +12,7 @@ from tactic.tables.relations.rounding import rounding_errors
 
 _MISTYPED = 0.02
 """This share of the rows may break a relation whose weights are simple."""
-_FREE_WEIGHTS = 1e-3
+_FREE_WEIGHTS = 3e-3
 """A relation with any other weights, or between only two columns, may leave this much unexplained."""
 _ROUNDED_ROWS = 20
 """In fewer rows, coarse columns agree within their rounding by chance."""
@@ -71,7 +71,7 @@ def _linear_relations(kind: Literal["sum", "product"], values: Floats, errors: F
         columns = usable[places]
         whole = np.round(fitted / np.abs(fitted).min())
         sizes = np.sort(np.abs(whole))
-        is_mean = sizes[-2] == 1 and sizes[-1] == len(sizes) - 1 and abs(whole.sum()) < 0.5
+        is_mean = 2 * sizes[-1] == sizes.sum() and not whole.sum() and (sizes[-2] == 1 or sizes[-1] <= 5)
         simple = sizes[-1] <= 3 if kind == "product" else sizes[-1] == 1 or is_mean
         for weights in [whole, fitted] if simple else [fitted]:
             block = (values[:, columns], errors[:, columns])
@@ -111,8 +111,9 @@ def _checked(
     certainty = np.where(near, 1 / (np.square(errors).sum(axis=1) / 3 + floor**2), 0)
     constant, doubt = np.average(sums, weights=certainty), 3 / np.sqrt(certainty.sum())
     misses = np.abs(sums - constant)
-    slack = floor + min(doubt, 4 * misses[near].mean()) + (0 if simple else 0.2 * bounds)
-    fitting, allowed = misses <= bounds + slack, int(_MISTYPED * telling.min()) if simple else 0
+    # Fitted weights are a little off, and so is the constant unless the relation is exact.
+    slack, stretch = floor + min(doubt, 4 * misses[near].mean()), 1.0 if simple else 1.2
+    fitting, allowed = misses <= stretch * bounds + slack, int(_MISTYPED * telling.min()) if simple else 0
     if np.count_nonzero(~fitting) > allowed:
         return None
     unexplained = np.mean(misses[fitting] ** 2) / spread
@@ -122,7 +123,7 @@ def _checked(
         return None
     if unexplained > EXACT and len(terms) < len(weights) + (_ROUNDED_ROWS if simple else 2 * _ROUNDED_ROWS):
         return None
-    reproduced = np.count_nonzero(misses[:, None] > errors + np.reshape(slack, (-1, 1)), axis=0) <= allowed
+    reproduced = np.count_nonzero(misses[:, None] > stretch * errors + slack, axis=0) <= allowed
     constant = 0.0 if abs(constant) <= floor + doubt else float(constant)
     return Relation(kind, columns, weights, constant, simple, bool(unexplained < EXACT), reproduced)
 
