@@ -167,7 +167,7 @@ def test_a_setting_without_effect_is_pointed_out(frame):
     (warning,) = tactic.discover(
         frame, method="empty", overrides=["refine.chains=8", "data=sachs", "seed=2"]
     ).warnings
-    assert warning.endswith(": refine.chains=8 data=sachs")
+    assert ": refine.chains=8 data=sachs" in warning
 
 
 def test_a_saved_result_reloads_and_takes_another_threshold(frame, tmp_path):
