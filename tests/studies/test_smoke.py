@@ -76,7 +76,7 @@ def test_everything_runs_and_is_reported_again_with_the_downloads_or_without(tmp
 def test_the_experiments_compose_at_the_paper_scale():
     jobs = GridJobs(["scale=paper"]).all_jobs(load_experiments(["table3", "table6", "table9"]))
     sizes = {(job.choices["backbone"], job.method["backbone"].get("blocks")) for job in jobs}
-    assert sizes == {("avici", 16), ("deep_avici", 16), ("sicl", 12), ("pair", None)}
+    assert sizes == {("avici", 16), ("deep_avici", 16), ("sicl", 12)}
 
 
 @pytest.mark.parametrize("backbone", ["avici", "sicl"])
