@@ -15,6 +15,7 @@ class PartialCorrelation:
     threshold: float = 0.2
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Score each edge, and choose a DAG that obeys `knowledge`."""
         precision = np.linalg.pinv(np.corrcoef(table.values.T))
         scale, spread = np.sqrt(np.diag(precision)), table.values.std(axis=0)
         strength = np.minimum(np.abs(precision) / np.outer(scale, scale), 1)

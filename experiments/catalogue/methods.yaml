@@ -14,11 +14,11 @@ tactic:
   label: TACTIC (NOTEARS)
   overrides: method=tactic
   note: &departures Our TACTIC departs from the paper's text in three ways. It searches with 20 chains, draws noise of the fitted scale, and averages its network's log-odds with those of the edge frequency, which is the share of the searched graphs that have the edge.
-tactic_random: {label: TACTIC (random), overrides: method=tactic seed_method=random, note: *departures}
-tactic_dense: {label: TACTIC (NOTEARS-s), overrides: method=tactic refine.sparsity=0, note: *departures}
+tactic_random: {label: TACTIC (random), overrides: +experiment=random_seed, note: *departures}
+tactic_dense: {label: TACTIC (NOTEARS-s), overrides: +experiment=no_sparsity, note: *departures}
 as_written:
   label: TACTIC (NOTEARS), as written
-  overrides: method=tactic refine.chains=1 generate.noise=unit method.frequency_weight=0
+  overrides: +experiment=as_written
   note: As written, TACTIC has one chain and N(0, 1) noise, and its answer is the network's alone.
 checkpoint:
   label: Our pretrained AVICI, static
@@ -30,7 +30,7 @@ stand_in:
   note: The stand-in takes the place of scm-v0. It is a network of our pair backbone that was pretrained on RFF mechanisms alone, and is not trained at test time.
 tactic_stand_in:
   label: TACTIC (NOTEARS), from the stand-in
-  overrides: method=tactic backbone=pair init=stand_in generate.noise=unit train.steps=50 train.learning_rate=0.0003 method.frequency_weight=0
+  overrides: +experiment=stand_in
   note: From a pair network, TACTIC searches with 20 chains and draws N(0, 1) noise, and its answer is the network's alone.
 tactic_plus:
   label: TACTIC+

@@ -65,6 +65,7 @@ class Generation:
         check_at_least(10, "generate", max_rows=self.max_rows)
 
     def __call__(self, fits: Fits, graphs: Bools, rng: np.random.Generator) -> Floats:
+        """Return one data set for each of the (K, d, d) graphs, as (K, rows, d)."""
         return sample_datasets(fits, graphs, min(len(fits.data), self.max_rows), self.noise, rng)
 
 

@@ -38,6 +38,7 @@ class PosteriorTactic(Method):
         check_at_least(10, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Search among the static network's candidates, and fine-tune the network on the graphs found."""
         clock, values = Stopwatch(), table.values
         with clock.stage("compile"):
             backbone, network, warnings = starting_network(self.backbone, self.init, rng)

@@ -40,6 +40,7 @@ class Pretrained(Method):
         check_at_least(10, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Read the table with the checkpoint, and choose a graph that obeys `knowledge`."""
         clock = Stopwatch()
         backbone, network, warnings = starting_network(self.backbone, self._checkpoint(), rng)
         probabilities = predict_table(backbone, network, table, self.max_rows, rng, clock)
@@ -72,6 +73,7 @@ class PretrainedAvici(Method):
         check_at_least(10, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Read the table with the authors' network, which cannot obey any knowledge."""
         refuse_knowledge("Pretrained AVICI", knowledge)
         clock = Stopwatch()
         backbone, network = import_avici(self.checkpoint, like=Avici())

@@ -22,6 +22,7 @@ class EdgeListFile(Method):
     revision: ClassVar[int] = 1
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Read the graph, whose nodes must be the table's columns."""
         from tactic.reading.edge_list import read_edge_list
 
         graph = read_edge_list(self.path, table.names)

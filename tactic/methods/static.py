@@ -98,6 +98,7 @@ class Static(Method):
         return StaticTraining(sources, self.instances, self.held_out, self.backbone, self.plateau, self.seed)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Read the table with the network, after training it if no other job has done so."""
         clock, training = Stopwatch(), self.training(table.d)
         with workspace("static", training) as folder, clock.stage("train"):
             network, curves = training.network_in(folder)

@@ -35,6 +35,7 @@ class Supergraphs:
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
     ) -> Refined:
+        """Return supergraphs of `seed`. Their score is the AD alone."""
         drawn = [self._grown(seed, knowledge.allowed, rng) for _ in range(1 if self.fixed else self.graphs)]
         graphs = np.stack(drawn * self.graphs if self.fixed else drawn)
         ad = np.array(list(map(JointScore(alignment, len(seed), sparsity=0.0), graphs)))
@@ -80,6 +81,7 @@ class SupergraphStudy(Method):
             raise InputError("the supergraph study needs method.extra_edges >= 0 and method.graphs >= 1")
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Refuse to run, since only `with_truth` gives a method that can."""
         raise InputError("method=supergraph starts from the true graph, so only `tactic run` can use it")
 
     def with_truth(self, truth: Bools) -> Tactic:

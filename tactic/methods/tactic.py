@@ -64,6 +64,7 @@ class Tactic(Method):
             raise InputError(f"method.frequency_weight must be from 0 to 1, not {self.frequency_weight}")
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        """Run the three stages, and apply the trained network to the table."""
         # A stream for each stage, so that changing a later stage leaves the earlier ones as they were.
         seed_rng, refine_rng, generate_rng, train_rng = rng.spawn(4)
         clock = Stopwatch()

@@ -41,7 +41,8 @@ class Refiner(Protocol):
 
     def __call__(
         self, seed: Bools, alignment: NodeAlignment, knowledge: Knowledge, rng: np.random.Generator
-    ) -> Refined: ...
+    ) -> Refined:
+        """Return the training graphs, which obey `knowledge` as the DAG `seed` does."""
 
 
 class _Chain(NamedTuple):

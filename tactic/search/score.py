@@ -18,7 +18,8 @@ NodeAlignment: TypeAlias = Callable[[int, tuple[int, ...]], float]
 class Alignment(Protocol):
     """An AD variant measures how well a node's parents explain it. It is a frozen dataclass of settings."""
 
-    def __call__(self, fits: Fits) -> NodeAlignment: ...
+    def __call__(self, fits: Fits) -> NodeAlignment:
+        """Return the function that scores a node's parents by these fits."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class JointScore:
         self._aligned, self._d, self._sparsity = functools.cache(node_alignment), d, sparsity
 
     def __call__(self, graph: Bools) -> float:
+        """Return the score of the (d, d) graph."""
         return self.alignment(graph) - self._sparsity * edge_count(graph)
 
     def alignment(self, graph: Bools) -> float:

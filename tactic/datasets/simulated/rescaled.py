@@ -23,6 +23,7 @@ class Rescaled:
             raise InputError(f"data.factor must be a positive number, not {self.factor}")
 
     def __call__(self, rng: np.random.Generator) -> Instance:
+        """Draw an instance from the source, and rescale its table."""
         instance = self.source(rng)
         table = instance.table
         factors = [self.factor if kind == "continuous" else 1.0 for kind in table.kinds]

@@ -30,6 +30,7 @@ class Dense(eqx.Module):
         return cls(jax.nn.initializers.he_uniform()(key, (inputs, outputs)), jnp.zeros(outputs))
 
     def __call__(self, z: jax.Array) -> jax.Array:
+        """Map (..., inputs) to (..., outputs)."""
         flat = affine(z.reshape(-1, z.shape[-1]), self.weight, self.bias)
         return flat.reshape(*z.shape[:-1], -1)
 
@@ -58,6 +59,7 @@ class NormedDense(eqx.Module):
         self.norm, self.dense = Norm(len(dense.weight)), dense
 
     def __call__(self, normalised: jax.Array) -> jax.Array:
+        """Map normalised (..., inputs) to (..., outputs)."""
         weight, bias = self.dense.weight, self.dense.bias
         return Dense(self.norm.scale[:, None] * weight, self.norm.offset @ weight + bias)(normalised)
 

@@ -63,6 +63,7 @@ class Joined(eqx.Module):
         self.output = Dense.normal(keys[2], hidden, outputs)
 
     def __call__(self, left: jax.Array, right: jax.Array) -> jax.Array:
+        """Join two features whose leading axes broadcast against each other."""
         return self.output(jax.nn.relu(self.left(left) + self.right(right)))
 
 
