@@ -5,6 +5,7 @@
 It runs on test seeds, and writes results/effects/checks.csv.
 """
 
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -60,8 +61,9 @@ def counts(source: DataSource, seed: int) -> dict[str, int]:
 
 def main() -> None:
     """Count for each kind of table, and store and print the counts."""
+    seeds = count()  # Sources that shared a seed would share much of their graph and noise.
     totals = {
-        kind: pd.DataFrame(counts(source, seed) for source in sources for seed in range(GRAPHS)).sum()
+        kind: pd.DataFrame(counts(source, next(seeds)) for source in sources for _ in range(GRAPHS)).sum()
         for kind, sources in SOURCES.items()
     }
     table = pd.DataFrame(totals).T.astype(int)

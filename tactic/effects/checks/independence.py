@@ -25,6 +25,8 @@ LEAST_ROWS = 20
 _ROWS_PER_TERM, _MOST_TERMS = 4, 160
 _DETERMINED = 1e-4
 """A function is not tested if the given columns leave less than this share of its variance."""
+_MISFIT = 0.015
+"""So much correlation is put down to errors in the regressions, which more rows would not remove."""
 _EXTREME = 4.0
 """Residuals are clipped at this many standard deviations, so that no single row decides."""
 
@@ -99,7 +101,7 @@ def _test(table: Table) -> tuple[float, float]:
     variance = (first * first / unfitted[:, None]).T @ (second * second)
     # A rare level that by chance never meets the other's has small products, but no small variance.
     variance = np.maximum(variance, table.n / 2)
-    largest = (covariance / np.sqrt(variance)).max()
+    largest = ((covariance - _MISFIT * table.n) / np.sqrt(variance)).max()
     return min(float(covariance.max()) / table.n, 1.0), min(float(2 * ndtr(-largest)) * variance.size, 1.0)
 
 
