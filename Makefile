@@ -6,7 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test lint install
 
 demo: install
-	$(BIN)/tactic run mechanism=linear noise=uniform graph.edges_per_node=1.5 split=validation \
+	$(BIN)/tactic run method=tactic split=validation \
 		store=outputs/store out=outputs/demo wandb.mode=disabled
 
 test: install

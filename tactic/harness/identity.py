@@ -22,19 +22,20 @@ REVISION, CODE = "_revision_", "_code_"
 
 @dataclass(frozen=True)
 class Identity:
-    """Identifies one method or data source. Only `code` holds a location on this machine."""
+    """An identity tells one method or data source from all others. Only `code` holds a local path."""
 
     shown: dict[str, Any]
     """The settings with revisions, and each file as its name and digest."""
     settings_digest: str
+    """The digest of the settings, in the spelling that keys have always had."""
     files_digest: str
-    """Of the files that the parts list in `input_files()`, such as shipped weights."""
+    """The digest of the files that the parts list in `input_files()`, such as shipped weights."""
     code: dict[str, Code]
-    """Of the plug-ins, by `_target_`."""
+    """The code of the plug-ins, by `_target_`."""
 
     @classmethod
     def of(cls, settings: dict[str, Any], where: str) -> Self:
-        """Building the part also checks its settings, before any job has started."""
+        """Identify the part with these settings. Building it also checks them, before any job starts."""
         code = load_code(settings)
         part = build_callable(settings, where)
         try:
@@ -50,19 +51,22 @@ class Identity:
 
     @property
     def reads_files(self) -> bool:
+        """Tell whether the part lists any input file."""
         return self.files_digest != digest([])
 
 
 def digest(value: Any) -> str:
-    """Of plain data, dataclasses and arrays."""
+    """Return a short digest of plain data, dataclasses and arrays."""
     return hashlib.sha256(json.dumps(_plain(value), sort_keys=True).encode()).hexdigest()[:20]
 
 
 def revision_of(target: Any) -> int:
+    """Return the number that a part's class raises whenever its output changes."""
     return getattr(target, "revision", 0)
 
 
 def _portable(settings: Any, files: list[Path], code: dict[str, Code], named: bool) -> Any:
+    """Add each part's revision and code to the settings, and put each file's content in place of its path."""
     if isinstance(settings, list):
         return [_portable(item, files, code, named) for item in settings]
     if not isinstance(settings, dict):

@@ -45,7 +45,7 @@ def note_current(store: Store, jobs: Iterable[Job]) -> None:
 
 
 class Outdated:
-    """Answers for the records of one store. It imports no part that it can judge without."""
+    """This tells which records of one store are outdated."""
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._notes = folder, _read_notes(folder)
@@ -53,7 +53,10 @@ class Outdated:
         self._version = functools.cache(self._current_version)
 
     def __call__(self, record: Record) -> bool:
-        return any(self._changed(record.settings[key], record.files.get(key)) for key in ("method", "data"))
+        """Tell whether the record's parts or files have changed since it was made."""
+        return record.has_earlier_imputation or any(
+            self._changed(record.settings[key], record.files.get(key)) for key in ("method", "data")
+        )
 
     def _changed(self, shown: dict[str, Any], files: str | None) -> bool:
         question = repr(shown), files
@@ -68,7 +71,7 @@ class Outdated:
         return self._answers[question]
 
     def _current_version(self, target: str, by_code: bool) -> tuple[int, str | None] | None:
-        """A part's revision and the digest of its code, or None if it has gone."""
+        """Return a part's revision and the digest of its code, or None if it has gone."""
         if note := self._notes["code"].get(target):
             try:
                 paths = [self._folder / note["folder"] / name for name in note["files"]]

@@ -20,7 +20,7 @@ _WORDS = {bool: "true or false", int: "a whole number", float: "a number", str: 
 
 
 def build(settings: Any, where: str) -> Any:
-    """Plain data -> the same, with each mapping that has a `_target_` built. `where` names it in errors."""
+    """Build each mapping in the plain `settings` that has a `_target_`. `where` names them in errors."""
     if isinstance(settings, list):
         return [build(item, where) for item in settings]
     if not isinstance(settings, dict):
@@ -41,7 +41,7 @@ def build(settings: Any, where: str) -> Any:
 
 
 def build_callable(settings: Any, where: str) -> Any:
-    """A method or a data source."""
+    """Build a method or a data source."""
     part = build(settings, where)
     if not callable(part):
         raise InputError(f"{where} needs a _target_ that names a class with a __call__ method")
@@ -49,7 +49,7 @@ def build_callable(settings: Any, where: str) -> Any:
 
 
 def parts_in(settings: Any) -> Iterator[dict[str, Any]]:
-    """Each mapping that has a `_target_`, at any depth."""
+    """Yield each mapping that has a `_target_`, at any depth."""
     if isinstance(settings, dict) and "_target_" in settings:
         yield settings
     if isinstance(settings, dict | list):
@@ -80,7 +80,7 @@ def find_target(name: str) -> Any:
 
 
 def checked(value: Any, kind: Any, where: str) -> Any:
-    """`value` as the type `kind`. Types that a YAML file cannot spell are not checked."""
+    """Return `value` as the type `kind`. Types that a YAML file cannot spell are not checked."""
     try:
         return _convert(value, kind)
     except TypeError:

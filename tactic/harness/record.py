@@ -23,6 +23,8 @@ FORMAT_VERSION = 3
 """Later formats only added fields and respelled the names of parts, which `as_current` translates."""
 TRACE_POINTS, TRACE_CHAINS = 50, 4
 GENERATED_ROWS = 200
+EARLIER_IMPUTATION = "filled from similar rows"
+"""These words are in a warning of each record for which the second release filled gaps for a baseline."""
 _UNSAID = (("chosen_by", "edge"), ("details", False))
 Status = Literal["finished", "failed", "timed_out", "unavailable"]
 
@@ -134,6 +136,14 @@ class Record:
             with suppress(InputError):  # A setting may be called `names` too.
                 return cls.parse(head.rstrip(b", \n") + b"}", source)
         return cls.parse(content, source)
+
+    @property
+    def has_earlier_imputation(self) -> bool:
+        """Tell whether the method got its gaps filled in a way that has since been replaced.
+
+        That step belongs to no part, so no `revision` in the job's key can say so.
+        """
+        return any(EARLIER_IMPUTATION in warning for warning in self.warnings)
 
     def encode(self) -> bytes:
         """Write one line for each field, so that `head` and `git diff` show something useful."""

@@ -24,12 +24,14 @@ from tactic.harness.record import Record
 
 FINISHED, UNFINISHED, PACK = "jobs", "failures", "packed.jsonl.gz"
 SHARED_VERSION = 1
-"""Of the stages and trainings."""
+"""The version of the shared stages and trainings. Raising it makes jobs compute them again."""
 Parser: TypeAlias = Callable[[bytes, object], Record]
 
 
 @dataclass(frozen=True)
 class Store:
+    """A store holds the records of finished and unfinished jobs, and the work that jobs share."""
+
     folder: Path
     rerun: str | None = None
     """Shared work counts only if it was done under this name, if one is given."""
@@ -38,7 +40,7 @@ class Store:
 
     @classmethod
     def shared_by(cls, job: Job) -> "Store":
-        """The store as the job's method sees it."""
+        """Return the store as the job's method sees it."""
         digests = sorted({code.digest for code in job.method_identity.code.values()})
         return cls(job.store, job.rerun, tuple(digests))
 
@@ -53,13 +55,16 @@ class Store:
             raise InputError(f"cannot use {self.folder} as the store: it is not writable")
 
     def result(self, job: Job) -> Record | None:
-        """The job's record, if it has finished and holds all that the job asks for."""
+        """Return the job's record, if it has finished, is current, and holds all that the job asks for."""
         if not self._counts(job.key, job.rerun):
             return None
         record = _read(self._result_path(job)) or self._packed().get(job.key)
-        return record if record and record.details >= job.details else None
+        if record is None or record.has_earlier_imputation or (job.details and not record.details):
+            return None
+        return record
 
     def save(self, job: Job, record: Record) -> None:
+        """Store the job's record, in place of any earlier failure."""
         path = self._result_path(job) if record.status == "finished" else self._failure_path(job)
         try:
             self._failure_path(job).unlink(missing_ok=True)
@@ -70,13 +75,13 @@ class Store:
             raise InputError(f"cannot write to the store {self.folder}: {error.strerror}") from error
 
     def records(self, brief: bool = False) -> Iterator[Record]:
-        """With `brief`, they may lack their graphs, scores and traces."""
+        """Yield every record. With `brief`, they may lack their graphs, scores and traces."""
         parse = Record.parse_brief if brief else Record.parse
         yield from self._finished(parse)
         yield from self._loose(UNFINISHED, parse)
 
     def pack(self) -> int:
-        """Move the finished records into one file, a quarter of their size. Returns their number."""
+        """Move the finished records into one file, a quarter of their size. Return their number."""
         with self.lock(PACK):
             records = {record.key: record for record in self._finished()}
             # Like settings side by side compress best.
@@ -88,11 +93,11 @@ class Store:
         return len(records)
 
     def lock(self, name: str) -> BaseFileLock:
-        """The system releases it when its holder dies, so a killed sweep leaves nothing to clear."""
+        """Return the lock of this name. The system releases it when its holder dies."""
         return FileLock(self.scratch("locks") / f"{name}.lock")
 
     def stage(self, name: str, settings: object, values: Floats, compute: Callable[[], Floats]) -> Floats:
-        """A shared stage: computed by the first job that needs it, while the others wait."""
+        """Return a shared stage. The first job that needs it computes it, while the others wait."""
         stem = f"{name}-{digest([SHARED_VERSION, settings, values, *self.code])}"
         path = self.scratch("stages") / f"{stem}.npy"
         with self.lock(stem):
@@ -107,7 +112,7 @@ class Store:
 
     @contextmanager
     def workspace(self, name: str, settings: object) -> Iterator[Path]:
-        """The folder of a shared training: the first job that needs it works there, while the others wait."""
+        """Hold the folder of a shared training, in which one job works while the others wait."""
         path = self.workspace_path(name, settings)
         self.scratch(path.parent.name)
         with self.lock(path.name):
@@ -117,10 +122,11 @@ class Store:
             yield path
 
     def workspace_path(self, name: str, settings: object) -> Path:
+        """Return the folder of a shared training, without taking its lock."""
         return self.folder / "trainings" / f"{name}-{digest([SHARED_VERSION, settings, *self.code])}"
 
     def scratch(self, name: str) -> Path:
-        """A subfolder that git ignores: it holds no record."""
+        """Return a subfolder that holds no record, and that git ignores."""
         folder = self.folder / name
         if not (folder / ".gitignore").exists():
             write_atomically(folder / ".gitignore", b"*\n")

@@ -57,4 +57,4 @@ def _completed(table: Table) -> tuple[Table, str]:
     if incomplete.mean() <= SMALL_LOSS and np.ptp(rest.values, axis=0).all():
         return rest, f"{incomplete.sum():,} of {table.n:,} rows were dropped"
     cells = counted(int(gaps.sum()), "gap")
-    return filled_in(table), f"it got {cells} filled from similar rows, and takes those guesses for data"
+    return filled_in(table), f"it got {cells} filled in by imputation, and takes those guesses for data"

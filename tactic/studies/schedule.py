@@ -14,6 +14,8 @@ FIXED_COLUMNS = {"sachs": 11, "syntren": 20, "asia": 8, "cancer": 5, "earthquake
 
 @dataclass(frozen=True, eq=False)
 class EstimatedJob:
+    """This is a job that has yet to run, with a guess at its time."""
+
     job: Job
     seconds: float
 
@@ -46,6 +48,7 @@ def _cost(by_backbone: Mapping[str | None, float], backbone: str | None, d: int)
 
 
 def duration(seconds: float) -> str:
+    """Write a time in seconds, minutes or hours."""
     if seconds < 100:
         return f"{seconds:.2g} s"
     return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"

@@ -70,6 +70,15 @@ def test_a_finished_job_is_still_stored(name, capsys):
     assert capsys.readouterr().out.startswith("stored")
 
 
+def test_a_baseline_whose_gaps_were_filled_in_the_earlier_way_runs_again():
+    job = "run method=spearman data=gaps data.source.d=4 data.source.n=60 wandb.mode=disabled store=filled"
+    before = tactic.load_results("filled", matrices=True)
+    assert before.outdated.item() and main(job.split()) == 0
+    after = tactic.load_results("filled", matrices=True)
+    assert after.key.equals(before.key) and not after.outdated.item()
+    assert not np.array_equal(after.scores.item(), before.scores.item())
+
+
 def test_a_folder_of_weights_with_its_calibration_gives_the_same_scores():
     def scores(store):
         return tactic.load_results(store, matrices=True).query("method == 'tactic_plus'").scores.item()

@@ -59,5 +59,6 @@ if __name__ == "__main__":
     command(f"discover table.csv --out result {reading} --knowledge knowledge.yaml bootstrap=2")
     write_weights()
     write_store()
-    for scratch in ("weights/work", "store/locks", "store/stages", "plugin/__pycache__"):
+    command("run method=spearman data=gaps data.source.d=4 data.source.n=60 wandb.mode=disabled store=filled")
+    for scratch in ("weights/work", "filled/locks", "store/locks", "store/stages", "plugin/__pycache__"):
         shutil.rmtree(scratch, ignore_errors=True)

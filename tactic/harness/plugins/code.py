@@ -20,26 +20,30 @@ from tactic.harness.plugins.importing import Source, is_served, serve
 
 @dataclass(frozen=True)
 class Code:
-    """A job carries it, so an edit during a sweep does not reach the workers."""
+    """This is a plug-in's source. A job carries it, so an edit during a sweep does not reach the workers."""
 
     folder: Path
     sources: dict[str, Source]
 
     @property
     def files(self) -> list[str]:
+        """List the source files, relative to the folder."""
         return sorted(source.path.relative_to(self.folder).as_posix() for source in self.sources.values())
 
     @property
     def digest(self) -> str:
+        """Return the digest of the source, which enters the job's key."""
         ordered = sorted(self.sources.values(), key=lambda source: source.path.as_posix())
         return code_digest(source.text for source in ordered)
 
     def install(self) -> None:
+        """Make imports in this process give this source."""
         add_to_path(self.folder)
         serve(self.sources)
 
 
 def code_digest(texts: Iterable[bytes]) -> str:
+    """Return one digest of several files' contents, whatever their line ends."""
     return hashlib.sha256(b"\0".join(texts).replace(b"\r\n", b"\n")).hexdigest()[:20]
 
 
@@ -54,13 +58,13 @@ def load_code(settings: Any) -> dict[str, Code]:
 
 
 def build_part(settings: Any, where: str) -> Any:
-    """The part that `settings` describe, from the code as it is now."""
+    """Build the part that `settings` describe, from the code as it is now."""
     load_code(settings)
     return build_callable(settings, where)
 
 
 def _read(target: str) -> Code | None:
-    """None for an installed library, and for a class on PYTHONPATH that keeps its own `revision`."""
+    """Read a part's code, unless it is installed, or is on PYTHONPATH and keeps its own `revision`."""
     importlib.invalidate_caches()
     module, plugins = target.rpartition(".")[0], folder_in_use()
     folder = _folder_of(module)
@@ -86,7 +90,7 @@ def _read(target: str) -> Code | None:
 
 
 def _folder_of(module: str) -> Path | None:
-    """The folder from which Python would import the module's top-level package."""
+    """Return the folder from which Python would import the module's top-level package."""
     package = module.partition(".")[0]
     try:
         spec = (PathFinder.find_spec(package) if is_served(package) else None) or find_spec(package)
@@ -116,7 +120,7 @@ def _source(path: Path) -> Source:
 
 
 def _imports(module: str, source: Source) -> Iterator[str]:
-    """Every name that may be an imported module, those inside functions too."""
+    """Yield every name that may be an imported module, even inside functions."""
     try:
         tree = ast.parse(source.text, source.path)
     except (SyntaxError, ValueError) as error:

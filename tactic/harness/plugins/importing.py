@@ -1,6 +1,7 @@
 """Import a plug-in's modules from given source texts, so that the code that runs is the code in the key.
 
 Python's own import would keep a module that has been edited since, and trusts bytecode by size and second.
+Importing from a copy of the folder would not do either: a plug-in may find its data files by `__file__`.
 """
 
 import sys
@@ -14,6 +15,8 @@ from types import CodeType
 
 @dataclass(frozen=True)
 class Source:
+    """A source is a module's text as it was read from its path."""
+
     path: Path
     text: bytes
 
@@ -46,6 +49,7 @@ def serve(sources: Mapping[str, Source]) -> None:
 
 
 def is_served(package: str) -> bool:
+    """Tell whether any module of this top-level package is served."""
     return any(name.partition(".")[0] == package for name in _served)
 
 
