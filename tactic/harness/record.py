@@ -80,7 +80,8 @@ class Record:
         if instance.effects:
             from tactic.effects.total.scores import effect_metrics  # It imports scikit-learn.
 
-            metrics |= effect_metrics(instance, np.array(scores), method_rng(job.split, job.seed))
+            rng = method_rng(job.split, job.seed)
+            metrics |= effect_metrics(instance, np.array(scores), rng, found.graph)
         searched, generated = [], []
         if job.details and found.searched is not None:
             searched = [_rows(graph) for graph in found.searched]

@@ -79,7 +79,7 @@ def test_a_setting_that_a_part_gained_leaves_its_stored_jobs_current(monkeypatch
 def test_the_brief_table_is_the_whole_one_without_its_matrices(run):
     run(), run("+method.names=[a]")
     brief, whole = (tactic.load_results("store", matrices=matrices) for matrices in (False, True))
-    assert brief.equals(whole.drop(columns=["names", "scores", "chosen", "truth", "confounded"]))
+    assert brief.equals(whole.drop(columns=["names", "scores", "chosen", "truth", "confounded", "curves"]))
     assert brief.auroc.notna().tolist() == [True, True]
 
 
@@ -181,7 +181,7 @@ def test_rounding_keeps_confident_scores_apart():
     assert (np.argsort(stored.scores, axis=None) == np.argsort(scores, axis=None)).all()
 
 
-@pytest.mark.parametrize(("content", "message"), [('{"format_version": 3}', "upgrade"), ("[", "delete it")])
+@pytest.mark.parametrize(("content", "message"), [('{"format_version": 4}', "upgrade"), ("[", "delete it")])
 def test_a_newer_or_damaged_record_is_refused_and_kept(run, capsys, content, message):
     run()
     [path] = Path("store/jobs").iterdir()

@@ -29,7 +29,7 @@ sys.exit(main())
 
 
 def results(store):
-    frame = tactic.load_results(store, matrices=True).drop(columns=["store", "seconds.total"])
+    frame = tactic.load_results(store, matrices=True).drop(columns=["store", "seconds.total", "curves"])
     return frame.assign(
         **{
             name: frame[name].map(lambda x: x.tolist())
