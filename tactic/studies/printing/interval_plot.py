@@ -77,7 +77,7 @@ def interval_plot(
 def overlay_plot(panels: Mapping[tuple[str, str], Mapping[str, pd.Series]]) -> dict[str, bytes]:
     """Draw named curves over each other. Each panel is given by the labels of its two axes."""
     names = dict.fromkeys(name for curves in panels.values() for name in curves)
-    styles = {
+    styles: dict[str, dict] = {
         name: {"color": COLOURS[i % len(COLOURS)], "linestyle": DASHES[i // len(COLOURS) % len(DASHES)]}
         for i, name in enumerate(names)
     }
