@@ -40,7 +40,7 @@ def _rows(store: Path, matrices: bool) -> Iterator[dict[str, Any]]:
     known: dict[str, tuple[dict[str, Any], bool]] = {}
     for record in Store(store).records(brief=not matrices):
         # Most jobs differ from another only in their seed.
-        alike = repr([record.settings | {"seed": None}, record.files])
+        alike = repr([record.settings | {"seed": None}, record.files, record.has_earlier_imputation])
         if alike not in known:
             known[alike] = _flattened(record.settings, ""), is_outdated(record)
         settings, outdated = known[alike]
