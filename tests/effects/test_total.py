@@ -184,3 +184,10 @@ def test_a_cause_that_is_computed_from_earlier_columns_is_refused(rng):
     z1, z2, y = rng.normal(size=(3, 200))
     with pytest.raises(InputError, match="'x' is fixed by what comes before it"):
         ask(table_of(z1=z1, z2=z2, x=z1 + z2, y=y + z1), {"z1 x": 1, "z2 x": 1}, TIERS)
+
+
+def test_a_level_that_only_extreme_rows_have_is_continued_parallel_to_the_other(rng):
+    z, noise, y = rng.normal(size=(3, 12_000))
+    x = z + noise > 2.8
+    found = ask(table_of(x=x, z=z, y=x + 2 * z + 0.3 * y), knowledge=TIERS).contrasts[0].effect
+    assert near(found, 1, 0.12)

@@ -111,22 +111,19 @@ def _expected_outcomes(
 ) -> Floats:
     """Predict the (n, levels) outcomes from the `known` rows, by ridge regression and then by trees.
 
-    A level with enough rows has a regression of its own. The others share the slopes of all rows.
+    A level with enough rows gets slopes of its own, which are shrunk towards those of all rows. So where it
+    has no rows, its outcome runs parallel to the others'.
     """
     joined, indicators = features(terms), np.eye(levels.max() + 1)
-    expected = np.zeros((len(levels), len(indicators)))
-    common = np.bincount(levels[known], minlength=len(indicators)) >= _ROWS_FOR_OWN_SLOPES
-    for level in np.flatnonzero(common):
-        own = known[levels[known] == level]
-        expected[:, level] = ridge(joined[own], outcome[own])(joined)
 
     def with_level(columns: Floats, level: int | Ints) -> Floats:
         return np.hstack([_LEVEL_SCALE * indicators[np.broadcast_to(level, len(columns))], columns])
 
-    if not common.all():
-        shared = ridge(with_level(joined, levels)[known], outcome[known])
-        for level in np.flatnonzero(~common).tolist():
-            expected[:, level] = shared(with_level(joined, level))
+    shared = ridge(with_level(joined, levels)[known], outcome[known])
+    expected = np.column_stack([shared(with_level(joined, level)) for level in range(len(indicators))])
+    for level in np.flatnonzero(np.bincount(levels[known]) >= _ROWS_FOR_OWN_SLOPES):
+        own = known[levels[known] == level]
+        expected[:, level] += ridge(joined[own], outcome[own] - expected[own, level])(joined)
     left = outcome[known] - expected[known, levels[known]]
     trees = boosted_trees(with_level(terms.straight, levels)[known], left, rng)
     return expected + np.column_stack(
