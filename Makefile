@@ -6,8 +6,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test lint install
 
 demo: install
-	$(BIN)/tactic run method=tactic split=validation \
-		store=outputs/store out=outputs/demo wandb.mode=disabled
+	$(BIN)/tactic run method=tactic store=outputs/store out=outputs/demo wandb.mode=disabled
 
 test: install
 	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
