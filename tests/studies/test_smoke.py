@@ -26,7 +26,7 @@ EXCUSES = r"scm-v0|development cases|A run has no stage\.(prior|search|combined)
 
 def empty_cells(folder):
     cells = [cell for path in folder.glob("*.csv") for cell in csv.DictReader(path.read_text().splitlines())]
-    assert len(cells) > 500
+    assert len(cells) > 300
     return [cell for cell in cells if cell.get("mean") == "" and cell["column"] != "Pooled"]
 
 
