@@ -12,7 +12,7 @@ from tactic.tables.names import printable
 
 Entry: TypeAlias = dict[str, float | str]
 # A LaTeX float cannot break across pages, so a longer table becomes several: one for each panel.
-LINES_A_PAGE = 44
+LINES_A_PAGE, LETTERS_A_LINE = 48, 200
 _LATEX = {
     "\\": r"\textbackslash{}",
     "~": r"\textasciitilde{}",
@@ -109,11 +109,12 @@ class TextTable:
 
     def latex(self) -> str:
         """Write the table as LaTeX floats, which need booktabs and, for letters such as ą, T1 fonts."""
-        is_long = sum(len(block.lines) for block in self.blocks) > LINES_A_PAGE
+        room = max(LINES_A_PAGE - len(" ".join(self.notes)) // LETTERS_A_LINE, 1)
+        is_long = sum(len(block.lines) + bool(block.title) for block in self.blocks) > room
         pages = [
-            [Block(block.title, block.lines[start : start + LINES_A_PAGE])]
+            [Block(block.title, block.lines[start : start + room])]
             for block in self.blocks
-            for start in range(0, len(block.lines), LINES_A_PAGE)
+            for start in range(0, len(block.lines), room)
         ]
         groups = pages if is_long else [self.blocks]
         return "\n".join(self._float(blocks, first=index == 0) for index, blocks in enumerate(groups))
