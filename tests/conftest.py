@@ -1,4 +1,6 @@
 import os
+from contextlib import suppress
+from importlib import import_module
 from importlib.metadata import version
 
 import pytest
@@ -12,6 +14,10 @@ if version("jaxlib").startswith("0.10."):
     os.environ.setdefault(
         "XLA_FLAGS", "--xla_cpu_use_fusion_emitters=false --xla_backend_optimization_level=1"
     )
+
+# Importing submitit resets logging, at which JAX's logger would close the stream that pytest captures.
+with suppress(ImportError):
+    import_module("submitit")
 
 
 @pytest.fixture
