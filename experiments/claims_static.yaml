@@ -17,6 +17,7 @@ panels:
   - title: SiCL backbone, skeleton AUROC
     overrides: backbone=sicl backbone.target=skeleton
     value: skeleton_auroc
+    instances: 30
     rows: *shifts
 notes:
   - Each model was trained once, so an interval covers the test instances and not the luck of the training.

@@ -2,6 +2,7 @@ title: Skeleton AUROC of static SiCL under shift
 kind: static_table
 row_heading: Training
 columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshev_g_sf]
+instances: 30
 undecided_below: 80
 panels:
   - overrides: backbone=sicl backbone.target=skeleton
