@@ -6,6 +6,7 @@ import pickle
 import shutil
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -112,6 +113,18 @@ def test_scm_v0_comes_from_the_hub(folder, monkeypatch):
     assert (scores("scm-v0") == scores(folder)).all()
     monkeypatch.delattr("huggingface_hub.hf_hub_download")
     assert PretrainedAvici().input_files() == []
+
+
+def test_a_refused_download_is_not_blamed_on_the_connection(monkeypatch):
+    def refuse(*arguments, **options):
+        refusal = OSError("403 Forbidden")
+        refusal.response = SimpleNamespace(status_code=403)
+        raise FileNotFoundError("Please check your connection") from refusal
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", refuse)
+    with pytest.raises(UnavailableError, match=r"refused .* \(HTTP 403\)") as caught:
+        scores("scm-v0")
+    assert "connection" not in str(caught.value)
 
 
 def test_without_weights_the_method_is_unavailable(tmp_path, monkeypatch):

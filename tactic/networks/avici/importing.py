@@ -44,6 +44,13 @@ def _download() -> list[Path]:
     try:
         return [Path(hf_hub_download(HUB_REPOSITORY, name, subfolder=HUB_MODEL)) for name in HUB_FILES]
     except Exception as error:  # The hub's errors share no base class with those of its HTTP client.
+        # The library words a refusal as a fault of the connection, and keeps the real answer as the cause.
+        response = getattr(error.__cause__ or error, "response", None)
+        if (status := getattr(response, "status_code", None)) in (401, 403, 404):
+            raise UnavailableError(
+                f"Hugging Face refused AVICI's {HUB_MODEL} weights (HTTP {status}): "
+                f"use a network or an account that may read them, {advice}"
+            ) from error
         cause = (str(error).strip().splitlines() or [type(error).__name__])[0]
         raise UnavailableError(
             f"cannot download AVICI's {HUB_MODEL} weights from Hugging Face ({cause}): try again, {advice}"
