@@ -10,7 +10,7 @@ from tactic.networks.avici.kernels import affine, normalise
     ("ours", "plain", "shapes"),
     [
         (affine, lambda x, weight, bias: x @ weight + bias[None], [(7, 3), (3, 5), (5,)]),
-        (normalise, lambda z: jax.nn.standardize(z, epsilon=1e-5, algorithm="stable"), [(2, 4, 6)]),
+        (normalise, lambda z: jax.nn.standardize(z, epsilon=1e-5), [(2, 4, 6)]),
     ],
 )
 def test_values_and_gradients_are_those_that_jax_derives(ours, plain, shapes):
