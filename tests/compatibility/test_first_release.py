@@ -12,6 +12,11 @@ from tactic.cli.main import main
 RELEASE = "first_release"
 JOBS = yaml.safe_load((Path(__file__).parent / RELEASE / "jobs.yaml").read_text())
 STORED = JOBS["packed"] | JOBS["loose"]
+UPGRADES = {
+    "sicl": "backbone.blocks=4 backbone.pair_width=8 backbone.pair_hidden=16 backbone.rows=64 "
+    "backbone.pooling=max"
+}
+"""What the changelog says to add, for the jobs whose defaults have changed."""
 RUN = "run hydra.searchpath=[file://plugin/conf] wandb.mode=disabled data.d=4 data.n=60"
 
 
@@ -64,7 +69,7 @@ def test_the_store_loads_as_it_did():
 
 @pytest.mark.parametrize("name", STORED)
 def test_a_finished_job_is_still_stored(name, capsys):
-    assert run(f"{STORED[name]} --dry-run") == 0
+    assert run(f"{STORED[name]} {UPGRADES.get(name, '')} --dry-run") == 0
     state, key, *_ = capsys.readouterr().out.split()
     assert state == "stored" and not tactic.load_results("store").set_index("key").outdated[key]
 

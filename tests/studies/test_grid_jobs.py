@@ -23,7 +23,7 @@ def cell(name, row, column, *overrides):
         (("table11", 0, 0), "method=pc data=asia seed=range(10)"),
         (
             ("table6", 3, 1),
-            "method=static shift=mechanism backbone=sicl backbone.target=skeleton graph=sf seed=range(10)",
+            "method=static shift=mechanism backbone=sicl backbone.target=skeleton graph=sf seed=range(30)",
         ),
     ],
 )

@@ -63,7 +63,9 @@ def level_chances(terms: Terms, levels: Ints, splits: Sequence[Sequence[Fold]]) 
     joined = features(terms).clip(-_EXTREME, _EXTREME)
 
     def cross_fitted(strength: float, split: Sequence[Fold]) -> Floats:
-        model = LogisticRegression(C=strength, solver="newton-cg", tol=1e-3)
+        model = LogisticRegression(solver="newton-cg", tol=1e-3)
+        # scikit-learn 1.10, which Python 3.11 cannot have, replaces C by its inverse.
+        model.set_params(**({"alpha": 1 / strength} if "alpha" in model.get_params() else {"C": strength}))
         chances = np.zeros((len(levels), levels.max() + 1))
         for known, wanted in split:
             model.fit(joined[known], levels[known])
