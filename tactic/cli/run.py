@@ -92,7 +92,6 @@ class _Command:
         print(describe_job(outcome))
         if self.out is not None:
             _write_files(outcome, self.out)
-            print(f"Files: {self.out}")
         return 0
 
 
@@ -122,12 +121,14 @@ def _output_folder(batch: Batch) -> Path | None:
 def _write_files(outcome: Outcome, out: Path) -> None:
     from tactic.outputs.findings import Findings
     from tactic.outputs.result_folder import write_outputs
+    from tactic.outputs.summary import describe_files
 
     job, record = outcome.job, outcome.record
     instance = job.instance()
     run = {"config": _config(job), **record.environment}
     found = outcome.discovery or record.discovery()
     write_outputs(Findings.of(instance.table, found, truth=instance.truth, run=run, source=job.label), out)
+    print(describe_files(out))
 
 
 def _config(job: Job) -> dict[str, Any]:

@@ -49,9 +49,9 @@ class JobMaker:
             count = checked(resolved(cfg, "instances"), int, "instances")
             check_at_least(1, instances=count)
             first, cases = checked(resolved(cfg, "seed"), int, "seed"), _matching_cases(cfg)
-            for case in cases or [None]:
+            for of_case in [{CASE_NAME: case} for case in cases] or [{}]:
                 for seed in range(first, first + count):
-                    changes: dict[str, Any] = {} if case is None else {CASE_NAME: case}
+                    changes: dict[str, Any] = dict(of_case)
                     if count > 1:
                         changes["seed"] = seed
                     yield self._changed_job(cfg, swept, changes)

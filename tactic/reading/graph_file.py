@@ -70,7 +70,7 @@ def read_graph(
     edges = np.zeros((len(columns) + len(hidden),) * 2, dtype=bool)
     for start, end in graph.edges():
         edges[nodes[start], nodes[end]] = True
-    _refuse_cycle(edges, [*(names[column] for column in columns), *map(name_of, hidden)], source)
+    _refuse_cycle(edges, [*(names[int(column)] for column in columns), *map(name_of, hidden)], source)
     return UserGraph(columns, edges, source)
 
 

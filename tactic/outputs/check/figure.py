@@ -1,5 +1,7 @@
 """A user's graph, with the verdict on each edge and the dependences that it leaves unexplained."""
 
+from collections.abc import Mapping
+
 from tactic.effects.checks.review import Review
 from tactic.outputs.drawing import style
 from tactic.outputs.drawing.canvas import Box, Stroke
@@ -29,7 +31,7 @@ def draw_check(review: Review) -> Picture:
     reversed_edges = [pair for pair, stroke in edges.items() if stroke == _STROKES["reversed"]]
     by_interest = [*boxes, *(end for pair in [*violations, *reversed_edges, *edges] for end in pair)]
     shown = list(dict.fromkeys([*by_interest, *range(len(review.names))]))[:_MOST_COLUMNS]
-    others = {
+    others: dict[str, Stroke | Box] = {
         "unexplained dependence": _UNEXPLAINED,
         "hidden cause": HIDDEN_ARC,
         "unexplained shift": _SHIFTED,
@@ -40,7 +42,9 @@ def draw_check(review: Review) -> Picture:
         remarks.append(f"The strongest {len(violations)} of {len(review.violations)} dependences are shown.")
     if len(shown) < len(review.names):
         remarks.append(f"{len(shown)} of {len(review.names):,} columns are shown.")
-    legend = [{words: mark for words, mark in row.items() if mark in used} for row in (_STROKES, others)]
-    return for_print(
-        draw_marked_graph(review.names, strokes, boxes, [*legend, dict.fromkeys(remarks)], shown)
-    )
+    legend: list[Mapping[str, Stroke | Box | None]] = [
+        {words: stroke for words, stroke in _STROKES.items() if stroke in used},
+        {words: mark for words, mark in others.items() if mark in used},
+        dict.fromkeys(remarks),
+    ]
+    return for_print(draw_marked_graph(review.names, strokes, boxes, legend, shown))

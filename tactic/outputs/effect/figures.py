@@ -1,6 +1,7 @@
 """The two figures of an effect: the estimate or curve with its band, and the graph that it rests on."""
 
 import textwrap
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -141,7 +142,7 @@ def draw_adjustment(answer: Answer) -> Picture:
     remarks = [] if _order_is_sure(answer) else ["Supposing that the cause comes before the outcome."]
     if len(shown) < len(columns):
         remarks.append(f"The nearest {len(shown)} of {len(columns)} columns are shown.")
-    legend = [
+    legend: list[Mapping[str, Stroke | Box | None]] = [
         kinds,
         {words: stroke for words, stroke in lines.items() if stroke in used},
         dict.fromkeys(remarks),
