@@ -13,6 +13,7 @@ panels:
       - {method: iid, minus: {method: mixed}, label: Component-mixed}
   - title: Pair backbone
     overrides: backbone=pair
+    instances: 30
     rows: *shifts
   - title: SiCL backbone, skeleton AUROC
     overrides: backbone=sicl backbone.target=skeleton

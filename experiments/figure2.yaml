@@ -15,6 +15,7 @@ panels:
       - {method: mixed}
   - title: Pair backbone
     overrides: backbone=pair
+    instances: 30
     rows: *shifts
 notes:
   - AVICI's training waits eight epochs for a gain, and the pair backbone's three.
