@@ -1,12 +1,11 @@
 """Where an effect or a check came from: the table as it was read, and the discovery behind it."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
 from tactic.outputs.findings import Findings
-from tactic.outputs.provenance import provenance
+from tactic.outputs.provenance import as_json_data, provenance
 
 
 @dataclass(frozen=True)
@@ -25,9 +24,5 @@ class Origin:
 
     def record(self) -> dict[str, Any]:
         """Return plain data for run.json."""
-        # JSON has no infinity, and a setting may be infinite.
-        config = json.loads(
-            json.dumps(self.config, default=str), parse_constant=lambda word: str(float(word))
-        )
         table = {"source": self.source, "table_notes": self.notes, "table_warnings": self.warnings}
-        return {**table, "config": config, **provenance()}
+        return {**table, "config": as_json_data(self.config), **provenance()}

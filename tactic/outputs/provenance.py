@@ -1,7 +1,9 @@
 """Which libraries and which device made a result."""
 
+import json
 import subprocess
 import sys
+from collections.abc import Mapping
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from platform import python_version
@@ -42,3 +44,8 @@ def _commit(folder: Path) -> str:
         return subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False).stdout.strip()
     except OSError:
         return ""
+
+
+def as_json_data(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Return settings as data that JSON can hold. It has no infinity, and a setting may be infinite."""
+    return json.loads(json.dumps(dict(settings), default=str), parse_constant=lambda word: str(float(word)))

@@ -1,7 +1,6 @@
 """The folder of one result: writing it, and reading it back."""
 
 import io
-import json
 import math
 import zipfile
 from collections.abc import Callable
@@ -19,6 +18,7 @@ from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.picture import draw_graph
 from tactic.outputs.findings import WIDE, Findings
 from tactic.outputs.folder import RECORD, FolderFormat, fingerprint
+from tactic.outputs.provenance import as_json_data
 from tactic.outputs.report.page import report_html
 from tactic.tables.table import Environments, Table
 
@@ -105,10 +105,7 @@ def _record(findings: Findings) -> dict[str, Any]:
         "diagnostics": {
             name: float(value) if math.isfinite(value) else None for name, value in found.diagnostics.items()
         },
-        # JSON has no infinity, and a setting may be infinite.
-        **json.loads(
-            json.dumps(dict(findings.run), default=str), parse_constant=lambda word: str(float(word))
-        ),
+        **as_json_data(findings.run),
     }
 
 
