@@ -8,8 +8,9 @@ unexport PYTHONDONTWRITEBYTECODE
 demo: install
 	$(BIN)/tactic run method=tactic store=outputs/store out=outputs/demo wandb.mode=disabled
 
+# The test workers have a core each, so further threads would only wait for one another.
 test: install
-	$(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --maxprocesses 4 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .
