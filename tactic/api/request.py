@@ -13,6 +13,7 @@ from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import method_settings
+from tactic.harness.overrides import key_of
 from tactic.harness.plugins.code import build_part
 from tactic.methods.discovery import Method, handled_by
 from tactic.methods.kept_columns import discover_with_redundancy, within_rows
@@ -154,7 +155,7 @@ def _with_knowledge(reading: Reading, source: Any) -> tuple[Reading, Knowledge]:
 
 def _configure(overrides: Sequence[str]) -> tuple[dict[str, Any], Method, str | None]:
     for override in overrides:
-        if (key := override.lstrip("+~").partition("=")[0].partition(".")[0]) in _RUN_ONLY:
+        if (key := key_of(override).partition(".")[0]) in _RUN_ONLY:
             raise InputError(
                 f"{key} is a setting of `tactic run`, and has no effect on the discovery of a table"
             )

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from hydra.core.utils import env_override
 
+from tactic.cli.run import DRY_RUN, SHOW
 from tactic.harness.application import run_application
 
 WITH_OVERRIDES = ("run", "pretrain")
@@ -20,7 +21,7 @@ def complete(arguments: list[str], commands: Iterable[str]) -> int:
     if not words or (len(words) == 1 and not line.endswith(" ")):
         print(*(name for name in commands if name.startswith("".join(words))), sep="\n")
     elif words[0] in WITH_OVERRIDES:
-        kept = [word for word in words[1:] if word not in ("--show", "--dry-run")]
+        kept = [word for word in words[1:] if word not in (SHOW, DRY_RUN)]
         rest = " ".join(["tactic", *kept]) + (" " if line.endswith(" ") else "")
         with env_override({"COMP_LINE": rest}):
             run_application(arguments, lambda batch: None)

@@ -47,8 +47,7 @@ def main(argv: list[str]) -> int:
         raise InputError("name what to reproduce, such as table4, figure2, all or FILE.yaml")
     grid_jobs = GridJobs([word for word in options.words if not is_definition(word)])
     jobs, cfg = grid_jobs.all_jobs(experiments), grid_jobs.cfg
-    on_slurm = cfg.hydra.runtime.choices["hydra/launcher"] == "submitit_slurm"
-    for warning in filter(None, [grid_jobs.warning(), None if on_slurm else cpu_cost_warning(jobs)]):
+    for warning in filter(None, [grid_jobs.warning(), cpu_cost_warning(jobs, cfg)]):
         print(f"tactic: warning: {warning}", file=sys.stderr)
     with hydra_values(cfg):
         store = jobs[0].store if jobs else folder_setting(cfg, "store")

@@ -44,7 +44,7 @@ def main(argv: list[str]) -> int:
 
 @dataclass
 class _Command:
-    """This handles the batches of jobs that Hydra sends, and keeps what the last words need."""
+    """This handles the batches of jobs that Hydra sends, and keeps their outcomes for the final summary."""
 
     show: bool
     dry_run: bool
@@ -56,8 +56,7 @@ class _Command:
         jobs, executor = batch.jobs, choose_executor(batch.cfg, batch.is_sweep)
         if self.first is None:
             self.first, self.out = batch, _output_folder(batch)
-            on_slurm = batch.cfg.hydra.runtime.choices["hydra/launcher"] == "submitit_slurm"
-            for warning in filter(None, [*batch.warnings, None if on_slurm else cpu_cost_warning(jobs)]):
+            for warning in filter(None, [*batch.warnings, cpu_cost_warning(jobs, batch.cfg)]):
                 print(f"tactic: warning: {warning}", file=sys.stderr)
             if self.show:
                 print(OmegaConf.to_yaml(_config(jobs[0])), end="")

@@ -2,18 +2,22 @@
 
 from collections.abc import Sequence
 
+from omegaconf import DictConfig
+
 from tactic.harness.job import Job
 from tactic.harness.running.machine import visible_gpus
 from tactic.harness.store import Store
 
 SECONDS_A_TABLE = 3.5
-"""One core's time for the full-size AVICI's gradient on a table of 200 rows and 10 columns."""
+"""This is a rough guess at one core's time for the full-size AVICI's gradient on a table of 10 columns."""
 STATIC_EPOCHS = 30
-"""About how many epochs a static training takes to reach its plateau."""
+"""This is a rough guess at the number of epochs that a static training takes to reach its plateau."""
 
 
-def cpu_cost_warning(jobs: Sequence[Job]) -> str | None:
-    """Say what the unfinished jobs at `scale=paper` will cost, unless this machine has a GPU."""
+def cpu_cost_warning(jobs: Sequence[Job], cfg: DictConfig) -> str | None:
+    """Say what the unfinished jobs at `scale=paper` will cost, unless they go to Slurm or to a GPU here."""
+    if cfg.hydra.runtime.choices["hydra/launcher"] == "submitit_slurm":
+        return None
     full_size = [job for job in jobs if job.choices.get("scale") == "paper" and _tables_trained_on(job)]
     waiting = [job for job in full_size if Store(job.store).result(job) is None]
     if not waiting or visible_gpus():
