@@ -42,16 +42,21 @@ class Instance:
     """The total effects that are known. Giving any asks for the metrics of effects."""
     knowledge: Knowledge | None = None
     """What any user would know of the order. Estimates of `effects` obey it, and no method sees it."""
+    lags: Bools | None = None
+    """(d, d, longest lag + 1): the delays, from 0, at which each true edge acts, if those are known."""
+    factors: Bools | None = None
+    """(factors, d): the columns of each hidden cause that drives many. `confounded` includes their pairs."""
 
     def shuffled(self, rng: np.random.Generator) -> Self:
         """Return the same instance with its columns in a random order, since many files list causes first."""
         order = rng.permutation(self.table.d)
-        matrices = {name: getattr(self, name) for name in ("truth", "known", "confounded")}
+        matrices = {name: getattr(self, name) for name in ("truth", "known", "confounded", "lags")}
         moved = {
             name: matrix[np.ix_(order, order)] for name, matrix in matrices.items() if matrix is not None
         }
         knowledge = self.knowledge and self.knowledge.select(order)
-        return replace(self, table=self.table.select(order), knowledge=knowledge, **moved)
+        factors = None if self.factors is None else self.factors[:, order]
+        return replace(self, table=self.table.select(order), knowledge=knowledge, factors=factors, **moved)
 
 
 class DataSource(Protocol):

@@ -17,6 +17,8 @@ class Knowledge:
     forbidden: Bools
     tiers: Floats | None = None
     """(d,): each column's tier from 1, or NaN for a column in none. `forbidden` already obeys them."""
+    exogenous: Bools | None = None
+    """(d,): the columns that nothing causes, not even a hidden cause. `forbidden` already obeys them."""
 
     @classmethod
     def none(cls, d: int) -> Self:
@@ -43,7 +45,8 @@ class Knowledge:
         """Return the knowledge about `nodes`, in that order."""
         block = np.ix_(nodes, nodes)
         tiers = None if self.tiers is None else self.tiers[nodes]
-        return type(self)(self.required[block], self.forbidden[block], tiers)
+        exogenous = None if self.exogenous is None else self.exogenous[nodes]
+        return type(self)(self.required[block], self.forbidden[block], tiers, exogenous)
 
     def impose(self, probabilities: Floats) -> Floats:
         """Set required edges to exactly 1, and impossible ones to exactly 0."""

@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, Protocol, runtime_checkable
 import numpy as np
 
 from tactic.arrays import Bools, Floats
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.input_files import ReadsFiles
 from tactic.tables.table import Table
@@ -41,13 +42,19 @@ class Discovery(Diagnostics):
     scores: Floats
     """(d, d) in [0, 1]: how strongly the method believes that the row's variable causes the column's."""
     graph: Bools
-    """(d, d): the chosen graph. Our methods give a DAG; a baseline's undirected edge goes both ways."""
+    """(d, d): the chosen graph. A baseline's undirected edge goes both ways. Our methods give a DAG, except
+    that the delayed edges of a series may form cycles.
+    """
     threshold: float = 0.5
     """The score above which edges were chosen."""
     chosen_by: Literal["edge", "link"] = field(default="edge", kw_only=True)
     """Whether `threshold` applies to each edge's score, or to the sum of a pair's two directions."""
     confounded: Floats | None = field(default=None, kw_only=True)
-    """(d, d), symmetric: the probability that a pair has a hidden common cause."""
+    """(d, d), symmetric: the probability that a pair has a hidden common cause, beyond the `factors`."""
+    factors: Floats | None = field(default=None, kw_only=True)
+    """(factors, d): for each hidden cause of many columns, the probability that it drives each column."""
+    delays: Delays | None = field(default=None, kw_only=True)
+    """The lags and the feedback, if the rows were read as a series."""
 
 
 class Method(ReadsFiles, Protocol):
@@ -63,6 +70,7 @@ class Method(ReadsFiles, Protocol):
     - "categories": unordered columns. Otherwise their levels are put in an order.
     - "missing": NaN in the values. Otherwise incomplete rows are dropped or filled.
     - "environments": rows from several conditions. Otherwise they are pooled.
+    - "subjects": several rows of each patient or run. Otherwise they are pooled.
     - "rows": rows that repeat or follow each other in time. Otherwise the user is warned of them.
     - "wide": more columns than the usual limit in `reading/limits.py`. Otherwise the table is refused.
     """

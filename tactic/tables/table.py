@@ -24,11 +24,23 @@ class Environments:
 
 
 @dataclass(frozen=True, eq=False)
+class Time:
+    """Time says when each row was taken, in steps, which are the usual distance between rows."""
+
+    of_row: Floats
+    """(n,): each row's time, from 0. It rises within a subject, and may skip steps or fall between them."""
+    step: float = 1.0
+    """The length of a step, in `unit`."""
+    unit: str = ""
+    """The singular of the table's own unit, such as "day". It is empty if the rows are only counted."""
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     """A table holds the rows that a method learns from. Methods get no constant column.
 
     A missing cell is NaN, and a category is its level's number, from 0. A method meets missing cells,
-    unordered columns and environments only if it lists them in its `handles`.
+    unordered columns, environments and subjects only if it lists them in its `handles`.
     """
 
     values: Floats
@@ -39,6 +51,16 @@ class Table:
     levels: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """The labels that 0, 1, ... stand for, by the name of each column that has labels."""
     environments: Environments | None = None
+    time: Time | None = None
+    """If the rows have times, they are in order of time within each subject."""
+    subjects: Ints | None = None
+    """(n,): the number of the patient, run or other unit that each row measures. Each one's rows lie
+    together. Their labels are not kept, so no output can show them.
+    """
+    serial: bool | None = None
+    """Whether the user has said that the rows follow each other in time. None leaves it to the method."""
+    max_lag: int | None = None
+    """The longest delay to look for, in steps. None leaves it to the method."""
 
     def __post_init__(self) -> None:
         if not self.kinds:
@@ -87,14 +109,19 @@ class Table:
         if environments is not None and environments.targets is not None:
             environments = replace(environments, targets=environments.targets[:, columns])
         levels = {name: self.levels[name] for name in names if name in self.levels}
-        return type(self)(
-            self.values[:, columns], names, tuple(self.kinds[i] for i in columns), levels, environments
+        values, kinds = self.values[:, columns], tuple(self.kinds[i] for i in columns)
+        return replace(
+            self, values=values, names=names, kinds=kinds, levels=levels, environments=environments
         )
 
     def select_rows(self, rows: Ints | Bools) -> Self:
-        """Return the table of these `rows`. Levels and environments keep their numbers, even if unused."""
+        """Return the table of these `rows`. Levels, environments and subjects keep their numbers."""
         environments = self.environments and replace(self.environments, of_row=self.environments.of_row[rows])
-        return replace(self, values=self.values[rows], environments=environments)
+        time = self.time and replace(self.time, of_row=self.time.of_row[rows])
+        subjects = None if self.subjects is None else self.subjects[rows]
+        return replace(
+            self, values=self.values[rows], environments=environments, time=time, subjects=subjects
+        )
 
 
 def two_valued(values: Floats) -> Bools:
