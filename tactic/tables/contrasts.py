@@ -94,5 +94,9 @@ def can_centre(groups: Ints) -> bool:
 
 def centred_within(values: Floats, groups: Ints) -> Floats:
     """Subtract from the (n, k) `values` the mean of each row's group."""
-    members = np.eye(groups.max() + 1)[groups]
-    return values - (members.T @ values / np.maximum(members.sum(axis=0), 1)[:, None])[groups]
+    if not np.ptp(groups):
+        return values - values.mean(axis=0, keepdims=True, dtype=np.float64)
+    _, codes, sizes = np.unique(groups, return_inverse=True, return_counts=True)
+    in_order = values[np.argsort(codes, kind="stable")]
+    sums = np.add.reduceat(in_order, np.cumsum(sizes) - sizes, axis=0, dtype=np.float64)
+    return values - (sums / sizes[:, None])[codes]
