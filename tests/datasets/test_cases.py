@@ -66,6 +66,21 @@ def test_a_graph_is_complete_unless_absent_edges_are_listed_or_it_says_so(tmp_pa
     assert draw(Case(tmp_path, "a", environments=False)).table.environments is None
 
 
+def test_a_series_keeps_its_rows_in_order_with_their_subjects_and_lags(tmp_path):
+    data = "a,subject,b,c\n1,z,5,2\n3,z,4,2\n2,10,7,1\n0,10,1,3\n"
+    case = write(tmp_path, data=data, truth="cause,effect,lag\na,b,2\na,b,0\nb,a,1\nc,b,1\n")
+    for instance in (draw(case, seed) for seed in range(3)):
+        table, names = instance.table, instance.table.names
+        assert sorted(names) == ["a", "b", "c"] and table.subjects.tolist() == [0, 0, 1, 1]
+        assert table.values[:, names.index("a")].tolist() == [1, 3, 2, 0]
+        assert table.time is None and table.serial is None
+        lags = {(names[cause], names[effect], lag) for cause, effect, lag in np.argwhere(instance.lags)}
+        assert lags == {("a", "b", 2), ("a", "b", 0), ("b", "a", 1), ("c", "b", 1)}
+        assert (instance.lags.any(axis=2) == instance.truth).all()
+    plain = draw(write(tmp_path, "plain"))
+    assert plain.lags is None and plain.table.subjects is None
+
+
 def test_a_spreadsheets_csv_reads_like_a_clean_one(tmp_path):
     saved = "\ufeff" + DATA.replace(",", ", ").replace("\n", "\r\n") + ",,,,\r\n"
     clean, other = draw(write(tmp_path, "a")).table, draw(write(tmp_path, "b", saved)).table
@@ -87,6 +102,9 @@ def test_a_spreadsheets_csv_reads_like_a_clean_one(tmp_path):
         ({"data": DATA.replace("1.5", "inf")}, "'dose' holds an infinite"),
         ({"data": DATA.replace("2,drug", "2,")}, "blank cell"),
         ({"data": "a,b\n<0.1,0\n" + "".join(f"{x},{x}\n" for x in range(40))}, "'<0.1' is not a number"),
+        ({"data": "subject,a,b\nx,1,2\ny,2,1\nx,3,3\n"}, "data row 3 returns to an earlier subject"),
+        ({"data": "subject,a,b\nx,1,2\n,2,1\n"}, "'subject' has a blank cell"),
+        ({"truth": "cause,effect,lag\ndose,pain,-1\n"}, "whole number"),
         ({"truth": None}, "no truth.csv"),
         ({"truth": "cause,effect\ndoze,pain\n"}, "doze"),
         ({"absent": "cause,effect\ndose,pain\n"}, "in both"),

@@ -9,13 +9,13 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from tactic.arrays import Floats
+from tactic.arrays import Bools, Floats, Ints
 from tactic.datasets.instance import Among, KnownEffect
 from tactic.errors import InputError
 from tactic.tables.names import NameIndex, quoted
 from tactic.tables.table import Environments, Kind, Table
 
-ENVIRONMENT = "environment"
+ENVIRONMENT, SUBJECT = "environment", "subject"
 NO_NUMBER = ["NA", "NaN", "nan"]
 """Missing among numbers, as R and NumPy write it. Among words they are labels."""
 MOST_LABELS = 30
@@ -26,19 +26,21 @@ def read_case_table(path: Path) -> Table:
     """Read a CSV file of numbers and labels, in which only blanks are missing."""
     where = f"{path.parent.name}/{path.name}"
     cells = _cells(path, where)
+    for name in (ENVIRONMENT, SUBJECT):
+        if name in cells and cells[name].isna().any():
+            raise InputError(f"{where}: the column {name!r} has a blank cell")
     environments = None
     if ENVIRONMENT in cells:
         of_row, labels = pd.factorize(cells.pop(ENVIRONMENT), sort=True)
-        if of_row.min() < 0:
-            raise InputError(f"{where}: the column {ENVIRONMENT!r} has a blank cell")
         environments = Environments(of_row, tuple(labels))
+    subjects = _subjects(cells.pop(SUBJECT), where) if SUBJECT in cells else None
     if cells.shape[1] < 2:
         raise InputError(f"{where} needs at least two columns, with commas between them")
     columns = {name: _column(cells[name], f"{where}, column {quoted(name)}") for name in cells}
     levels = {name: labels for name, (_, labels) in columns.items() if labels}
     kinds = tuple(_kind(labels) for _, labels in columns.values())
     values = np.column_stack([values for values, _ in columns.values()])
-    return Table(values, tuple(columns), kinds, levels, environments)
+    return Table(values, tuple(columns), kinds, levels, environments, subjects=subjects)
 
 
 def read_case_effects(path: Path, table: Table, among: Among) -> tuple[KnownEffect, ...]:
@@ -57,6 +59,20 @@ def read_case_effects(path: Path, table: Table, among: Among) -> tuple[KnownEffe
     return tuple(effects)
 
 
+def read_case_lags(path: Path, table: Table) -> Bools | None:
+    """Read the (d, d, longest + 1) lags of the true edges, if their file has a column for them."""
+    where, columns = f"{path.parent.name}/{path.name}", NameIndex(table.names)
+    if path.read_bytes().splitlines()[:1] != [b"cause,effect,lag"]:
+        return None
+    cells = _cells(path, where, least_rows=1)
+    if not cells["lag"].str.fullmatch(r"\d+").fillna(False).all():
+        raise InputError(f"{where}: each lag must be a whole number of steps")
+    lags = np.zeros((table.d, table.d, cells["lag"].astype(int).max() + 1), dtype=bool)
+    for cause, effect, lag in cells.itertuples(index=False):
+        lags[columns.place(cause, where), columns.place(effect, where), int(lag)] = True
+    return lags
+
+
 def _cells(path: Path, where: str, least_rows: int = 2) -> pd.DataFrame:
     """Read the text under each name, with NaN for a blank."""
     try:
@@ -70,6 +86,17 @@ def _cells(path: Path, where: str, least_rows: int = 2) -> pd.DataFrame:
     for place in np.flatnonzero(names.isna() | names.duplicated()):
         raise InputError(f"{where}: column {place + 1} needs a name of its own, or to be deleted")
     return rows.iloc[1:].set_axis(names.tolist(), axis=1)
+
+
+def _subjects(labels: pd.Series, where: str) -> Ints:
+    """Number the subjects in the order in which they first appear."""
+    numbers, _ = pd.factorize(labels)
+    for row in np.flatnonzero(np.diff(numbers) < 0):
+        raise InputError(
+            f"{where}: the rows of each {SUBJECT} must lie together, in order of time, but data row "
+            f"{row + 2} returns to an earlier {SUBJECT}"
+        )
+    return numbers
 
 
 def _column(cells: pd.Series, where: str) -> tuple[Floats, tuple[str, ...]]:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from tactic.datasets.instance import Among, Instance
-from tactic.datasets.real.case_table import ENVIRONMENT, read_case_effects, read_case_table
+from tactic.datasets.real.case_table import ENVIRONMENT, read_case_effects, read_case_lags, read_case_table
 from tactic.errors import InputError
 from tactic.reading.edge_list import read_edge_list
 from tactic.reading.knowledge.rules import Rules
@@ -69,6 +69,8 @@ class Case:
             raise InputError(f"the case {self.name!r} lists {edge} in both {TRUTH} and {ABSENT}")
         complete = TRUTH in files and about.get("complete", ABSENT not in files)
         instance = Instance(table, truth, ~np.eye(table.d, dtype=bool) if complete else truth | absent)
+        if TRUTH in files:
+            instance = replace(instance, lags=read_case_lags(self.folder / TRUTH, table))
         if EFFECTS in files:
             among: Among = "treated" if about.get("estimand") == "ATT" else "all"
             instance = replace(instance, effects=read_case_effects(self.folder / EFFECTS, table, among))
