@@ -1,8 +1,10 @@
 """A graph as a file with a row for each edge."""
 
+import math
 import re
 from collections.abc import Hashable, Sequence
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -22,8 +24,29 @@ _OTHER_MARK = re.compile(r"<-+|<-+>|-+|o-+[o>]|<-+o")
 Row = tuple[str, ...]
 
 
+class ListedEdge(NamedTuple):
+    """One row of an edge list. Its ends are places among the table's names."""
+
+    source: int
+    target: int
+    lag: int | None
+    """The delay in steps, or None if the row gives none."""
+
+
 def read_edge_list(path: Path | str, names: Sequence[str]) -> Bools:
-    """Read a (d, d) graph over `names`. The file may have any header or none, and further columns."""
+    """Read a (d, d) graph over `names`, which has an edge wherever the file has one at any lag."""
+    graph = np.zeros((len(names), len(names)), dtype=bool)
+    for edge in read_listed_edges(path, names):
+        graph[edge.source, edge.target] = True
+    return graph
+
+
+def read_listed_edges(path: Path | str, names: Sequence[str]) -> list[ListedEdge]:
+    """Read each row's edge. The file may have any header or none, and further columns.
+
+    A column headed `lag` gives the delays, and several rows may give one pair several. A delayed edge from a
+    column to itself is passed over, since any column of a series may follow its own past.
+    """
     text, index = read_text(Path(path)), NameIndex(names)
 
     def merit(rows: list[Row]) -> tuple[int, int]:
@@ -31,18 +54,40 @@ def read_edge_list(path: Path | str, names: Sequence[str]) -> Bools:
 
     split = max((split_rows(text, delimiter) for delimiter in DELIMITERS.values()), key=merit)
     rows = [(number, row) for number, row in enumerate(split, 1) if any(row) and not _is_comment(row, index)]
-    graph = np.zeros((len(names), len(names)), dtype=bool)
     if not rows:
-        return graph
+        return []
     source, target, has_header = _ends([row for _, row in rows], index)
+    headings = [heading.casefold() for heading in rows[0][1]] if has_header else []
+    lag_places = [
+        at for at, heading in enumerate(headings) if heading == "lag" and at not in (source, target)
+    ]
+    edges = []
     for number, row in rows[has_header:]:
         where = f"{path}, row {number}"
         if len(row) <= max(source, target):
             raise InputError(f"{where}: expected source,target but found {counted(len(row), 'field')}")
         for mark in filter(_OTHER_MARK.fullmatch, row[source + 1 : target]):
             raise InputError(f"{where}: {quoted(mark)} is no arrow from the first name to the second")
-        add_edge(graph, index, row[source], row[target], where)
-    return graph
+        lag = checked_lag(next((row[at] for at in lag_places if at < len(row)), None), where)
+        start, end = index.place(row[source], where), index.place(row[target], where)
+        if start != end:
+            edges.append(ListedEdge(start, end, lag))
+        elif not lag:
+            raise InputError(f"{where}: {quoted(row[source])} cannot cause itself, except with a lag")
+    return edges
+
+
+def checked_lag(given: Any, where: str) -> int | None:
+    """Return a lag as a whole number of steps, or None for a blank. `where` begins any message."""
+    if given is None or str(given).strip().casefold() in ("", "na", "nan", "<na>"):
+        return None
+    try:
+        lag = float(given)
+    except (TypeError, ValueError):
+        lag = math.nan
+    if not (lag >= 0 and lag.is_integer()):
+        raise InputError(f"{where}: a lag is a whole number of steps from 0, not {quoted(str(given))}")
+    return int(lag)
 
 
 def _is_comment(row: Row, index: NameIndex) -> bool:

@@ -14,7 +14,7 @@ import numpy as np
 from tactic.arrays import Bools, Ints
 from tactic.errors import InputError
 from tactic.reading.dagitty import parse_dagitty
-from tactic.reading.edge_list import read_edge_list
+from tactic.reading.edge_list import checked_lag, read_listed_edges
 from tactic.reading.sources.decoding import read_bytes, read_text
 from tactic.tables.names import NameIndex, name_of, quoted
 
@@ -24,14 +24,34 @@ _GML = re.compile(r"^\s*graph\s*\[", re.MULTILINE)
 
 @dataclass(frozen=True, eq=False)
 class UserGraph:
-    """A DAG whose first nodes are columns of the table, and whose others are hidden causes."""
+    """A graph whose first nodes are columns of the table, and whose others are hidden causes."""
 
     columns: Ints
     """The table's columns that are nodes, in the table's order."""
     edges: Bools
-    """(nodes, nodes)."""
+    """(nodes, nodes): the edges at any lag."""
+    lags: Mapping[tuple[int, int], tuple[int, ...]]
+    """The lags of those edges that state theirs, in steps. In a series, the others act at some lag."""
+    nodes: tuple[str, ...]
     source: str
     """What to call the graph."""
+
+    @property
+    def has_delays(self) -> bool:
+        """Whether some edge states a lag above 0."""
+        return any(map(any, self.lags.values()))
+
+    def refuse_cycle(self, series: bool) -> None:
+        """Raise an InputError for a cycle. In a `series`, only one of edges with lag 0 is impossible."""
+        instant = [edge for edge, lags in self.lags.items() if 0 in lags]
+        graph = nx.DiGraph(instant if series else np.argwhere(self.edges).tolist())
+        if not nx.is_directed_acyclic_graph(graph):
+            cycle = [start for start, _ in nx.find_cycle(graph)]
+            path = " -> ".join(quoted(self.nodes[node]) for node in [*cycle, cycle[0]])
+            raise InputError(
+                f"{self.source} has a cycle, {path}; remove or turn one of these edges, or give it a lag "
+                "above 0 if the rows are a series"
+            )
 
 
 def read_graph(
@@ -39,11 +59,12 @@ def read_graph(
     names: Sequence[str],
     left_out: Sequence[str] = (),
     labels: Mapping[str, Hashable] | None = None,
+    series: bool = False,
 ) -> UserGraph:
-    """Read a graph over the columns `names`, and refuse one with a cycle or an unknown name.
+    """Read a graph over the columns `names`, and refuse one with an unknown name or an impossible cycle.
 
     A list of edges cannot name a node without edges, so it is about every column. The other forms are about
-    the nodes that they name.
+    the nodes that they name. `series` says whether the rows may be a series, which a lag above 0 implies.
     """
     index, source = NameIndex([*names, *left_out], labels), "the graph"
     if isinstance(graph, str | os.PathLike):
@@ -68,13 +89,25 @@ def read_graph(
     nodes = {node: int(np.searchsorted(columns, place)) for node, place in places.items()}
     nodes |= {node: len(columns) + place for place, node in enumerate(hidden)}
     edges = np.zeros((len(columns) + len(hidden),) * 2, dtype=bool)
-    for start, end in graph.edges():
-        edges[nodes[start], nodes[end]] = True
-    _refuse_cycle(edges, [*(names[int(column)] for column in columns), *map(name_of, hidden)], source)
-    return UserGraph(columns, edges, source)
+    lags: dict[tuple[int, int], set[Any]] = {}
+    for start, end, given in graph.edges(data="lag"):
+        where = f"{source}, the edge {quoted(name_of(start))} -> {quoted(name_of(end))}"
+        for one in given if isinstance(given, list | tuple | set) else [given]:
+            lag, edge = checked_lag(one, where), (nodes[start], nodes[end])
+            if edge[0] == edge[1]:
+                if lag:
+                    continue  # any column of a series may follow its own past
+                lag = 0
+            edges[edge] = True
+            lags.setdefault(edge, set()).add(lag)
+    stated = {edge: tuple(sorted(found)) for edge, found in lags.items() if None not in found}
+    node_names = (*(names[int(column)] for column in columns), *map(name_of, hidden))
+    own = UserGraph(columns, edges, stated, node_names, source)
+    own.refuse_cycle(series or own.has_delays)
+    return own
 
 
-def _from_file(path: Path, names: Sequence[str]) -> nx.Graph | list[tuple[str, str]]:
+def _from_file(path: Path, names: Sequence[str]) -> nx.Graph | list[tuple[str, str, int | None]]:
     """Tell the file's format from its content."""
     content = read_bytes(path)
     try:
@@ -87,7 +120,7 @@ def _from_file(path: Path, names: Sequence[str]) -> nx.Graph | list[tuple[str, s
             return _by_label(nx.parse_gml(text, label=None), names)
     except (nx.NetworkXException, SyntaxError, ValueError, KeyError) as error:
         raise InputError(f"cannot read the graph in {path}: {error}") from error
-    return [(names[start], names[end]) for start, end in np.argwhere(read_edge_list(path, names))]
+    return [(names[start], names[end], lag) for start, end, lag in read_listed_edges(path, names)]
 
 
 def _by_label(graph: nx.Graph, names: Sequence[str]) -> nx.Graph:
@@ -103,24 +136,16 @@ def _by_label(graph: nx.Graph, names: Sequence[str]) -> nx.Graph:
     return nx.relabel_nodes(graph, renamed)
 
 
-def _from_pairs(pairs: Any) -> nx.DiGraph:
+def _from_pairs(pairs: Any) -> nx.MultiDiGraph:
     if {"source", "target"} <= set(getattr(pairs, "columns", ())):
-        pairs = zip(pairs["source"], pairs["target"], strict=True)
-    forms = "a DiGraph, a list of (source, target) pairs or the path of a file"
+        pairs = zip(*(pairs[name] for name in ("source", "target", "lag") if name in pairs), strict=True)
+    forms = "a DiGraph, a list of (source, target) or (source, target, lag), or the path of a file"
     if not isinstance(pairs, Iterable) or isinstance(pairs, Mapping) or hasattr(pairs, "columns"):
         raise InputError(f"the graph must be {forms}, not a {type(pairs).__name__}")
-    graph = nx.DiGraph()
+    graph = nx.MultiDiGraph()
     for pair in pairs:
-        is_pair = isinstance(pair, list | tuple | np.ndarray) and len(pair) == 2
-        if not is_pair or not all(isinstance(end, Hashable) and end is not None for end in pair):
+        is_pair = isinstance(pair, list | tuple | np.ndarray) and len(pair) in (2, 3)
+        if not is_pair or not all(isinstance(end, Hashable) and end is not None for end in pair[:2]):
             raise InputError(f"the graph must be {forms}, but it holds {reprlib.repr(pair)}")
-        graph.add_edge(*pair)
+        graph.add_edge(*pair[:2], lag=pair[2] if len(pair) == 3 else None)
     return graph
-
-
-def _refuse_cycle(edges: Bools, names: Sequence[str], source: str) -> None:
-    graph = nx.DiGraph(np.argwhere(edges).tolist())
-    if not nx.is_directed_acyclic_graph(graph):
-        cycle = [start for start, _ in nx.find_cycle(graph)]
-        path = " -> ".join(quoted(names[node]) for node in [*cycle, cycle[0]])
-        raise InputError(f"{source} has a cycle, {path}; remove or turn one of these edges")

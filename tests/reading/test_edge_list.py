@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from tactic.errors import InputError
-from tactic.reading.edge_list import read_edge_list
+from tactic.reading.edge_list import read_edge_list, read_listed_edges
 
 NAMES = ["gene 1", "=1+1", "é,"]
 
@@ -41,6 +41,12 @@ def test_names_that_end_in_numbers_do_not_make_spaces_the_delimiter(header, tmp_
     assert np.argwhere(graph).tolist() == [[0, 1], [1, 2]]
 
 
+def test_rows_give_a_pair_several_lags_or_none_and_own_pasts_are_passed_over(tmp_path):
+    (tmp_path / "edges.csv").write_text("cause,effect,Lag\na,b,1\na,b,3.0\nb,a,\na,a,1\nb,c\n")
+    listed = read_listed_edges(tmp_path / "edges.csv", ["a", "b", "c"])
+    assert listed == [(0, 1, 1), (0, 1, 3), (1, 0, None), (1, 2, None)]
+
+
 def test_a_header_alone_is_the_empty_graph(edges):
     assert edges("source,target\n") == []
 
@@ -54,6 +60,9 @@ def test_a_header_alone_is_the_empty_graph(edges):
         ("gene 1,<--,=1+1\n", "'<--' is no arrow from the first"),
         ("source,target\n=1+1\n", "row 2: expected source,target"),
         ("source,target\n=1+1,=1+1\n", "cannot cause itself"),
+        ("source,target,lag\n=1+1,=1+1,0\n", "cannot cause itself"),
+        ("source,target,lag\ngene 1,=1+1,-1\n", "row 2: a lag is a whole number of steps from 0, not '-1'"),
+        ("source,target,lag\ngene 1,=1+1,2 days\n", "not '2 days'"),
     ],
 )
 def test_a_bad_list_is_refused_by_cause(content, cause, edges):

@@ -37,6 +37,26 @@ def test_every_form_gives_the_same_graph(tmp_path):
         assert named_edges(read_graph(written(tmp_path, text), NAMES)) == set(EDGES)
 
 
+def test_every_form_gives_the_same_lags_and_delayed_edges_may_form_a_cycle(tmp_path):
+    triples = [("age", "node", 0), ("age", "node", 3), ("node", "age", 2), ("age", "age", 1)]
+    several = nx.MultiDiGraph([(a, b, {"lag": lag}) for a, b, lag in triples])
+    texts = ["\n".join(nx.generate_gml(several)), "\n".join(nx.generate_graphml(several))]
+    texts.append('dag { age -> node [lag=0] age -> node [beta=1,lag="3"] age <- node [lag=2] }')
+    texts.append(pd.DataFrame(triples, columns=["source", "target", "lag"]).to_csv(index=False))
+    listed = nx.DiGraph([("age", "node", {"lag": [0, 3]}), ("node", "age", {"lag": 2})])
+    forms = [triples, several, listed, pd.DataFrame(triples, columns=["source", "target", "lag"]), *texts]
+    for form in forms:
+        graph = read_graph(written(tmp_path, form) if isinstance(form, str) else form, ["age", "node"])
+        assert graph.lags == {(0, 1): (0, 3), (1, 0): (2,)}
+        assert graph.edges.tolist() == [[False, True], [True, False]]
+
+
+def test_a_series_may_have_a_cycle_without_lags_but_not_one_of_lag_0():
+    assert read_graph([("age", "node"), ("node", "age")], NAMES, series=True).lags == {}
+    with pytest.raises(InputError, match="has a cycle"):
+        read_graph([("age", "node", 0), ("node", "age", 0), ("node", "age", 1)], NAMES, series=True)
+
+
 def test_pairs_are_about_every_column_and_a_digraph_about_its_nodes():
     assert read_graph(EDGES[:1], NAMES).columns.tolist() == [0, 1, 2, 3]
     assert read_graph(nx.DiGraph(EDGES[1:]), NAMES).columns.tolist() == [1, 2, 3]

@@ -43,6 +43,8 @@ class Dependence:
     p_value: float
     rows: int
     """The rows that could be used. With too few, the strength is 0 and the p-value 1."""
+    lag: int = 0
+    """In a series, the steps by which `a` comes before `b`."""
 
     @property
     def tested(self) -> bool:

@@ -24,11 +24,12 @@ _SCREENED_CELLS, _SCREENED_TERMS = 2_000_000, 30
 
 
 def unexplained_dependences(
-    table: Table, graph: Bools, most: int = 3, skipped: Bools | None = None
+    table: Table, graph: Bools, most: int = 3, skipped: Bools | None = None, lags: Ints | None = None
 ) -> list[Dependence]:
     """List the strongest dependences that `graph` does not explain, at a cost that suits every discovery.
 
     The graph may have cycles and two-way edges. `skipped` marks (d, d) pairs that are not to be tested.
+    `lags` is the (d, d) likeliest delay of each edge, if the rows are a series.
     """
     test = Tester.of(table, _QUICK_ROWS)
     pairs = ~(graph | graph.T) if skipped is None else ~(graph | graph.T | skipped | skipped.T)
