@@ -26,8 +26,8 @@ class LabelledLevels:
         return (column[:, None] == self.values).astype(np.float64)
 
     def places(self, column: Floats) -> Floats:
-        """Number each value by its level, from 0."""
-        return np.searchsorted(self.values, column).astype(np.float64)
+        """Number each value by its level, from 0. A mean of several rows may fall between two levels."""
+        return np.interp(column, self.values, np.arange(len(self.values)))
 
 
 def levels_of(table: Table, column: int) -> LabelledLevels | None:

@@ -2,10 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tactic.graphs.delays import Delays
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
 from tactic.outputs.report.page import report_html
-from tactic.tables.table import Environments, Table
+from tactic.tables.table import Environments, Table, Time
 
 
 @pytest.fixture
@@ -13,13 +14,14 @@ def rng():
     return np.random.default_rng(0)
 
 
-def explained(*columns, **about):
-    """The findings of a graph in which every column causes the last."""
+def explained(*columns, lags=None, **about):
+    """The findings of a graph in which every column causes the last, after its one of `lags`."""
     graph = np.zeros((len(columns), len(columns)), dtype=bool)
     graph[:-1, -1] = True
     names = tuple(f"x{i}" for i in range(len(columns)))
     table = Table(np.column_stack(columns).astype(float), names, **about)
-    return Findings.of(table, Discovery(graph * 1.0, graph))
+    delays = lags and Delays(graph * np.array([*lags, 0])[:, None], 0.0 * graph, np.zeros((*graph.shape, 9)))
+    return Findings.of(table, Discovery(graph * 1.0, graph, delays=delays))
 
 
 def effects(*columns, **about):
@@ -128,4 +130,73 @@ def test_rows_in_which_the_effect_was_acted_on_are_left_out(rng):
     environments = Environments(arm, ("control", "set"), np.array([[False, False], [False, True]]))
     [effect] = effects(cause, np.where(arm, 0, 2 * cause) + 0.2 * noise, environments=environments)
     assert effect.slope == pytest.approx(2, abs=0.1)
-    assert not arm[effect.rows].any()
+    np.testing.assert_array_equal(effect.causes, cause[arm == 0])
+
+
+def test_each_cause_acts_at_its_lag_given_the_effect_s_own_past(rng):
+    first, second, target = rng.normal(size=(3, 3000))
+    for now in range(8, 3000):
+        first[now] += 0.8 * first[now - 1]
+        second[now] += first[now - 7]
+        target[now] += 0.6 * target[now - 1] - 0.5 * first[now - 8] + second[now - 1]
+    slopes = [effect.slope for effect in effects(first, second, target, lags=[8, 1])]
+    np.testing.assert_allclose(slopes, [-0.5, 1], atol=0.06)
+
+
+def test_a_lag_counts_time_and_never_crosses_to_the_next_subject(rng):
+    cause, noise = rng.normal(size=(2, 100, 12))
+    target = np.pad(2 * cause[:, :-3], ((0, 0), (3, 0))) + 0.1 * noise + 3 * rng.normal(size=(100, 1))
+    subjects, steps = np.indices(cause.shape)
+    kept = (steps != 9) & (steps != 10)
+    about = {"time": Time(1.0 * steps[kept]), "subjects": subjects[kept]}
+    [effect] = effects(cause[kept], target[kept], lags=[3], **about)
+    assert effect.slope == pytest.approx(2, abs=0.03)
+    assert sorted(effect.causes) == sorted(cause[:, [0, 1, 2, 3, 4, 5, 8]].ravel())
+
+
+def test_a_shared_trend_and_season_do_not_turn_a_sign(rng):
+    steps = np.arange(800.0)
+    shared = steps / 80 + 4 * np.sin(2 * np.pi * steps / 12)
+    cause, noise = rng.normal(size=(2, 800))
+    [effect] = effects(shared + cause, 2 * shared - cause + 0.5 * noise, lags=[0], time=Time(steps))
+    assert (effect.sign, effect.slope) == ("negative", pytest.approx(-1, abs=0.1))
+
+
+def test_a_cause_that_moves_with_time_is_not_lost_to_the_trend(rng):
+    subjects, visits = np.divmod(np.arange(600), 10)
+    age = rng.uniform(40, 50, 60)[subjects] + visits
+    [effect] = effects(age, 2 * age + rng.normal(size=600), subjects=subjects, time=Time(1.0 * visits))
+    assert (effect.slope, effect.between) == (pytest.approx(2, abs=0.1), None)
+
+
+@pytest.mark.parametrize("units", ["subjects", "environments"])
+def test_a_cause_that_varies_only_between_units_is_measured_between_them(units, rng):
+    unit = np.repeat(np.arange(30), 20)
+    about = {units: unit if units == "subjects" else Environments(unit, tuple(map(str, range(30))))}
+    setting, offset = rng.normal(size=(2, 30))[:, unit]
+    dose, noise = rng.normal(size=(2, 600))
+    target = 3 * setting - dose + offset + noise
+    between, within = effects(setting, dose, target, **about)
+    means = pd.DataFrame({"setting": setting, "dose": dose, "one": 1, "target": target}).groupby(unit).mean()
+    slope = np.linalg.lstsq(means.iloc[:, :3], means.target)[0][0]
+    assert (between.sign, between.between, len(between.causes)) == ("positive", units, 30)
+    assert between.slope == pytest.approx(slope, abs=0.05)
+    assert (within.slope, within.between) == (pytest.approx(-1, abs=0.15), None)
+
+
+def test_the_number_of_subjects_is_the_sample_size_between_them(rng):
+    subjects = np.repeat(np.arange(20), 30)
+    signs = []
+    for _ in range(20):
+        trait, offset = rng.normal(size=(2, 20))[:, subjects]
+        signs.append(effects(trait, offset + rng.normal(size=600), subjects=subjects)[0].sign)
+    assert signs.count("none") >= 14
+
+
+def test_subjects_and_the_environments_that_they_pass_through_are_both_held_fixed(rng):
+    subjects, arm = np.divmod(np.arange(600), 3)
+    shift = rng.normal(size=200)[subjects] + 2 * arm
+    cause, noise = rng.normal(size=(2, 600))
+    about = {"subjects": subjects, "environments": Environments(arm, ("a", "b", "c"))}
+    [effect] = effects(shift + cause, 3 * shift - cause + 0.3 * noise, **about)
+    assert effect.slope == pytest.approx(-1, abs=0.06)
