@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
-from tactic.graphs.dag import link_probabilities
 from tactic.outputs import graph_files
 from tactic.outputs.findings import Findings
 from tactic.outputs.result_folder import read_outputs, write_outputs
-from tactic.outputs.sheets import edge_table
+from tactic.outputs.sheets import TypedTable, edge_table, factor_table
 from tactic.outputs.summary import describe_edges
 from tactic.tables.names import NameIndex
 from tactic.tables.table import Table
@@ -65,12 +64,12 @@ class Result:
 
     @property
     def link_probabilities(self) -> "pd.DataFrame":
-        """d x d, symmetric: the probability of an edge in either direction."""
-        return self._matrix(link_probabilities(self._findings.discovery.scores))
+        """d x d, symmetric: the probability of an edge in either direction or, in a series, in both."""
+        return self._matrix(self._findings.link_probabilities)
 
     @property
     def confounded(self) -> "pd.DataFrame | None":
-        """d x d, symmetric: the probability of a hidden common cause. None if the method gives none."""
+        """d x d, symmetric: the probability of a hidden cause beyond `factors`, if the method gives one."""
         confounded = self._findings.discovery.confounded
         return None if confounded is None else self._matrix(confounded)
 
@@ -82,11 +81,12 @@ class Result:
     @property
     def edges(self) -> "pd.DataFrame":
         """The chosen edges, most probable first, with the columns of edges.csv."""
-        import pandas as pd
+        return _frame(edge_table(self._findings))
 
-        kinds, rows = edge_table(self._findings)
-        edges = pd.DataFrame(rows, columns=list(kinds))
-        return edges.astype(kinds).where(edges.notna())  # pandas 2 would turn a blank into the text "None"
+    @property
+    def factors(self) -> "pd.DataFrame":
+        """The hidden factors, with a row for each column that one drives, as in factors.csv."""
+        return _frame(factor_table(self._findings))
 
     @property
     def unexplained(self) -> "pd.DataFrame":
@@ -181,3 +181,11 @@ class Result:
     def __repr__(self) -> str:
         warnings = (f"warning: {warning}" for warning in self.warnings)
         return "\n".join([*self.notes, *warnings, describe_edges(self._findings)])
+
+
+def _frame(table: TypedTable) -> "pd.DataFrame":
+    import pandas as pd
+
+    kinds, rows = table
+    frame = pd.DataFrame(rows, columns=list(kinds))
+    return frame.astype(kinds).where(frame.notna())  # pandas 2 would turn a blank into the text "None"

@@ -3,21 +3,25 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.effects.checks.independence import Dependence
 from tactic.effects.checks.unexplained import unexplained_dependences
-from tactic.effects.direct import DirectEffect, DirectEffects, describe_levels
+from tactic.effects.direct import DirectEffects, describe_levels
 from tactic.effects.labelled_levels import LabelledLevels, levels_of
+from tactic.effects.rows import sampled, sampled_rows
+from tactic.effects.stretches import in_stretches
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
 from tactic.graphs.dag import dag_of_links, greedy_dag, is_dag, link_probabilities
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
-from tactic.outputs import arrows
+from tactic.outputs.edge import CLEAR_SHARE, Edge, Grounds
+from tactic.outputs.factors import Factor, named_factors
+from tactic.outputs.time_units import TimeUnits
 from tactic.tables.names import counted
 from tactic.tables.table import Table
 
@@ -25,53 +29,9 @@ SAMPLE_ROWS, SAMPLE_CELLS = 5000, 2_000_000
 LOWEST_THRESHOLD = 0.01
 ALWAYS = 2.0
 """The cutoff of a required edge: above every threshold."""
-CLEAR_SHARE = 0.8
-"""A direction is clear if it has at least this share of its link's probability."""
 _MOST_UNEXPLAINED = 5
 WIDE = 300
 """Beyond this many columns, the files leave out digits and arrays that would make them very large."""
-
-
-@dataclass(frozen=True, eq=False)
-class Edge:
-    """One edge of a chosen graph, with all that the outputs say about it."""
-
-    source: int
-    target: int
-    probability: float
-    reverse_probability: float
-    link_probability: float
-    support: float
-    """What the threshold applies to: `probability` or `link_probability`."""
-    two_way: bool
-    clear: bool
-    basis: Literal["data", "knowledge", "assumed"]
-    """Whether the method chose the direction, knowledge ruled out the other, or a formula suggests it."""
-    confounded: float | None
-    effect: DirectEffect
-    levels: str | None
-    """The effect in words, if the source or the target has levels."""
-    stability: float | None
-    link_stability: float | None
-
-    @property
-    def pair(self) -> tuple[int, int]:
-        """The source and the target, as an index into a (d, d) matrix."""
-        return self.source, self.target
-
-    @property
-    def direction(self) -> str:
-        """The word for `clear` in edges.csv and the graph files."""
-        return "clear" if self.clear else "unsure"
-
-    @property
-    def arrow(self) -> arrows.Arrow:
-        """The kind of arrow that shows this edge."""
-        if self.two_way:
-            return arrows.UNDIRECTED
-        if self.basis == "data":
-            return arrows.CLEAR if self.clear else arrows.UNSURE
-        return arrows.KNOWN if self.basis == "knowledge" else arrows.ASSUMED
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,14 +61,21 @@ class Findings:
     @classmethod
     def of(cls, table: Table, discovery: Discovery, knowledge: Knowledge | None = None, **more: Any) -> Self:
         """Sample the table's rows. `more` are the optional fields, by name."""
-        sample = table.select_rows(_sampled_rows(table.values))
-        sample = replace(sample, values=np.asfortranarray(sample.values))
-        if discovery.generated is not None:
-            discovery = replace(discovery, generated=discovery.generated[_sampled_rows(discovery.generated)])
+        most_rows, delays = min(SAMPLE_ROWS, SAMPLE_CELLS // table.d), discovery.delays
+        if delays is None and table.time is None and table.subjects is None:
+            sample = sampled(table, most_rows)
+        else:
+            sample = in_stretches(table, most_rows, delays.max_lag if delays else 0)
+        sample = replace(sample, values=np.array(sample.values, order="F"))
+        if (generated := discovery.generated) is not None:
+            discovery = replace(discovery, generated=generated[sampled_rows(len(generated), most_rows)])
         if discovery.confounded is not None:
             discovery = replace(discovery, confounded=np.asarray(discovery.confounded, np.float64).round(3))
-        if not is_dag(discovery.graph):
-            discovery = replace(discovery, warnings=(*discovery.warnings, _no_dag_warning(discovery.graph)))
+        if discovery.factors is not None:
+            discovery = replace(discovery, factors=np.asarray(discovery.factors, np.float64).round(3))
+        instant = discovery.graph & _without_delay(discovery)
+        if not is_dag(instant):
+            discovery = replace(discovery, warnings=(*discovery.warnings, _no_dag_warning(instant)))
         knowledge = knowledge or Knowledge.none(table.d)
         return cls(sample, table.n, discovery, knowledge, float(discovery.threshold), **more)
 
@@ -131,9 +98,25 @@ class Findings:
         """The levels of each column, or None for one that is shown as a number."""
         return [levels_of(self.sample, column) for column in range(self.sample.d)]
 
+    @property
+    def lags(self) -> Ints | None:
+        """The (d, d) delays of the edges in steps, if the rows were read as a series."""
+        return self.discovery.delays.lags if self.discovery.delays else None
+
+    @property
+    def time_units(self) -> TimeUnits:
+        """How a lag is told in the table's own units."""
+        return TimeUnits.of(self.sample)
+
+    @cached_property
+    def link_probabilities(self) -> Floats:
+        """The symmetric (d, d) probability of an edge in either direction, or in both."""
+        scores, delays = np.asarray(self.discovery.scores, np.float64), self.discovery.delays
+        return delays.links(scores) if delays else link_probabilities(scores)
+
     @cached_property
     def support(self) -> Floats:
-        """The (d, d) probabilities that the threshold applies to: of each edge, or of its link."""
+        """The (d, d) probabilities that the threshold applies to: of each edge, its link or its feedback."""
         return _support(self.discovery)
 
     @cached_property
@@ -143,27 +126,52 @@ class Findings:
 
     @cached_property
     def graph(self) -> Bools:
-        """The chosen graph, in which an edge without a direction goes both ways."""
+        """The chosen graph, in which feedback and an edge without a direction both go both ways."""
         return self.cutoffs > self.threshold
 
     @cached_property
+    def can_feed_back(self) -> Bools:
+        """The (d, d) pairs for which two opposite edges are feedback, since at least one has a delay."""
+        instant = _without_delay(self.discovery)
+        return ~(instant & instant.T)
+
+    @cached_property
+    def undirected(self) -> Bools:
+        """The (d, d) edges of the chosen graph that have no direction."""
+        return self.graph & self.graph.T & ~self.can_feed_back
+
+    @cached_property
+    def factors(self) -> list[Factor]:
+        """The hidden causes that each probably drive several columns."""
+        return named_factors(self.discovery.factors, self.names)
+
+    @cached_property
+    def share_a_factor(self) -> Bools:
+        """The (d, d) pairs of columns that one of the `factors` drives both of."""
+        pairs = np.zeros((self.sample.d, self.sample.d), dtype=bool)
+        for factor in self.factors:
+            pairs[np.ix_(factor.columns, factor.columns)] = True
+        return pairs
+
+    @cached_property
     def confounded_pairs(self) -> Ints:
-        """The (pairs, 2) columns that probably have a hidden common cause, most probable first."""
+        """The (pairs, 2) columns with a likely hidden cause other than a factor, most probable first."""
         confounded = self.discovery.confounded
         if confounded is None:
             return np.empty((0, 2), dtype=int)
-        likely = np.triu(confounded > 0.5, 1)
+        likely = np.triu((confounded > 0.5) & ~self.share_a_factor, 1)
         return np.argwhere(likely)[np.argsort(-confounded[likely], kind="stable")]
 
     @cached_property
     def unexplained(self) -> list[Dependence]:
         """The strongest dependences in the table that the chosen graph says should not be there."""
-        return unexplained_dependences(self.sample, self.graph, _MOST_UNEXPLAINED, self.unchecked)
+        skipped = self.share_a_factor if self.unchecked is None else self.share_a_factor | self.unchecked
+        return unexplained_dependences(self.sample, self.graph, _MOST_UNEXPLAINED, skipped, self.lags)
 
     @cached_property
     def effects(self) -> DirectEffects:
         """The regressions from which the edges' signs and strengths come."""
-        return DirectEffects(self.sample, self.levels)
+        return DirectEffects(self.sample, self.levels, self.lags)
 
     @cached_property
     def edges(self) -> list[Edge]:
@@ -172,8 +180,8 @@ class Findings:
 
     @property
     def links(self) -> list[Edge]:
-        """The chosen edges, with one that goes both ways listed once."""
-        return [edge for edge in self.edges if not edge.two_way or edge.source < edge.target]
+        """The chosen edges, with one that has no direction listed once."""
+        return [edge for edge in self.edges if not edge.undirected or edge.source < edge.target]
 
     def most_probable_first(self, edges: Bools) -> list[tuple[int, int]]:
         """List the (source, target) of each of `edges`, in the order of every output."""
@@ -183,15 +191,19 @@ class Findings:
     def causes_at(self, target: int, threshold: float) -> tuple[int, ...]:
         """List a column's causes in the graph at `threshold`. An edge without a direction gives none."""
         arriving, leaving = self.cutoffs[:, target] > threshold, self.cutoffs[target] > threshold
-        return tuple(np.flatnonzero(arriving & ~leaving).tolist())
+        return tuple(np.flatnonzero(arriving & (self.can_feed_back[target] | ~leaving)).tolist())
 
     def edge_at(self, source: int, target: int, threshold: float) -> Edge:
         """Describe an edge of the graph at `threshold`, where its target's other causes are held fixed."""
-        found, two_way = self.discovery, bool(self.cutoffs[target, source] > threshold)
-        forward, reverse = float(found.scores[source, target]), float(found.scores[target, source])
+        found, pair = self.discovery, (source, target)
+        both_ways, can_feed_back = (
+            bool(self.cutoffs[target, source] > threshold),
+            bool(self.can_feed_back[pair]),
+        )
+        forward, reverse = float(found.scores[pair]), float(found.scores[target, source])
+        feedback = float(found.delays.feedback[pair]) if found.delays else None
         causes = tuple(sorted({source, *self.causes_at(target, threshold)}))
-        effect, basis = self.effects.of(target, causes)[source], self._basis(source, target)
-        shown_by_data = basis == "data" and forward >= CLEAR_SHARE * (forward + reverse) > 0
+        effect = self.effects.of(target, causes)[source]
         chosen = None
         if self.replicates is not None:
             chosen = self.replicates[:, [source, target], [target, source]] > threshold
@@ -200,26 +212,29 @@ class Findings:
             target,
             forward,
             reverse,
-            link_probability=min(forward + reverse, 1.0),
-            support=float(self.support[source, target]),
-            two_way=two_way,
-            clear=not two_way and (shown_by_data or basis == "knowledge"),
-            basis=basis,
-            confounded=None if found.confounded is None else float(found.confounded[source, target]),
+            link_probability=float(self.link_probabilities[pair]),
+            feedback_probability=feedback,
+            support=float(self.support[pair]),
+            lag=int(found.delays.lags[pair]) if found.delays else 0,
+            undirected=both_ways and not can_feed_back,
+            in_feedback=both_ways and can_feed_back,
+            leads=forward >= CLEAR_SHARE * (forward + reverse - (feedback or 0)) > 0,
+            basis=self._basis(source, target),
+            confounded=None if found.confounded is None else float(found.confounded[pair]),
             effect=effect,
             levels=describe_levels(effect, self.levels[source], self.levels[target]),
             stability=None if chosen is None else float(chosen[:, 0].mean()),
             link_stability=None if chosen is None else float(chosen.any(axis=1).mean()),
         )
 
-    def _basis(self, source: int, target: int) -> Literal["data", "knowledge", "assumed"]:
-        if not self._allowed[target, source]:
+    def _basis(self, source: int, target: int) -> Grounds:
+        if self.knowledge.required[source, target] or not self._allowed[target, source]:
             return "knowledge"
         return "assumed" if self.assumed is not None and self.assumed[source, target] else "data"
 
     @cached_property
     def _allowed(self) -> Bools:
-        return self.knowledge.allowed
+        return _allowed(self.discovery, self.knowledge)
 
     @cached_property
     def metrics(self) -> dict[str, float]:
@@ -238,10 +253,13 @@ def cutoffs(discovery: Discovery, knowledge: Knowledge) -> Floats:
     """Compute (d, d) cutoffs: each edge is chosen at every threshold below its own.
 
     At the method's threshold that gives the method's graph. A higher one removes its weaker edges, and a
-    lower one adds edges, strongest first, unless they close a cycle or go against the knowledge.
+    lower one adds edges, strongest first, unless they go against the knowledge or, outside a series, close a
+    cycle.
     """
     support, graph, threshold = _support(discovery), discovery.graph, float(discovery.threshold)
-    if discovery.chosen_by == "link":
+    if discovery.delays:
+        widest = _allowed(discovery, knowledge)
+    elif discovery.chosen_by == "link":
         widest = knowledge.choose_links(discovery.scores, LOWEST_THRESHOLD)
         if (graph & ~widest).any():  # the method chose some directions in a way of its own
             widest = dag_of_links(discovery.scores, LOWEST_THRESHOLD, knowledge.allowed, graph)
@@ -250,14 +268,29 @@ def cutoffs(discovery: Discovery, knowledge: Knowledge) -> Floats:
     result = np.where(widest, np.minimum(support, threshold), 0.0)
     result[graph] = np.maximum(support[graph], np.nextafter(threshold, ALWAYS))
     # Both halves of an edge without a direction go together: no threshold gives it one.
-    result = np.where(graph & graph.T, np.maximum(result, result.T), result)
+    instant = graph & _without_delay(discovery)
+    result = np.where(instant & instant.T, np.maximum(result, result.T), result)
     result[knowledge.required] = ALWAYS
     return result
 
 
 def _support(discovery: Discovery) -> Floats:
     scores = np.asarray(discovery.scores, np.float64)
-    return link_probabilities(scores) if discovery.chosen_by == "link" else scores
+    if discovery.chosen_by == "edge":
+        return scores
+    return discovery.delays.cutoffs(scores) if discovery.delays else link_probabilities(scores)
+
+
+def _without_delay(discovery: Discovery) -> Bools:
+    """Mark the (d, d) edges that would have a lag of 0. Outside a series, that is all of them."""
+    return discovery.delays.lags == 0 if discovery.delays else np.ones(discovery.scores.shape, dtype=bool)
+
+
+def _allowed(discovery: Discovery, knowledge: Knowledge) -> Bools:
+    """Mark the (d, d) edges that knowledge allows. In a series, a required edge leaves its reverse open."""
+    if discovery.delays:
+        return ~(knowledge.forbidden | np.eye(len(knowledge.forbidden), dtype=bool))
+    return knowledge.allowed
 
 
 def checked_threshold(threshold: object) -> float:
@@ -271,9 +304,3 @@ def _no_dag_warning(graph: Bools) -> str:
     two_way = np.triu(graph & graph.T).sum()
     fault = f"{counted(two_way, 'edge')} without a direction, listed both ways" if two_way else "a cycle"
     return f"The graph has {fault}, so DoWhy and other tools that need a DAG will reject the exported graph."
-
-
-def _sampled_rows(values: Floats) -> Ints:
-    rows, columns = values.shape
-    kept = min(rows, SAMPLE_ROWS, SAMPLE_CELLS // columns)
-    return np.sort(np.random.default_rng(0).choice(rows, kept, replace=False))

@@ -4,8 +4,10 @@ import io
 
 import networkx as nx
 
-from tactic.outputs.drawing.style import SIGN_COLOURS, line_width
-from tactic.outputs.findings import Edge, Findings
+from tactic.outputs.drawing.style import HIDDEN_EDGE, SIGN_COLOURS, line_width
+from tactic.outputs.edge import Edge
+from tactic.outputs.findings import Findings
+from tactic.outputs.sheets import edge_table
 
 # networkx reads these two texts in a GML file as an empty list and an empty tuple, however they are spelled.
 _GML_RESERVED = {"[]", "()"}
@@ -21,43 +23,15 @@ _DOT_HEADS = {
     "hollow": ", arrowhead=empty",
     None: ", dir=none",
 }
-ATTRIBUTES: dict[str, type] = {
-    "probability": float,
-    "reverse_probability": float,
-    "sign": str,
-    "strength": float,
-    "slope": float,
-    "stability": float,
-    "link_probability": float,
-    "direction": str,
-    "confounded": float,
-    "levels": str,
-    "link_stability": float,
-    "basis": str,
-}
-
-
-def edge_attributes(edge: Edge) -> dict[str, float | str]:
-    """Give what the edge list and the graph files say about an edge, less what does not apply to it."""
-    effect = edge.effect
-    # Beyond six digits lies rounding noise, which differs between machines.
-    strength, slope = (None if x is None else float(f"{x:.6g}") for x in (effect.strength, effect.slope))
-    values = vars(edge) | {
-        "sign": effect.sign,
-        "strength": strength,
-        "slope": slope,
-        "direction": edge.direction,
-    }
-    return {name: value for name in ATTRIBUTES if (value := values[name]) is not None}
 
 
 def to_networkx(findings: Findings) -> nx.DiGraph:
     """Build a graph with a node for every column, whose edges have the attributes of edges.csv."""
-    names, graph = findings.names, nx.DiGraph()
-    graph.add_nodes_from(names)
-    graph.add_edges_from(
-        (names[edge.source], names[edge.target], edge_attributes(edge)) for edge in findings.edges
-    )
+    (header, rows), graph = edge_table(findings), nx.DiGraph()
+    graph.add_nodes_from(findings.names)
+    for row in rows:
+        cells = {name: cell for name, cell in zip(header, row, strict=True) if cell is not None}
+        graph.add_edge(cells.pop("source"), cells.pop("target"), **cells)
     return graph
 
 
@@ -80,8 +54,8 @@ def to_dot(findings: Findings) -> str:
     ids = [_dot_string(name) for name in findings.names]
     lines = ["digraph {", "  rankdir=LR;", "  node [shape=box, style=rounded];"]
     for name, node in zip(findings.names, ids, strict=True):
-        # Graphviz decodes entities in a label, and renames a node whose name begins with %.
-        label = f" [label={_dot_string(name.replace('&', '&amp;'))}]" if "&" in name or name[0] == "%" else ""
+        # Graphviz renames a node whose name begins with %.
+        label = f" [label={_dot_label(name)}]" if "&" in name or name[0] == "%" else ""
         lines.append(f"  {node}{label};")
     for edge in findings.links:
         style = f'color="{SIGN_COLOURS[edge.effect.sign]}", penwidth={line_width(edge.support):.2f}'
@@ -90,7 +64,15 @@ def to_dot(findings: Findings) -> str:
         style += f", basis={edge.basis}"
         style += "" if edge.confounded is None else f", confounded={edge.confounded:.3f}"
         words = "assumed" if edge.basis == "assumed" else f"{edge.support:.2f}"
-        lines.append(f'  {ids[edge.source]} -> {ids[edge.target]} [label="{words}", {style}];')
+        if findings.lags is not None:
+            style += f", lag={edge.lag}"
+        if edge.lag:
+            words += f" after {findings.time_units.words(edge.lag)}"
+        lines.append(f"  {ids[edge.source]} -> {ids[edge.target]} [label={_dot_label(words)}, {style}];")
+    for factor in findings.factors:
+        node, colour = _dot_string(factor.name), f'color="{HIDDEN_EDGE}"'
+        lines.append(f"  {node} [shape=ellipse, style=dashed, {colour}, latent=true];")
+        lines += [f"  {node} -> {ids[column]} [style=dotted, {colour}];" for column in factor.columns]
     return "\n".join([*lines, "}\n"])
 
 
@@ -102,17 +84,26 @@ def to_dagitty(findings: Findings) -> str:
         nodes.append(ids[-1] if node == name else f"{ids[-1]} [label={_dagitty_string(name)}]")
     # An unsure edge stays an arrow, so that dagitty can still find adjustment sets.
     arrows = [
-        f"{ids[edge.source]} {'--' if edge.two_way else '->'} {ids[edge.target]}" + _dagitty_options(edge)
+        f"{ids[edge.source]} {'--' if edge.undirected else '->'} {ids[edge.target]}"
+        + _dagitty_options(edge, findings)
         for edge in edges
     ]
-    kind = "pdag" if any(edge.two_way for edge in edges) else "dag"
+    for factor in findings.factors:
+        nodes.append(f"{_dagitty_string(factor.name)} [latent]")
+        arrows += [f"{_dagitty_string(factor.name)} -> {ids[column]}" for column in factor.columns]
+    # dagitty takes a graph of directed edges as a `dag` even if it has cycles.
+    kind = "pdag" if any(edge.undirected for edge in edges) else "dag"
     return "\n".join([f"{kind} {{", *nodes, *arrows, "}\n"])
 
 
-def _dagitty_options(edge: Edge) -> str:
-    options = [] if edge.clear or edge.two_way else ['direction="unsure"']
+def _dagitty_options(edge: Edge, findings: Findings) -> str:
+    options = [] if edge.clear or edge.undirected else ['direction="unsure"']
     if edge.basis != "data":
         options.append(f'basis="{edge.basis}"')
+    if findings.lags is not None:
+        options.append(f"lag={edge.lag}")
+    if edge.lag and not findings.time_units.are_steps:
+        options.append(f"delay={_dagitty_string(findings.time_units.words(edge.lag))}")
     return f" [{','.join(options)}]" if options else ""
 
 
@@ -129,6 +120,11 @@ def _free_names(names: tuple[str, ...], reserved: set[str], suffix: str) -> list
 
 def _dot_string(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def _dot_label(text: str) -> str:
+    """Quote the text of a label, in which Graphviz decodes entities."""
+    return _dot_string(text.replace("&", "&amp;"))
 
 
 def _dagitty_string(text: str) -> str:

@@ -11,23 +11,24 @@ import numpy as np
 
 from tactic.effects.checks.independence import Dependence
 from tactic.errors import InputError
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs import graph_files, sheets
 from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.picture import draw_graph
-from tactic.outputs.findings import WIDE, Findings
+from tactic.outputs.findings import LOWEST_THRESHOLD, WIDE, Findings
 from tactic.outputs.folder import RECORD, FolderFormat, fingerprint
 from tactic.outputs.provenance import as_json_data
 from tactic.outputs.report.page import report_html
-from tactic.tables.table import Environments, Table
+from tactic.tables.table import Environments, Table, Time
 
-FORMAT = FolderFormat("tactic-result", 3)
+FORMAT = FolderFormat("tactic-result", 4)
 ARRAYS = "result.npz"
 
 
 def _arrays(findings: Findings) -> bytes:
-    found, environments = findings.discovery, findings.sample.environments
+    found, environments, time = findings.discovery, findings.sample.environments, findings.sample.time
     # The stages serve only to be scored, and each is as large as the result itself.
     stages = found.stages if findings.truth is not None or findings.sample.d <= WIDE else {}
     arrays: dict[str, Any] = {
@@ -36,13 +37,18 @@ def _arrays(findings: Findings) -> bytes:
         "required": findings.knowledge.required,
         "forbidden": findings.knowledge.forbidden,
         "tiers": findings.knowledge.tiers,
+        "exogenous": findings.knowledge.exogenous,
         "sample": findings.sample.values,
+        "time": time and time.of_row,
+        "subjects": findings.sample.subjects,
         "truth": findings.truth,
         "assumed": findings.assumed,
         "unchecked": findings.unchecked,
         "replicates": findings.replicates,
         "generated": found.generated,
         "confounded": found.confounded,
+        "factors": found.factors,
+        **_delay_arrays(findings),
         "environment": environments and environments.of_row,
         "targets": environments and environments.targets,
         **{f"stages.{name}": scores for name, scores in stages.items()},
@@ -59,9 +65,20 @@ def _arrays(findings: Findings) -> bytes:
     return file.getvalue()
 
 
+def _delay_arrays(findings: Findings) -> dict[str, np.ndarray]:
+    if (delays := findings.discovery.delays) is None:
+        return {}
+    strengths = delays.strengths
+    if findings.sample.d > WIDE:
+        # Zeros take no room, and no threshold shows the strengths of the other pairs.
+        strengths = np.where((findings.cutoffs > LOWEST_THRESHOLD)[..., None], strengths, 0)
+    return {"lags": delays.lags, "feedback": delays.feedback, "strengths": strengths}
+
+
 _FILES: dict[str, Callable[[Findings], str | bytes]] = {
     "report.html": report_html,
     "edges.csv": sheets.edges_csv,
+    "factors.csv": sheets.factors_csv,
     "probabilities.csv": sheets.probabilities_csv,
     "graph.graphml": graph_files.to_graphml,
     "graph.gml": graph_files.to_gml,
@@ -94,6 +111,9 @@ def _record(findings: Findings) -> dict[str, Any]:
         "kinds": table.kinds,
         "levels": dict(table.levels),
         "environments": table.environments.labels if table.environments else (),
+        "time": table.time and {"step": float(table.time.step), "unit": table.time.unit},
+        "serial": None if table.serial is None else bool(table.serial),
+        "max_lag": None if table.max_lag is None else int(table.max_lag),
         "chosen_by": found.chosen_by,
         "threshold": findings.threshold,
         "method_threshold": float(found.threshold),
@@ -113,6 +133,7 @@ def _described(dependence: Dependence, names: tuple[str, ...]) -> dict[str, Any]
     return {
         "a": names[dependence.a],
         "b": names[dependence.b],
+        "lag": int(dependence.lag),
         "given": [names[column] for column in dependence.given],
         "strength": round(float(dependence.strength), 4),
         "p_value": float(f"{dependence.p_value:.3g}"),
@@ -144,7 +165,18 @@ def _sample(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Table:
         environments = Environments(
             arrays["environment"], tuple(record["environments"]), arrays.get("targets")
         )
-    return Table(arrays["sample"], names, tuple(kinds), levels, environments)
+    # Formats 1 to 3 have no time and no subjects.
+    return Table(
+        arrays["sample"],
+        names,
+        tuple(kinds),
+        levels,
+        environments,
+        time=Time(arrays["time"], **record["time"]) if "time" in arrays else None,
+        subjects=arrays.get("subjects"),
+        serial=record.get("serial"),
+        max_lag=record.get("max_lag"),
+    )
 
 
 def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings:
@@ -165,13 +197,15 @@ def _findings(record: dict[str, Any], arrays: dict[str, np.ndarray]) -> Findings
         seconds=record["seconds"],
         generated=arrays.get("generated"),
         confounded=arrays.get("confounded"),
+        factors=arrays.get("factors"),
+        delays=Delays(arrays["lags"], arrays["feedback"], arrays["strengths"]) if "lags" in arrays else None,
         chosen_by=record.get("chosen_by", "edge"),
     )
     return Findings(
         _sample(record, arrays),
         int(record["rows"]),
         discovery,
-        Knowledge(arrays["required"], arrays["forbidden"], arrays.get("tiers")),
+        Knowledge(arrays["required"], arrays["forbidden"], arrays.get("tiers"), arrays.get("exogenous")),
         float(record["threshold"]),
         run={key: record[key] for key in ("config", "versions", "device") if key in record},
         truth=arrays.get("truth"),

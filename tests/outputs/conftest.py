@@ -1,10 +1,11 @@
 import numpy as np
 import pytest
 
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
-from tactic.tables.table import Environments, Table
+from tactic.tables.table import Environments, Table, Time
 
 AWKWARD = ("<script>", "=1+1", 'a"b', "p44/42", "$x_1$", "</script><img src=x>", "é;@x &lt; \\")
 
@@ -91,3 +92,46 @@ def shop():
         Knowledge(np.zeros_like(forbidden), forbidden),
         assumed=assumed,
     )
+
+
+@pytest.fixture
+def pond():
+    """A weekly series of two ponds, chosen by link.
+
+    algae>snails has lag 2, and snails>algae lag 1. Their link has 0.95 and their feedback 0.55, and alone the
+    direction would be unsure. rain>algae has lag 0, and snails>oxygen>rain closes a longer cycle.
+    """
+    values = np.random.default_rng(0).normal(size=(600, 4))
+    rain, algae, snails, oxygen = values.T
+    for now in range(4, 600):
+        rain[now] += 0.3 * oxygen[now - 4]
+        algae[now] += 0.5 * algae[now - 1] + rain[now] - 0.4 * snails[now - 1]
+        snails[now] += 0.5 * algae[now - 2]
+        oxygen[now] -= 0.7 * snails[now - 3]
+    time, subjects = Time(np.arange(600.0) % 300, 7, "day"), np.arange(600) // 300
+    values += 3 * subjects[:, None]
+    table = Table(values, ("rain", "algae", "snails", "oxygen"), time=time, subjects=subjects)
+
+    (scores, feedback), lags, strengths = np.zeros((2, 4, 4)), np.zeros((4, 4), int), np.zeros((4, 4, 6))
+    edges = [0, 1, 2, 2, 3], [1, 2, 1, 3, 0]
+    scores[edges], lags[edges] = (0.99, 0.755, 0.745, 0.9, 0.8), (0, 2, 1, 3, 4)
+    feedback[[1, 2], [2, 1]] = 0.55
+    strengths[(*edges, lags[edges])] = 0.7, 0.5, -0.4, -0.6, 0.3
+    delays = Delays(lags, feedback, strengths + 0.03 * np.random.default_rng(0).normal(size=strengths.shape))
+    return Findings.of(
+        table, Discovery(scores, delays.cutoffs(scores) > 0.5, chosen_by="link", delays=delays)
+    )
+
+
+@pytest.fixture
+def exams():
+    """A factor drives the first four columns, and maths causes the fifth. The last two are confounded."""
+    ability, home, *noise = np.random.default_rng(0).normal(size=(9, 400))
+    values = np.column_stack(noise) + np.column_stack([ability] * 4 + [ability + noise[0], home, home])
+    names = ("maths", "music", "=art", "hidden factor 1", "physics", "sleep", "mood")
+    scores, confounded = np.zeros((2, 7, 7))
+    scores[0, 4] = 0.9
+    confounded[[5, 6, 0, 1], [6, 5, 1, 0]] = 0.8
+    factors = np.array([[0.7, 0.9, 0.8, 0.6, 0.5, 0, 0], [0, 0, 0, 0, 0, 0.9, 0.4]])
+    discovery = Discovery(scores, scores > 0.5, chosen_by="link", confounded=confounded, factors=factors)
+    return Findings.of(Table(values, names), discovery)

@@ -31,7 +31,7 @@ def test_a_method_s_own_graph_stands_even_if_its_scores_disagree(findings):
     graph[[3, 4], [4, 3]] = True
     undirected = replace(findings, discovery=replace(findings.discovery, graph=graph))
     np.testing.assert_array_equal(undirected.graph, graph)
-    assert [(edge.two_way, edge.direction) for edge in undirected.links] == [(True, "unsure")]
+    assert [(edge.undirected, edge.direction) for edge in undirected.links] == [(True, "unsure")]
 
 
 @pytest.mark.parametrize(("back", "words"), [((1, 0), "1 edge without a direction"), ((2, 0), "a cycle")])
@@ -112,7 +112,7 @@ def test_an_edge_without_a_direction_is_not_held_fixed_as_a_cause():
 def test_no_threshold_gives_an_undirected_edge_a_direction():
     scores = np.array([[0, 0.9], [0.6, 0]])
     findings = Findings.of(Table.unnamed(np.eye(2)), Discovery(scores, scores > 0.5))
-    assert [edge.two_way for edge in findings.with_threshold(0.7).links] == [True]
+    assert [edge.undirected for edge in findings.with_threshold(0.7).links] == [True]
 
 
 def test_the_summary_defines_its_words(findings):

@@ -35,7 +35,7 @@ def test_levels_gaps_environments_and_hidden_causes_are_saved(survey, tmp_path):
     np.testing.assert_equal(asdict(loaded.sample), asdict(survey.sample))
     np.testing.assert_equal(loaded.discovery.confounded, survey.discovery.confounded)
     assert loaded.with_threshold(0.8).graph[2, 3]
-    assert json.loads((tmp_path / "first" / "run.json").read_bytes())["format_version"] == 3
+    assert json.loads((tmp_path / "first" / "run.json").read_bytes())["format_version"] == 4
 
 
 def test_assumed_arrows_are_saved_and_the_picture_comes_in_three_formats(shop, tmp_path):

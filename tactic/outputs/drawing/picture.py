@@ -13,7 +13,8 @@ from tactic.outputs.drawing.labels import Label
 from tactic.outputs.drawing.layout import Layout, lay_out
 from tactic.outputs.drawing.panel import HIDDEN_ARC, PLAIN_BOX, Panel, drawable_labels
 from tactic.outputs.drawing.selection import MOST_COLUMNS, hidden_causes, neighbourhood, overview
-from tactic.outputs.findings import Edge, Findings
+from tactic.outputs.edge import Edge
+from tactic.outputs.findings import Findings
 from tactic.tables.names import counted
 
 _OUTCOMES = {"right": "#0072b2", "reversed": "#e69f00", "extra": "#c1272d", "missed": "#b3bcc6"}

@@ -11,7 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from tactic.arrays import Floats, Ints
 from tactic.effects.labelled_levels import LabelledLevels
 from tactic.outputs.drawing.labels import short_names, shortened
-from tactic.outputs.findings import Edge, Findings
+from tactic.outputs.edge import Edge
+from tactic.outputs.findings import Findings
 
 WIDTH, HEIGHT = 210, 130
 _AXIS_LETTERS, _LEVEL_LETTERS, _LEGEND_LETTERS = 36, 12, 24
@@ -108,9 +109,9 @@ def _level_axis(levels: LabelledLevels) -> Axis:
 def effect_chart(findings: Findings, edge: Edge, titles: tuple[str, str], most_dots: int) -> Chart | None:
     """Draw the target against the cause: as dots and a curve, or as the stacked shares of its levels."""
     effect, cause, target = edge.effect, findings.levels[edge.source], findings.levels[edge.target]
-    if not len(effect.rows):
+    if not len(effect.causes):
         return None
-    values = findings.sample.values[effect.rows, edge.source]
+    values = effect.causes
     x, grid = (
         (_level_axis(cause), cause.places(effect.grid)) if cause else (_number_axis(values), effect.grid)
     )

@@ -17,7 +17,8 @@ from tactic.outputs.arrows import ARROWS
 from tactic.outputs.drawing import labels, style
 from tactic.outputs.drawing.layout import lay_out, with_heads
 from tactic.outputs.drawing.selection import hidden_causes, overview
-from tactic.outputs.findings import CLEAR_SHARE, Edge, Findings
+from tactic.outputs.edge import CLEAR_SHARE, Edge
+from tactic.outputs.findings import Findings
 from tactic.outputs.page import data_url, render_page
 from tactic.outputs.report import charts
 from tactic.outputs.report.slider import STEP, SliderEdge, slider_edges, slider_floor
@@ -130,7 +131,7 @@ def _drawing(findings: Findings, edges: list[Edge], columns: Ints) -> dict[str, 
         if edge.source in place and edge.target in place:
             places = place[edge.source], place[edge.target]
             # Both halves of a two-way edge take one route, so that their dashes coincide.
-            line = layout.route(*(sorted(places) if edge.two_way else places))
+            line = layout.route(*(sorted(places) if edge.undirected else places))
             lines.append(line)
             line, heads = with_heads(line, style.line_width(edge.support), edge.arrow.head)
             head = "".join(charts.path_data(corners) + "Z" for corners in heads)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.outputs.findings import LOWEST_THRESHOLD, Edge, Findings
+from tactic.outputs.edge import Edge
+from tactic.outputs.findings import LOWEST_THRESHOLD, Findings
 
 STEP = 0.01
 _MOST_WEAKER_EDGES = 200
