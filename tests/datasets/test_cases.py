@@ -105,6 +105,7 @@ def test_a_spreadsheets_csv_reads_like_a_clean_one(tmp_path):
         ({"data": "subject,a,b\nx,1,2\ny,2,1\nx,3,3\n"}, "data row 3 returns to an earlier subject"),
         ({"data": "subject,a,b\nx,1,2\n,2,1\n"}, "'subject' has a blank cell"),
         ({"truth": "cause,effect,lag\ndose,pain,-1\n"}, "whole number"),
+        ({"truth": "cause,effect,lag\ndose,pain,9\n"}, "too long for 4 rows"),
         ({"truth": None}, "no truth.csv"),
         ({"truth": "cause,effect\ndoze,pain\n"}, "doze"),
         ({"absent": "cause,effect\ndose,pain\n"}, "in both"),

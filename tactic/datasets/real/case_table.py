@@ -12,6 +12,7 @@ import pandas as pd
 from tactic.arrays import Bools, Floats, Ints
 from tactic.datasets.instance import Among, KnownEffect
 from tactic.errors import InputError
+from tactic.reading.edge_list import read_listed_edges
 from tactic.tables.names import NameIndex, quoted
 from tactic.tables.table import Environments, Kind, Table
 
@@ -60,16 +61,20 @@ def read_case_effects(path: Path, table: Table, among: Among) -> tuple[KnownEffe
 
 
 def read_case_lags(path: Path, table: Table) -> Bools | None:
-    """Read the (d, d, longest + 1) lags of the true edges, if their file has a column for them."""
-    where, columns = f"{path.parent.name}/{path.name}", NameIndex(table.names)
-    if path.read_bytes().splitlines()[:1] != [b"cause,effect,lag"]:
+    """Read the (d, d, longest + 1) lags of the true edges, if their file gives any."""
+    edges = [
+        (cause, effect, lag) for cause, effect, lag in read_listed_edges(path, table.names) if lag is not None
+    ]
+    if not edges:
         return None
-    cells = _cells(path, where, least_rows=1)
-    if not cells["lag"].str.fullmatch(r"\d+").fillna(False).all():
-        raise InputError(f"{where}: each lag must be a whole number of steps")
-    lags = np.zeros((table.d, table.d, cells["lag"].astype(int).max() + 1), dtype=bool)
-    for cause, effect, lag in cells.itertuples(index=False):
-        lags[columns.place(cause, where), columns.place(effect, where), int(lag)] = True
+    longest = max(lag for _, _, lag in edges)
+    if longest >= table.n:
+        raise InputError(
+            f"{path.parent.name}/{path.name}: a lag of {longest} steps is too long for {table.n} rows"
+        )
+    lags = np.zeros((table.d, table.d, longest + 1), dtype=bool)
+    for edge in edges:
+        lags[edge] = True
     return lags
 
 
