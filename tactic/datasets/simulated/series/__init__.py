@@ -1,0 +1,1 @@
+"""The suite of series, which shares no code with the simulator of pretraining."""
