@@ -14,6 +14,7 @@ from tactic.datasets.simulated.noise import Noise
 from tactic.errors import InputError
 from tactic.fitting.fitter import Fits
 from tactic.fitting.sampling import Generator
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.graphs.random import GraphSampler
 from tactic.methods.discovery import Discovery, Method
@@ -22,7 +23,7 @@ from tactic.search.acceptance import Acceptance
 from tactic.search.moves import Move, ParentSets, Proposal
 from tactic.search.score import Alignment
 from tactic.search.selection import Selection
-from tactic.tables.table import Environments, Table
+from tactic.tables.table import Environments, Table, Time
 from tactic.training.weighting import Weighting
 
 __all__ = [
@@ -30,6 +31,7 @@ __all__ = [
     "Alignment",
     "Backbone",
     "DataSource",
+    "Delays",
     "Discovery",
     "Environments",
     "Fits",
@@ -50,6 +52,7 @@ __all__ = [
     "Proposal",
     "Selection",
     "Table",
+    "Time",
     "Weighting",
 ]
 
@@ -82,6 +85,7 @@ BUILT_IN = {
     "Gaps": "tactic.datasets.simulated.gaps:Gaps",
     "Gaussian": "tactic.datasets.simulated.noise:Gaussian",
     "Generation": "tactic.fitting.sampling:Generation",
+    "Granger": "tactic.methods.baselines.series.granger:Granger",
     "Independent": "tactic.datasets.simulated.independent:Independent",
     "Interventions": "tactic.datasets.simulated.interventions:Interventions",
     "KnownEffects": "tactic.datasets.simulated.known_effects:KnownEffects",
@@ -96,6 +100,7 @@ BUILT_IN = {
     "Notears": "tactic.methods.baselines.notears:Notears",
     "OrderSearch": "tactic.search.posterior:OrderSearch",
     "PC": "tactic.methods.baselines.equivalence.pc:PC",
+    "PCMCI": "tactic.methods.baselines.series.pcmci:PCMCI",
     "Pair": "tactic.networks.pair.backbone:Pair",
     "Plateau": "tactic.training.plateau:Plateau",
     "PosteriorTactic": "tactic.methods.posterior_tactic:PosteriorTactic",
@@ -116,6 +121,7 @@ BUILT_IN = {
     "Same": "tactic.datasets.simulated.shift:Same",
     "ScaleFree": "tactic.graphs.random:ScaleFree",
     "Search": "tactic.methods.plus.search:Search",
+    "Series": "tactic.datasets.simulated.series.suite:Series",
     "Sicl": "tactic.networks.sicl.network:Sicl",
     "SortRegress": "tactic.methods.baselines.sort_regress:SortRegress",
     "Spearman": "tactic.methods.baselines.controls:Spearman",
@@ -127,10 +133,13 @@ BUILT_IN = {
     "Synthetic": "tactic.datasets.simulated.synthetic:Synthetic",
     "Tactic": "tactic.methods.tactic:Tactic",
     "TacticPlus": "tactic.methods.plus.method:TacticPlus",
+    "TierRegression": "tactic.methods.baselines.tier_regression:TierRegression",
     "Training": "tactic.training.settings:Training",
+    "TrueTiers": "tactic.methods.true_tiers:TrueTiers",
     "Tuebingen": "tactic.datasets.real.tuebingen:Tuebingen",
     "Uniform": "tactic.datasets.simulated.noise:Uniform",
     "Untidy": "tactic.datasets.simulated.untidy.simulator:Untidy",
+    "VarLiNGAM": "tactic.methods.baselines.series.var_lingam:VarLiNGAM",
     "WarmStart": "tactic.methods.warm_start:WarmStart",
     "Wasserstein": "tactic.search.wasserstein:Wasserstein",
 }

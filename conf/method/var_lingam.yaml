@@ -1,0 +1,2 @@
+_target_: tactic.parts.VarLiNGAM
+lags: null  # three, or one on a short series

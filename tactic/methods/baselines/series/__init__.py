@@ -1,0 +1,1 @@
+"""Baselines for rows that follow each other in time."""
