@@ -9,7 +9,7 @@ from tactic.graphs.dag import link_probabilities
 from tactic.tables.names import listed
 
 AVERAGED = ["auroc_offdiag", "graph_f1", "direction_accuracy", "direction_bits"]
-POOLED = ["sure_edges", "sure_true_edges"]
+POOLED = ["sure_edges", "sure_true_edges", "timed_edges", "true_lag_edges"]
 NO_EDGES = {"auroc_offdiag": 0.5, "graph_f1": 0.0}
 """This is what a graph without edges scores, where the instance gives the metric a value."""
 
@@ -23,7 +23,8 @@ def score_by_source(jobs: pd.DataFrame, by: str = "method") -> pd.DataFrame:
     """Average rows of `load_results` within each case, then each source, then over sources.
 
     The index is (`by`, source), and each group ends with the source "mean". `sure_precision` pools the
-    edges above 0.9 within a source. The counts (`sure_edges`, `jobs`, `unfinished`) are summed.
+    edges above 0.9 within a source, and `lag_accuracy` the true edges found. The counts (`sure_edges`,
+    `timed_edges`, `jobs`, `unfinished`) are summed.
     """
     jobs = _with_unfinished(jobs).assign(source=lambda jobs: jobs["data.name"].map(source_of))
     jobs = jobs.reindex(columns=[by, "source", "data.name", "unfinished", *AVERAGED, *POOLED]).assign(jobs=1)
@@ -32,6 +33,7 @@ def score_by_source(jobs: pd.DataFrame, by: str = "method") -> pd.DataFrame:
         means = group.groupby(["source", "data.name"])[AVERAGED].mean().groupby("source").mean()
         counts = group.groupby("source")[[*POOLED, "jobs", "unfinished"]].sum()
         means["sure_precision"] = counts.pop("sure_true_edges") / counts["sure_edges"]
+        means["lag_accuracy"] = counts.pop("true_lag_edges") / counts["timed_edges"]
         means.loc["mean"], counts.loc["mean"] = means.mean(), counts.sum()
         tables[name] = means.join(counts.astype(int))
     return pd.concat(tables, names=[by])

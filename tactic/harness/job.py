@@ -8,7 +8,7 @@ from tactic.datasets.checks import checked_instance
 from tactic.datasets.instance import Instance
 from tactic.datasets.streams import instance_rng
 from tactic.harness.identity import Identity, digest
-from tactic.harness.parts import build
+from tactic.harness.parts import build, parts_in
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ class Job:
     @property
     def uses_jax(self) -> bool:
         """Tell whether the method runs a network in JAX, and so on a GPU if there is one."""
-        return "backbone" in self.choices and self.method.get("until", "adaptation") == "adaptation"
+        stages = (part.get("until", "adaptation") for part in parts_in(self.method))
+        return "backbone" in self.choices and all(stage == "adaptation" for stage in stages)
 
     @property
     def label(self) -> str:

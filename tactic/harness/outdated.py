@@ -53,8 +53,8 @@ class Outdated:
         self._version = functools.cache(self._current_version)
 
     def __call__(self, record: Record) -> bool:
-        """Tell whether the record's parts or files have changed since it was made."""
-        return record.has_earlier_imputation or any(
+        """Tell whether the record's parts, steps or files have changed since it was made."""
+        return record.has_outdated_step or any(
             self._changed(record.settings[key], record.files.get(key)) for key in ("method", "data")
         )
 

@@ -2,7 +2,7 @@
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -12,19 +12,20 @@ from tactic.datasets.instance import Instance
 from tactic.datasets.sortability import sortabilities
 from tactic.datasets.streams import method_rng
 from tactic.errors import InputError
+from tactic.evaluation.discoveries import evaluate_discovery
 from tactic.evaluation.edge_counts import edge_counts
 from tactic.evaluation.metrics import CUT, evaluate_instance
+from tactic.graphs.delays import Delays
 from tactic.harness.job import Job
+from tactic.harness.steps import STEP_REVISIONS, steps_before_format_4
 from tactic.harness.stored_names import as_current
 from tactic.methods.discovery import Discovery
 from tactic.outputs.provenance import provenance
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 """Later formats only added fields and respelled the names of parts, which `as_current` translates."""
 TRACE_POINTS, TRACE_CHAINS = 50, 4
 GENERATED_ROWS = 200
-EARLIER_IMPUTATION = "filled from similar rows"
-"""These words are in a warning of each record for which the second release filled gaps for a baseline."""
 _UNSAID = (("chosen_by", "edge"), ("details", False))
 Status = Literal["finished", "failed", "timed_out", "unavailable"]
 
@@ -46,9 +47,13 @@ class Record:
     warnings: list[str] = field(default_factory=list)
     environment: dict[str, Any] = field(default_factory=dict)
     files: dict[str, str] = field(default_factory=dict)
+    steps: dict[str, int] = field(default_factory=dict)
+    """The revision of each step that the job took outside its parts."""
     names: list[str] = field(default_factory=list)
-    """This field and the later ones are the bulk, which `parse_brief` skips."""
     truth: list[str] = field(default_factory=list)
+    """This field and the later ones are the bulk, which `parse_brief` skips."""
+    true_lags: list[list[int]] = field(default_factory=list)
+    """A cause, an effect and a lag, for each lag at which a true edge acts."""
     graph: list[str] = field(default_factory=list)
     threshold: float | None = None
     scores: list[list[float]] = field(default_factory=list)
@@ -56,6 +61,8 @@ class Record:
     traces: dict[str, dict[str, Any]] = field(default_factory=dict)
     exhibits: dict[str, list[Any]] = field(default_factory=dict)
     confounded: list[list[float]] = field(default_factory=list)
+    factors: list[list[float]] = field(default_factory=list)
+    delays: dict[str, Any] = field(default_factory=dict)
     chosen_by: Literal["edge", "link"] = "edge"
     details: bool = False
     searched: list[list[str]] = field(default_factory=list)
@@ -67,16 +74,21 @@ class Record:
         return cls(job.settings_key, status, job.choices, job.settings, cause)
 
     @classmethod
-    def finished(cls, job: Job, instance: Instance, found: Discovery, seconds: float) -> Self:
+    def finished(
+        cls, job: Job, instance: Instance, found: Discovery, seconds: float, steps: dict[str, int]
+    ) -> Self:
         """Return the record of a result. Metrics come from the rounded scores, which the record keeps."""
         scores, truth = _rounded_scores(found.scores), instance.truth
         stages = {name: _rounded_scores(stage) for name, stage in found.stages.items()}
         size = {"d": instance.table.d, "n": instance.table.n, "edges": int(truth.sum())}
         weight = {} if instance.weight is None else {"weight": instance.weight}
         confounded = [] if found.confounded is None else _rounded_scores(found.confounded)
+        factors = [] if found.factors is None else _rounded_scores(found.factors)
         traces = {name: _trace(trace, job.details) for name, trace in found.traces.items() if np.size(trace)}
-        metrics = evaluate_instance(instance, np.array(scores), found.graph, _array(confounded))
-        metrics |= edge_counts(instance, np.asarray(found.graph, dtype=bool))
+        rounded = replace(
+            found, scores=np.array(scores), confounded=_array(confounded), factors=_array(factors)
+        )
+        metrics = evaluate_discovery(instance, rounded)
         if instance.effects:
             from tactic.effects.total.scores import effect_metrics  # It imports scikit-learn.
 
@@ -99,8 +111,10 @@ class Record:
             seconds=_rounded_values({**found.seconds, "total": seconds}, 3),
             warnings=list(found.warnings),
             environment=provenance() | job.commits,
+            steps=steps,
             names=list(instance.table.names),
             truth=_rows(truth, instance.known),
+            true_lags=[] if instance.lags is None else np.argwhere(instance.lags).tolist(),
             graph=_rows(found.graph),
             threshold=float(found.threshold),
             scores=scores,
@@ -109,6 +123,8 @@ class Record:
             exhibits={name: _rounded_array(array.tolist()) for name, array in found.exhibits.items()},
             files={key: part.files_digest for key, part in job.identities.items() if part.reads_files},
             confounded=confounded,
+            factors=factors,
+            delays={} if found.delays is None else _plain_delays(found.delays, found.graph, job.details),
             chosen_by=found.chosen_by,
             details=job.details,
             searched=searched,
@@ -121,6 +137,8 @@ class Record:
         try:
             fields = json.loads(content)
             version = fields.pop("format_version")
+            if version < 4:
+                fields["steps"] = steps_before_format_4(fields)
             if version <= FORMAT_VERSION:
                 return cls(**fields | {"settings": as_current(fields["settings"])})
         except (ValueError, KeyError, TypeError, AttributeError) as error:
@@ -132,19 +150,18 @@ class Record:
     @classmethod
     def parse_brief(cls, content: bytes, source: object) -> Self:
         """Read the settings and figures alone, in a fraction of the time."""
-        head, cut, _ = content.partition(b'"names":')
+        head, cut, _ = content.partition(b'"truth":')
         if cut:
-            with suppress(InputError):  # A setting may be called `names` too.
+            with suppress(InputError):  # A setting may be called `truth` too.
                 return cls.parse(head.rstrip(b", \n") + b"}", source)
         return cls.parse(content, source)
 
     @property
-    def has_earlier_imputation(self) -> bool:
-        """Tell whether the method got its gaps filled in a way that has since been replaced.
+    def has_outdated_step(self) -> bool:
+        """Tell whether a step that belongs to no part, such as filling gaps, has changed since."""
+        return not self.steps.items() <= STEP_REVISIONS.items()
 
-        That step belongs to no part, so no `revision` in the job's key can say so.
-        """
-        return any(EARLIER_IMPUTATION in warning for warning in self.warnings)
+    has_earlier_imputation = has_outdated_step
 
     def encode(self) -> bytes:
         """Write one line for each field, so that `head` and `git diff` show something useful."""
@@ -166,7 +183,7 @@ class Record:
         return {**self.instance, **self.metrics, **dotted}
 
     def discovery(self) -> Discovery:
-        """Return what the method found, less its traces, which a record thins."""
+        """Return what the method found, less its traces and the strengths by lag of unchosen edges."""
         assert self.threshold is not None
         return Discovery(
             np.array(self.scores, dtype=np.float64),
@@ -178,6 +195,8 @@ class Record:
             warnings=tuple(self.warnings),
             generated=_array(self.generated),
             confounded=_array(self.confounded),
+            factors=_array(self.factors),
+            delays=_delays_of(self.delays) if self.delays else None,
             chosen_by=self.chosen_by,
         )
 
@@ -190,6 +209,28 @@ def graph_of(rows: list[str]) -> Bools:
 def _stage_metrics(instance: Instance, scores: Floats) -> dict[str, float]:
     """A stage chooses no graph, so its edges are those that it scores above one half."""
     return _rounded_values(evaluate_instance(instance, scores) | edge_counts(instance, scores > CUT), 6)
+
+
+def _plain_delays(delays: Delays, graph: Bools, whole: bool) -> dict[str, Any]:
+    """Keep each edge's lag and feedback, but its strengths by lag only if it was chosen, or if `whole`."""
+    edges = np.argwhere(delays.strengths.any(axis=-1) if whole else graph).tolist()
+    return {
+        "max_lag": delays.max_lag,
+        "lags": delays.lags.tolist(),
+        "feedback": _rounded_scores(delays.feedback),
+        "strengths": [
+            [cause, effect, _rounded_array(delays.strengths[cause, effect].tolist())]
+            for cause, effect in edges
+        ],
+    }
+
+
+def _delays_of(plain: dict[str, Any]) -> Delays:
+    lags = np.array(plain["lags"], dtype=int)
+    strengths = np.zeros((*lags.shape, plain["max_lag"] + 1))
+    for cause, effect, by_lag in plain["strengths"]:
+        strengths[cause, effect] = by_lag
+    return Delays(lags, np.array(plain["feedback"], dtype=np.float64), strengths)
 
 
 def _array(rows: list[list[float]]) -> Floats | None:

@@ -59,7 +59,7 @@ class Store:
         if not self._counts(job.key, job.rerun):
             return None
         record = _read(self._result_path(job)) or self._packed().get(job.key)
-        if record is None or record.has_earlier_imputation or (job.details and not record.details):
+        if record is None or record.has_outdated_step or (job.details and not record.details):
             return None
         return record
 

@@ -24,16 +24,20 @@ from omegaconf import OmegaConf
 from scipy.signal import lfilter
 from scipy.special import logit
 
+from tactic.datasets.instance import Instance
+from tactic.datasets.simulated.series.suite import FAMILIES
 from tactic.datasets.simulated.synthetic import Synthetic
 from tactic.fitting.linear import Linear
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import compose, config_folder, group_options, resolved
 from tactic.harness.identity import digest, revision_of
 from tactic.harness.parts import build, find_target, parts_in
+from tactic.harness.steps import STEP_REVISIONS
 from tactic.harness.stored_names import PREFIX
 from tactic.input_files import input_files_of
 from tactic.methods import plain_table
 from tactic.methods.discovery import Oracle
+from tactic.methods.true_tiers import TrueTiers
 from tactic.parts import BUILT_IN
 from tactic.tables.table import Environments, Table
 
@@ -51,7 +55,8 @@ CHANGES = {
 DOWNLOADS = {"Sachs", "SachsConditions", "SynTReN", "Tuebingen"}
 UNPROBED = {
     *("Case", "EdgeListFile"),  # They give back a file.
-    *("GCastle", "PretrainedAvici"),  # They need PyTorch, or weights from the network.
+    *("GCastle", "PCMCI", "PretrainedAvici"),  # They need an extra, or weights from the network.
+    "TierRegression",  # It needs tiers, so the probe of TrueTiers runs it.
     *("Recipe", "PretrainingStage", "WarmStart"),  # What they make enters a key by its content.
 }
 CHAIN = np.eye(4, k=1, dtype=bool)
@@ -152,6 +157,8 @@ class Case:
     table: Callable[[], Table] = fixed_table
     overrides: str = ""
     reaches: str | None = None
+    step: str | None = None
+    """The step outside the part that the case is there for, whose revision may answer a change."""
 
 
 STATISTICS = "tactic.networks.pair.statistics.circumstances"
@@ -169,9 +176,19 @@ CASES = {
     "method/tactic_plus:sampled_orders": Case(
         overrides="effort.exact_up_to=0", reaches="tactic.search.posterior.sample_orders"
     ),
-    # A baseline gets the table adapted, by code that no part's revision covers but the baseline's own.
-    "method/spearman:gaps": Case(with_gaps, reaches="tactic.methods.plain_table.filled_in"),
-    "method/ges:categories": Case(with_categories, reaches="tactic.methods.plain_table.graded"),
+    # A baseline gets the table adapted, by steps that have revisions of their own.
+    "method/spearman:gaps": Case(with_gaps, reaches="tactic.methods.plain_table.filled_in", step="missing"),
+    "method/ges:categories": Case(
+        with_categories, reaches="tactic.methods.plain_table.graded", step="categories"
+    ),
+    **{
+        f"data/series:{family}": Case(overrides=f"data.family={family} data.n=50")
+        for family in list(FAMILIES)[1:]
+    },
+    **{
+        f"data/independent:{family}": Case(overrides=f"data.family={family}")
+        for family in ("random_walks", "shared_season", "shared_trend", "subject_offsets")
+    },
     # The smoke scale has no deeper AVICI, and gives the plain one in its place.
     "method/pretrained:deep_avici": Case(overrides="scale=cpu backbone=deep_avici"),
     "backbone/deep_avici:full_depth": Case(overrides="scale=cpu"),
@@ -183,7 +200,10 @@ def run_method(method, table, rng):
         method = replace(method, backbone=QuickBackbone())
     if isinstance(method, Oracle):
         method = method.with_truth(CHAIN)
-    found = method(table, Knowledge.none(table.d), rng)
+    knowledge = Knowledge.none(table.d)
+    if isinstance(method, TrueTiers):
+        method, knowledge = method.inner, method.knowledge_of(Instance(table, CHAIN))
+    found = method(table, knowledge, rng)
     return [found.scores, found.graph, found.confounded, *found.stages.values(), found.traces.get("loss")]
 
 
@@ -266,6 +286,8 @@ def fingerprint(probe):
         pytest.skip("TACTIC_DATA_DIR is not set")
     part = build(settings, probe)
     revisions = {item["_target_"]: revision_of(find_target(item["_target_"])) for item in parts_in(settings)}
+    if step := CASES.get(probe, Case()).step:
+        revisions[step] = STEP_REVISIONS[step]
     paths = input_files_of(part) if probe.startswith("method/") else []
     files = [np.fromfile(path, dtype=np.uint8) for path in paths]
     group = probe.partition("/")[0]
@@ -289,7 +311,8 @@ def complaint(probe, now, then):
     if then is None or now["inputs"] != then["inputs"]:
         return f"{probe} is new, or has other settings, files or revisions: {refresh}"
     if not same_output(now, then):
-        return f"{probe} gives another output: raise the `revision` of the class that changed, and {refresh}"
+        cure = "raise the `revision` of the class that changed, or of the step in harness/steps.py"
+        return f"{probe} gives another output: {cure}, and {refresh}"
     return None
 
 

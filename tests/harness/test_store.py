@@ -175,13 +175,13 @@ def test_concurrent_jobs_compute_a_stage_once():
 def test_rounding_keeps_confident_scores_apart():
     [job] = planned_jobs(["method=empty", "data.d=3"])
     scores = np.array([[0, 1 - 1e-9, 1 - 2e-9], [1e-12, 0, 2e-12], [0.123456, 1, 0]])
-    record = Record.finished(job, job.instance(), Discovery(scores, scores > 0.5), 1.0)
+    record = Record.finished(job, job.instance(), Discovery(scores, scores > 0.5), 1.0, {})
     stored = Record.parse(record.encode(), "record")
     assert stored == record
     assert (np.argsort(stored.scores, axis=None) == np.argsort(scores, axis=None)).all()
 
 
-@pytest.mark.parametrize(("content", "message"), [('{"format_version": 4}', "upgrade"), ("[", "delete it")])
+@pytest.mark.parametrize(("content", "message"), [('{"format_version": 5}', "upgrade"), ("[", "delete it")])
 def test_a_newer_or_damaged_record_is_refused_and_kept(run, capsys, content, message):
     run()
     [path] = Path("store/jobs").iterdir()

@@ -13,10 +13,12 @@ from tactic.files import write_atomically
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.job import Job
 from tactic.harness.record import Record, Status
+from tactic.harness.steps import steps_taken
 from tactic.harness.store import Store
 from tactic.methods.discovery import Discovery, Oracle
 from tactic.methods.plain_table import run_method
 from tactic.methods.shared import sharing
+from tactic.methods.true_tiers import TrueTiers
 from tactic.tables.table import Table
 
 
@@ -35,19 +37,20 @@ class Outcome:
 
 
 def execute(job: Job) -> Outcome:
-    """Run the job, and turn any error into its record. Only an Oracle sees more than the table."""
+    """Run the job, and turn any error into its record. Only a study of the truth sees more than the table."""
     store = Store.shared_by(job)
     try:
         instance, method = job.instance(), job.part("method")
+        knowledge = Knowledge.none(instance.table.d)
+        if isinstance(method, TrueTiers):
+            method, knowledge = method.inner, method.knowledge_of(instance)
         if isinstance(method, Oracle):
             method = method.with_truth(instance.truth)
         start = time.perf_counter()
         with sharing(store.stage, store.workspace):
-            knowledge, rng = Knowledge.none(instance.table.d), method_rng(job.split, job.seed)
-            found = run_method(method, instance.table, knowledge, rng)
-        return Outcome(
-            job, Record.finished(job, instance, found, time.perf_counter() - start), discovery=found
-        )
+            found = run_method(method, instance.table, knowledge, method_rng(job.split, job.seed))
+        seconds, steps = time.perf_counter() - start, steps_taken(method, instance)
+        return Outcome(job, Record.finished(job, instance, found, seconds, steps), discovery=found)
     except InputError as error:
         status: Status = "unavailable" if isinstance(error, UnavailableError) else "failed"
         return Outcome(job, Record.unfinished(job, status, _one_line(error)), bad_input=True)
