@@ -135,12 +135,12 @@ class Record:
     def parse(cls, content: bytes, source: object) -> Self:
         """Read a record of any release. `source` names it in errors."""
         try:
-            fields = json.loads(content)
+            fields = json.loads(content, object_hook=as_current)
             version = fields.pop("format_version")
             if version < 4:
                 fields["steps"] = steps_before_format_4(fields)
             if version <= FORMAT_VERSION:
-                return cls(**fields | {"settings": as_current(fields["settings"])})
+                return cls(**fields)
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise InputError(
                 f"{source} is not a TACTIC record: delete it, and its job will run again"

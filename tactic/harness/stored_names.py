@@ -99,18 +99,15 @@ def as_keyed(settings: Any) -> Any:
     return keyed
 
 
-def as_current(settings: Any) -> Any:
-    """Return a stored record's settings as the same job would have them today."""
-    if isinstance(settings, list):
-        return [as_current(item) for item in settings]
-    if not isinstance(settings, dict):
-        return settings
-    current = {key: as_current(value) for key, value in settings.items()}
-    if "_target_" in settings:
-        target = settings["_target_"]
-        name = _NAMES.get(target, target.removeprefix(PREFIX))
+def as_current(stored: dict[str, Any]) -> dict[str, Any]:
+    """Respell one JSON object of a record, if it is a part, as the same job would have it today.
+
+    This is an `object_hook` for `json.loads`, which calls it on every object, at any depth.
+    """
+    if isinstance(target := stored.get("_target_"), str):
+        name = _NAMES.get(target) or target.removeprefix(PREFIX)
         if "." not in name:
-            current["_target_"] = PREFIX + name
+            stored["_target_"] = PREFIX + name
             for key, earlier in LATER_SETTINGS.get(name, {}).items():
-                current.setdefault(key, earlier)
-    return current
+                stored.setdefault(key, earlier)
+    return stored

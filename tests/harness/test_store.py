@@ -72,7 +72,7 @@ def test_a_setting_that_a_part_gained_leaves_its_stored_jobs_current(monkeypatch
     monkeypatch.setitem(LATER_SETTINGS, "PC", {"depth": None})
     then = {"_target_": "tactic.methods.baselines.pc.PC", "alpha": 0.05}
     now = {"_target_": "tactic.parts.PC", "alpha": 0.05, "depth": None}
-    assert as_current(then) == now and as_keyed(now) == then
+    assert json.loads(json.dumps(then), object_hook=as_current) == now and as_keyed(now) == then
     assert as_keyed(now | {"depth": 2}) == then | {"depth": 2}
 
 
