@@ -53,6 +53,17 @@ stress_with_gaps:
              data.source.family=limiting]
   instances: 80
 
+series_development:
+  label: Series, development half
+  overrides: data=series
+  variants: [data.family=autoregressive, data.family=long_delays, data.family=feedback, data.family=panel]
+  instances: 40
+series_sealed:
+  label: Series, sealed half
+  overrides: data=series
+  variants: [data.family=counts, data.family=regimes, data.family=oscillators, data.family=gated]
+  instances: 40
+
 known_effects: {label: Known effects, overrides: data=known_effects}
 
 tuebingen_pairs:
@@ -118,3 +129,29 @@ knockout_cases:
   variants: [data.name=dream4__knockouts10_1, data.name=dream4__knockouts10_2, data.name=dream4__knockouts10_3,
              data.name=dream4__knockouts10_4, data.name=dream4__knockouts10_5]
   instances: 5
+acyclic_cases:
+  label: Development cases with a complete, acyclic graph
+  overrides: data=cases data.environments=true
+  needs: data.path
+  variants: [data.name=bnlearn__alarm, data.name=bnlearn__asia, data.name=bnlearn__child,
+             data.name=bnlearn__ecoli70, data.name=bnlearn__healthcare, data.name=bnlearn__sangiovese,
+             data.name=danube__daily, data.name=danube__flood_events, data.name=itmonitoring__antivirus_1,
+             data.name=itmonitoring__antivirus_2, data.name=itmonitoring__middleware_1,
+             data.name=itmonitoring__middleware_2, data.name=itmonitoring__storm, data.name=itmonitoring__web_1,
+             data.name=itmonitoring__web_2, data.name=neuropathic__pain60, data.name=petshop__high_traffic,
+             data.name=petshop__high_traffic_issues, data.name=petshop__low_traffic,
+             data.name=petshop__low_traffic_issues, data.name=uci_auto_mpg__graph]
+  instances: 21
+development_series:
+  label: Development series
+  overrides: data=cases data.environments=true
+  needs: data.path
+  variants: [data.name=cdml__complexity0_d12, data.name=cdml__complexity10_d12, data.name=cdml__complexity20_d12,
+             data.name=cdml__complexity30_d12, data.name=danube__daily, data.name=dream3__size10_ecoli1,
+             data.name=dream3__size10_ecoli2, data.name=dream3__size10_yeast1, data.name=dream3__size50_ecoli1,
+             data.name=dream3__size50_yeast1, data.name=itmonitoring__antivirus_1, data.name=itmonitoring__antivirus_2,
+             data.name=itmonitoring__middleware_1, data.name=itmonitoring__middleware_2,
+             data.name=itmonitoring__storm, data.name=itmonitoring__web_1, data.name=itmonitoring__web_2,
+             data.name=lorenz96__f10_t1000, data.name=lorenz96__f10_t250, data.name=lorenz96__f40_t1000,
+             data.name=lorenz96__f40_t250, data.name=petshop__high_traffic, data.name=petshop__low_traffic]
+  instances: 23

@@ -38,6 +38,14 @@ tactic_plus:
   note: TACTIC+ is our own method. Its pretraining includes RFF_G, Linear_U and Chebyshev_G, so these columns are no shift for it.
 supergraph: {label: Supergraphs of the truth, overrides: method=supergraph backbone=avici}
 
+granger: {label: Granger test, overrides: method=granger}
+var_lingam: {label: VAR-LiNGAM, overrides: method=var_lingam}
+pcmci: {label: PCMCI, overrides: method=pcmci method.max_columns=25}
+tier_regression: {label: Regression on earlier tiers, overrides: method=true_tiers method@method.inner=tier_regression}
+tactic_plus_with_tiers:
+  label: TACTIC+, given the tiers
+  overrides: method=true_tiers method@method.inner=tactic_plus backbone=pair init=shipped
+
 spearman: {label: "Control: rank correlation", overrides: method=spearman}
 var_sort: {label: "Control: sort by variance", overrides: method=var_sort}
 r2_sort: {label: "Control: sort by R²", overrides: method=r2_sort}
