@@ -4,6 +4,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
+from tactic.collector import collect_seldom
 from tactic.errors import InputError
 
 COMMANDS = {
@@ -32,6 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if not command:
         print(_usage(), file=sys.stderr)
         return 2
+    collect_seldom()
     try:
         if command in ("-sc", "--shell-completion"):
             from tactic.cli.completion import complete

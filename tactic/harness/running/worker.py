@@ -13,6 +13,7 @@ from typing import Any, Protocol, TypeVar
 from joblib.externals.loky import ProcessPoolExecutor, process_executor
 from joblib.externals.loky.process_executor import ShutdownExecutorError
 
+from tactic.collector import collect_seldom
 from tactic.harness.running.machine import GPU_MEMORY, NEWER_GPU_MEMORY, Share
 
 Result = TypeVar("Result")
@@ -103,16 +104,23 @@ class Worker:
             pool.shutdown(kill_workers=kill)
 
 
+def follow_parent(parent: int) -> None:
+    """Set up a child process so that only the end of its `parent` ends it. Ctrl-C reaches every process."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
+    collect_seldom()
+
+
 def _settle(share: Share, parent: int) -> None:
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, share.cores)
-    for number in (signal.SIGINT, *share.ignored_signals):  # Ctrl-C too reaches every process.
+    follow_parent(parent)
+    for number in share.ignored_signals:
         signal.signal(number, signal.SIG_IGN)
     # With psutil installed, loky takes 300 MB of growth for a leak, and importing JAX is that much. It would
     # replace this process by one that has neither these settings nor the compiled programs, and has no
     # public switch for that. The standard library's pool cannot set a worker's environment, or kill it.
     process_executor._MAX_MEMORY_LEAK_SIZE = math.inf
-    threading.Thread(target=_exit_with, args=(parent,), daemon=True).start()
 
 
 def _exit_with(parent: int) -> None:
