@@ -8,6 +8,8 @@ import pytest
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
 os.environ["WANDB_MODE"] = "offline"
 os.environ["WANDB_ERROR_REPORTING"] = "false"
+# By default a sweep or a report starts a process for each core, and each of those pays for its imports.
+os.environ["LOKY_MAX_CPU_COUNT"] = "1"
 # Most of the suite's time goes to compiling programs that run for a moment. A flag that XLA does not know
 # aborts the process, so these are set only for the release that is known to have them.
 if version("jaxlib").startswith("0.10."):

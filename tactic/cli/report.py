@@ -30,9 +30,7 @@ def main(argv: list[str]) -> int:
 
     from tactic.harness.store import Store
     from tactic.studies.definition_files import is_definition, load_experiments
-    from tactic.studies.grid_jobs import GridJobs
-    from tactic.studies.measurements import StoredResults
-    from tactic.studies.report import usual_scale, write_report
+    from tactic.studies.grid_jobs import GridJobs, usual_scale
 
     experiments = load_experiments([word for word in options.words if is_definition(word)] or ["all"])
     records = list(Store(options.store.expanduser()).records())
@@ -43,8 +41,13 @@ def main(argv: list[str]) -> int:
     grid_jobs = GridJobs(
         [f"scale={usual_scale(records)}", *(word for word in options.words if not is_definition(word))]
     )
-    stored = StoredResults(grid_jobs, records, options.store.expanduser())
-    files = write_report(experiments, stored, options.out.expanduser())
+    with grid_jobs.composing(experiments):
+        # These take seconds to import, in which the other processes are already at work.
+        from tactic.studies.measurements import StoredResults
+        from tactic.studies.report import write_report
+
+        stored = StoredResults(grid_jobs, records, options.store.expanduser())
+        files = write_report(experiments, stored, options.out.expanduser())
     if warning := grid_jobs.warning():
         print(f"tactic: warning: {warning}", file=sys.stderr)
     print(f"Wrote {len(files)} files at scale={grid_jobs.scale} to {options.out}")

@@ -1,5 +1,7 @@
 """The table of the development cases, whose scores are averaged by source, and their reliability plot."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,7 @@ from tactic.harness.record import graph_of
 from tactic.studies.definitions import Experiment, Row
 from tactic.studies.measurements import NO_CASES, OUTDATED, StoredResults
 from tactic.studies.printing.reliability_plot import reliability_plot
+from tactic.studies.printing.style import Drawing
 from tactic.studies.printing.text_table import Block, Bold, Entry, TextTable
 from tactic.studies.printing.workflow_figure import missing_figure
 from tactic.studies.table_notes import setting_notes
@@ -57,7 +60,7 @@ def cases_table(experiment: Experiment, stored: StoredResults) -> TextTable:
     return TextTable(experiment.name, experiment.title, header, 1, blocks, notes, data)
 
 
-def cases_figure(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+def cases_figure(experiment: Experiment, stored: StoredResults) -> Drawing:
     """Plot how often edges are true at each probability, for the first row that comes from records."""
     row = next(row for row in experiment.rows if not row.file)
     jobs = pd.DataFrame(
@@ -71,9 +74,9 @@ def cases_figure(experiment: Experiment, stored: StoredResults) -> dict[str, byt
         if "sure_edges" in record.metrics
     )
     if jobs.empty:
-        return missing_figure(NO_CASES)
+        return partial(missing_figure, NO_CASES)
     curves = {"Directed edges": reliability(jobs), "Undirected links": reliability(jobs, links=True)}
-    return reliability_plot(curves)
+    return partial(reliability_plot, curves)
 
 
 def _jobs(row: Row, experiment: Experiment, stored: StoredResults) -> pd.DataFrame:

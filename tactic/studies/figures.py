@@ -1,4 +1,6 @@
-"""From a definition and its records to a figure's files."""
+"""From a definition and its records to the drawing of a figure."""
+
+from functools import partial
 
 import numpy as np
 
@@ -10,6 +12,7 @@ from tactic.studies.printing.interval_plot import IntervalPanel, interval_plot
 from tactic.studies.printing.repair_figure import RepairPanel, repair_figure
 from tactic.studies.printing.shift_figure import Curve, ShiftPanel, curves_figure, shift_figure
 from tactic.studies.printing.speed_plot import Point, speed_plot
+from tactic.studies.printing.style import Drawing
 from tactic.studies.printing.workflow_figure import missing_figure, workflow_figure
 from tactic.studies.statistics import is_rate, metric_label, pooled
 from tactic.studies.tables import underfit_columns
@@ -18,24 +21,20 @@ from tactic.studies.training_sets import training_of
 BACKBONES = {"avici": "AVICI", "sicl": "SiCL"}
 
 
-def figures_of(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
-    """Return the figure's files by name."""
-    figures = {}
+def drawings_of(experiment: Experiment, stored: StoredResults) -> dict[str, Drawing]:
+    """Return the experiment's figures, ready to be drawn, by the stem of their files' names."""
+    drawings = {}
     if experiment.is_users:
-        figures[""] = _intervals(experiment, stored)
+        drawings[experiment.name] = _intervals(experiment, stored)
     elif experiment.kind in _DRAWINGS:
-        figures[""] = _DRAWINGS[experiment.kind](experiment, stored)
+        drawings[experiment.name] = _DRAWINGS[experiment.kind](experiment, stored)
     if experiment.kind in ("shift_figure", "static_table"):
         curves = {
             _curves_title(experiment, panel, stored): _curves(experiment, panel, stored)
             for panel in experiment.panels
         }
-        figures["_curves"] = curves_figure(curves)
-    return {
-        f"{experiment.name}{part}.{suffix}": content
-        for part, files in figures.items()
-        for suffix, content in files.items()
-    }
+        drawings[f"{experiment.name}_curves"] = partial(curves_figure, curves)
+    return drawings
 
 
 def _titled(title: str, stored: StoredResults) -> str:
@@ -48,7 +47,7 @@ def _curves_title(experiment: Experiment, panel: Panel, stored: StoredResults) -
     return _titled(f"Loss by epoch on each training set: {backbone}", stored)
 
 
-def _intervals(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+def _intervals(experiment: Experiment, stored: StoredResults) -> Drawing:
     """Plot a table's cells. Within a panel, rows that show the same quantity share their axes."""
     panels = []
     for panel in experiment.panels:
@@ -65,20 +64,20 @@ def _intervals(experiment: Experiment, stored: StoredResults) -> dict[str, bytes
             quantity = f"Difference in {shown}" if is_difference else shown
             in_percent = all(map(is_rate, metrics))
             panels.append(IntervalPanel(quantity, series, has_difference, panel.title, in_percent))
-    return interval_plot(panels, "", [column.label for column in experiment.columns])
+    return partial(interval_plot, panels, "", [column.label for column in experiment.columns])
 
 
-def _repairs(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+def _repairs(experiment: Experiment, stored: StoredResults) -> Drawing:
     """Plot each panel's first row as the score before test-time training, and its second as that after."""
     panels = []
     for panel in experiment.panels:
         columns = experiment.columns_of(panel)
         before, after = ([stored.measure(row, column) for column in columns] for row in panel.rows[:2])
         panels.append(RepairPanel(panel.title, before, after, seen=panel.unpooled))
-    return repair_figure(panels, [column.label for column in experiment.columns])
+    return partial(repair_figure, panels, [column.label for column in experiment.columns])
 
 
-def _speeds(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+def _speeds(experiment: Experiment, stored: StoredResults) -> Drawing:
     """Plot each row's value in the first panel against its seconds in the second, over all columns."""
     points = []
     for rows in zip(*(panel.rows for panel in experiment.panels), strict=True):
@@ -87,10 +86,10 @@ def _speeds(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
         )
         if auroc.runs == len(auroc.planned):
             points.append(Point(rows[0].label, seconds.mean, auroc.mean, rows[0].label.startswith("TACTIC")))
-    return speed_plot(points) if points else missing_figure(NOT_STORED)
+    return partial(speed_plot, points) if points else partial(missing_figure, NOT_STORED)
 
 
-def _shifts(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+def _shifts(experiment: Experiment, stored: StoredResults) -> Drawing:
     panels = []
     for panel in experiment.panels:
         cells = [
@@ -106,7 +105,7 @@ def _shifts(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
         panels.append(ShiftPanel(title, means, deviations, underfit_columns(experiment, panel, stored)))
     trainings = [row.label for row in experiment.panels[0].rows]
     settings = [column.label for column in experiment.columns]
-    return shift_figure(panels, trainings, settings, experiment.undecided_below)
+    return partial(shift_figure, panels, trainings, settings, experiment.undecided_below)
 
 
 def _curves(experiment: Experiment, panel: Panel, stored: StoredResults) -> dict[str, Curve]:
@@ -123,13 +122,13 @@ def _curves(experiment: Experiment, panel: Panel, stored: StoredResults) -> dict
     return curves
 
 
-def _workflow(experiment: Experiment, stored: StoredResults) -> dict[str, bytes]:
+def _workflow(experiment: Experiment, stored: StoredResults) -> Drawing:
     row, column = experiment.panels[0].rows[0], experiment.columns[0]
     records = stored.records(row, column)
     if not records:
-        return missing_figure(" ".join(stored.measure(row, column).remarks))
+        return partial(missing_figure, " ".join(stored.measure(row, column).remarks))
     size = "{d} nodes, {n} rows".format(**records[0].instance)
-    return workflow_figure(records[0], f"{column.label}\n{size}\n{stored.grid_jobs.scale} scale")
+    return partial(workflow_figure, records[0], f"{column.label}\n{size}\n{stored.grid_jobs.scale} scale")
 
 
 _DRAWINGS = {

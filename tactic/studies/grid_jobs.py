@@ -1,6 +1,8 @@
 """Make the jobs of a table's cells, at the scale and with the overrides that the user chose."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import Any
 
@@ -12,8 +14,9 @@ from tactic.harness.job import Job
 from tactic.harness.overrides import key_of
 from tactic.harness.parts import checked
 from tactic.harness.planning import JobMaker
+from tactic.harness.record import Record
 from tactic.harness.usage import is_read, read_paths, top_level
-from tactic.studies.cell_configs import DATA_GROUPS, CellConfigs, is_of_data
+from tactic.studies.cell_configs import DATA_GROUPS, CellConfigs, Overrides, is_of_data
 from tactic.studies.definitions import Column, Experiment, Row
 
 ALWAYS_READ = (*DATA_GROUPS, "scale.reproduce", "seed", "split", "experiment")
@@ -22,7 +25,6 @@ UNLISTED = ("scale", "store", "out", "study", "timeout", "jobs_per_task", "plugi
 # A W&B run takes longer to start than most of these jobs take to finish.
 DEFAULTS = ("wandb.mode=disabled",)
 NO_METHOD = "method=empty"
-Overrides = tuple[str, ...]
 
 
 class GridJobs:
@@ -48,6 +50,16 @@ class GridJobs:
         self._maker, self._effective = JobMaker(), set[str]()
         self._jobs: dict[tuple[Overrides, frozenset[str]], tuple[Job, bool]] = {}
 
+    def composing(self, experiments: Iterable[Experiment]) -> AbstractContextManager[None]:
+        """Return a context in which the machine's cores compose these experiments' configs, ahead of use."""
+        wanted: list[Overrides] = []
+        for row, column in (cell for experiment in experiments for cell in experiment.cells()):
+            own = self._of_row(row)
+            for data in _variants(column):
+                wanted += [own, (NO_METHOD, *data)] if _are_apart(own, data) else [own + data]
+        common = (*self.settings["overrides"], *self._given)
+        return self._configs.composing(_merged(common, own) for own in dict.fromkeys(wanted))
+
     def jobs(self, row: Row, column: Column) -> list[Job]:
         """Return a job for each instance. A column gives every row the same instances, in the same order."""
         if column.needs and column.needs not in map(key_of, self._given):
@@ -56,20 +68,19 @@ class GridJobs:
         # The smoke scale keeps our own definitions small, whatever number of instances they ask for.
         if column.instances and (row.is_users or self.scale != "smoke"):
             count = column.instances
-        variants: list[Overrides] = [(variant,) for variant in column.variants] or [()]
-        taken = set(map(key_of, [*self.settings["overrides"], *self._given, *row.overrides]))
-        own = (*row.overrides, *(text for text in _merged(row.defaults) if key_of(text) not in taken))
-        fixed = self._configs.keys_of_presets(row.overrides)
+        variants = _variants(column)
+        own, fixed = self._of_row(row), self._configs.keys_of_presets(row.overrides)
         jobs = []
         for index in range(min(count, column.at_most or count)):
-            job = self._job(own, column.overrides + variants[index % len(variants)], fixed)
+            job = self._job(own, variants[index % len(variants)], fixed)
             seed = job.seed + index // len(variants)
             jobs.append(replace(job, seed=seed, swept=(*job.swept, f"seed={seed}")))
         return jobs
 
-    def all_jobs(self, experiments: Iterable[Experiment]) -> list[Job]:
+    def all_jobs(self, experiments: Sequence[Experiment]) -> list[Job]:
         """Return each distinct job once. Every cell gets its first instance before any gets a second."""
-        cells = [self.jobs(row, column) for experiment in experiments for row, column in experiment.cells()]
+        with self.composing(experiments):
+            cells = [self.jobs(*cell) for experiment in experiments for cell in experiment.cells()]
         placed = [(index, job) for cell in cells for index, job in enumerate(cell)]
         jobs: dict[str, Job] = {}
         for _, job in sorted(placed, key=lambda pair: pair[0]):
@@ -88,9 +99,14 @@ class GridJobs:
                 raise InputError(f"nothing in these experiments reads {text}; check its spelling")
         return f"No effect on these experiments: {' '.join(unused)}" if unused else None
 
+    def _of_row(self, row: Row) -> Overrides:
+        """Return the row's overrides, with those of its defaults that nothing else sets."""
+        taken = set(map(key_of, [*self.settings["overrides"], *self._given, *row.overrides]))
+        return (*row.overrides, *(text for text in _merged(row.defaults) if key_of(text) not in taken))
+
     def _job(self, row: Overrides, column: Overrides, fixed: frozenset[str]) -> Job:
         """Return the row's method on the column's data. The user cannot change the `fixed` keys."""
-        if any(map(is_of_data, row)) or not all(map(is_of_data, column)):
+        if not _are_apart(row, column):
             return self._composed_job(row + column, fixed)[0]
         method, reads_data = self._composed_job(row, fixed)
         if reads_data or method.data != self._composed_job((NO_METHOD,))[0].data:
@@ -123,6 +139,12 @@ class GridJobs:
         return self._jobs[own, fixed]
 
 
+def usual_scale(records: Sequence[Record]) -> str:
+    """Return the scale of most of the records that have one."""
+    scales = Counter(record.choices["scale"] for record in records if "scale" in record.choices)
+    return max(sorted(scales), key=scales.__getitem__, default="cpu")
+
+
 def _scale_settings(cfg: DictConfig, chosen: set[str]) -> dict[str, Any]:
     """Return `scale.reproduce`. A user who sets only `instances` there means it for the main tables too."""
     settings = resolved(cfg.scale, "reproduce")
@@ -133,6 +155,16 @@ def _scale_settings(cfg: DictConfig, chosen: set[str]) -> dict[str, Any]:
         count = checked(settings[name], int, f"scale.reproduce.{name}")
         check_at_least(1, "scale.reproduce", **{name: count})
     return settings
+
+
+def _variants(column: Column) -> list[Overrides]:
+    """Return the overrides that the column's instances take in turn."""
+    return [(*column.overrides, variant) for variant in column.variants] or [column.overrides]
+
+
+def _are_apart(row: Overrides, column: Overrides) -> bool:
+    """Tell whether the row sets nothing of the data, and the column nothing else."""
+    return not any(map(is_of_data, row)) and all(map(is_of_data, column))
 
 
 def _group(text: str) -> str | None:

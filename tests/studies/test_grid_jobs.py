@@ -32,6 +32,20 @@ def test_a_cell_has_the_jobs_of_the_plain_sweep(place, sweep):
     assert [(job.key, job.choices) for job in ours] == [(job.key, job.choices) for job in theirs]
 
 
+def test_a_cells_jobs_depend_neither_on_the_cells_before_it_nor_on_the_process_that_composes(monkeypatch):
+    [experiment] = load_experiments(["table3"])
+    given = ["scale.reproduce.instances=2", "refine.chains=2"]
+    cells = list(experiment.cells())
+    in_turn = GridJobs(given)
+    expected = [[job.key for job in in_turn.jobs(*cell)] for cell in cells]
+    monkeypatch.setattr("tactic.harness.running.side_by_side.cpu_count", lambda: 2)
+    monkeypatch.setattr("tactic.studies.cell_configs.COMPOSITIONS_A_PROCESS", 1)
+    backwards = GridJobs(given)
+    monkeypatch.delattr("tactic.studies.cell_configs.compose")  # Only the other processes can compose now.
+    with backwards.composing([experiment]):
+        assert [[job.key for job in backwards.jobs(*cell)] for cell in cells[::-1]] == expected[::-1]
+
+
 def test_overrides_apply_where_they_fit_and_never_undo_the_definition():
     given = ["refine.sparsity=7", "refine.chains=2", "data.n=50", "method.alpha=0.1", "seed=3"]
     jobs, grid_jobs = cell("table3", 1, 0, *given, "scale.reproduce.instances=3")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from tactic.errors import InputError
-from tactic.harness.config import config_folder
+from tactic.harness.folders import config_folder
 from tactic.tables.names import counted, listed, quoted
 
 NONE = "none"

@@ -2,9 +2,13 @@
 
 import io
 from collections.abc import Callable
+from typing import TypeAlias
 
 import matplotlib
 from matplotlib.figure import Figure
+
+Drawing: TypeAlias = Callable[[], dict[str, bytes]]
+"""A drawing returns a figure's files by suffix. It holds only plain data, so any process can call it."""
 
 # Okabe and Ito's colours, which stay apart under every common kind of colour blindness.
 BLUE, GREEN, ORANGE, RED, PINK, GREY = "#0072B2", "#009E73", "#E69F00", "#D55E00", "#CC79A7", "#555555"
