@@ -17,7 +17,7 @@ defaults:
   - method: tactic_plus
   - scale: cpu
   - effort: default
-  - override hydra/launcher: worker
+  - override hydra/launcher: joblib
   - override hydra/hydra_logging: none
   - override hydra/job_logging: none
   - override hydra/help: tactic

@@ -21,7 +21,7 @@ EXAMPLES = """examples:
   tactic reproduce table4 --dry-run
   tactic reproduce all scale=smoke
   tactic reproduce my_table.yaml plugins=DIR
-  tactic reproduce all store=results hydra/launcher=joblib
+  tactic reproduce all store=results
 
 Finished jobs are stored, so the same command resumes. The files go to out=DIR, or to report/ in the store.
 """
@@ -60,7 +60,7 @@ def main(argv: list[str]) -> int:
         f"{len(jobs)} jobs at scale={grid_jobs.scale}: {len(jobs) - len(steps)} stored, {len(steps)} to run"
     )
     if steps:
-        plan += f", in about {duration(sum(step.seconds for step in steps))} with one worker"
+        plan += f", in about {duration(sum(step.seconds for step in steps))} of one core's time"
     if options.dry_run:
         for step in steps:
             print(f"{duration(step.seconds):>8}  {step.job.label}")

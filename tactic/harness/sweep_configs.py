@@ -1,5 +1,6 @@
 """Compose the configs of a sweep's jobs, and refuse the sweeps for which Hydra would give other jobs."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,24 +13,26 @@ from tactic.harness.overrides import key_of, overrides_of, parse_override
 
 OF_THE_WHOLE_SWEEP = ("out", "jobs_per_task", "plugins", "objective")
 """The settings that cannot differ between the jobs of a sweep."""
+_OF_THE_COMMAND_LINE = re.compile(r"\$\{hydra:|\$\{[\w.:]*hydra\.(job\.override_dirname|overrides)")
 
 
 class SweepConfigs:
     """This takes the place of Hydra's config loader during a sweep, for the sweeper and the launcher alike.
 
     Composing takes a fifth of a second, and both of them ask for every job. So a config is composed once,
-    and serves all the jobs that differ only in their seed.
+    and serves all the jobs that differ only in their seed, unless something could tell that from the
+    overrides which Hydra notes in it.
     """
 
     def __init__(self, loader: ConfigLoader, sweep: DictConfig) -> None:
         self._loader, self._sweep = loader, sweep
-        self._composed: dict[tuple[str, ...], DictConfig] = {}
+        self._of_one_job: dict[tuple[str, ...], DictConfig] = {}
+        self._of_all_seeds: dict[tuple[str, ...], DictConfig] = {}
         params = _params(sweep)
         arguments = [*(f"{key}={value}" for key, value in params.items()), *overrides_of(sweep)]
         _check_arguments(arguments)
         last = {key_of(text): parse_override(text) for text in arguments}
         self._swept = {key for key, override in last.items() if override.is_sweep_override()}
-        self._names_overrides = "${hydra:" in str(OmegaConf.to_container(sweep))
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._loader, name)
@@ -42,14 +45,20 @@ class SweepConfigs:
 
     def load_sweep_config(self, master_config: DictConfig, sweep_overrides: Sequence[str]) -> DictConfig:
         """Return one job's config, which is valid until the next call."""
-        seeds = [text for text in sweep_overrides if text.startswith("seed=") and not self._names_overrides]
-        others = tuple(text for text in sweep_overrides if text not in seeds)
-        if others not in self._composed:
-            self._composed[others] = self._loader.load_sweep_config(master_config, list(sweep_overrides))
-            self._check_alike(self._composed[others], sweep_overrides)
-        cfg = self._composed[others]
-        for text in seeds:
-            cfg.seed = parse_override(text).value()
+        seeds = [text for text in sweep_overrides if text.startswith("seed=")]
+        own, others = tuple(sweep_overrides), tuple(text for text in sweep_overrides if text not in seeds)
+        if own in self._of_one_job:
+            return self._of_one_job[own]
+        if others in self._of_all_seeds:
+            for text in seeds:
+                self._of_all_seeds[others].seed = parse_override(text).value()
+            return self._of_all_seeds[others]
+        cfg = self._loader.load_sweep_config(master_config, list(own))
+        self._check_alike(cfg, own)
+        if _reads_overrides(cfg):
+            self._of_one_job[own] = cfg
+        else:
+            self._of_all_seeds[others] = cfg
         return cfg
 
     def swept(self, overrides: Sequence[str]) -> list[str]:
@@ -63,6 +72,11 @@ class SweepConfigs:
                 f"{' '.join(self.swept(overrides))} sets hydra.sweeper.params, the sweeper or the launcher, "
                 "which hold for a whole sweep: run each such preset by a command of its own"
             )
+
+
+def _reads_overrides(cfg: DictConfig) -> bool:
+    """Tell whether an interpolation, or a callback beside ours, may read the job's overrides."""
+    return len(cfg.hydra.callbacks) > 1 or bool(_OF_THE_COMMAND_LINE.search(str(OmegaConf.to_container(cfg))))
 
 
 def _set_up(cfg: DictConfig) -> tuple[Any, ...]:

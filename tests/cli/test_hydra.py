@@ -9,6 +9,7 @@ import yaml
 
 import tactic
 from tactic.cli.main import main
+from tactic.harness.application import planned_jobs
 
 QUICK = "method=spearman data.d=8 wandb.mode=disabled"
 OPTUNA = (
@@ -35,9 +36,7 @@ def test_cfg_prints_the_config_and_runs_nothing(printed):
     assert job["method"] == {"_target_": "tactic.parts.PC", "alpha": 0.2} and "hydra" not in job
     data = yaml.safe_load(printed("run --cfg=job --resolve --package data graph=sf"))
     assert data["graph"]["_target_"] == "tactic.parts.ScaleFree"
-    assert (
-        yaml.safe_load(printed("run --cfg hydra hydra/launcher=joblib"))["hydra"]["launcher"]["n_jobs"] == -1
-    )
+    assert yaml.safe_load(printed("run --cfg hydra"))["hydra"]["launcher"]["n_jobs"] == -1
     assert list(Path().iterdir()) == []
 
 
@@ -86,18 +85,28 @@ def test_a_job_and_a_sweep_leave_nothing_but_the_store(printed):
     assert {path.name for path in Path().iterdir()} == {"store"} and not Path("store/sweeps").exists()
 
 
+@pytest.mark.parametrize("name", ["${hydra:job.override_dirname}", "${hydra.job.override_dirname}"])
+def test_a_swept_preset_may_name_each_job_by_its_overrides(name):
+    Path("lab/experiment").mkdir(parents=True)
+    Path("lab/experiment/named.yaml").write_text(f"# @package _global_\nstudy: {name}")
+    Path("lab/experiment/plain.yaml").write_text("# @package _global_\nsplit: validation")
+    jobs = planned_jobs(["-m", "-cd", "lab", "method=empty", "+experiment=plain,named", "seed=0,1"])
+    named = [(seed, f"+experiment=named,method=empty,seed={seed}") for seed in (0, 1)]
+    assert [(job.seed, job.tracking.study) for job in jobs] == [(0, "default"), (1, "default"), *named]
+
+
 def test_a_users_callback_hears_of_every_job(printed, monkeypatch):
     Path("listener.py").write_text(
         "from hydra.experimental.callback import Callback\n"
         "class Listener(Callback):\n"
         "    def on_job_end(self, config, job_return, **_):\n"
-        "        print('heard', config.seed, job_return.return_value)\n"
+        "        print('heard', config.hydra.overrides.task[-2], job_return.return_value)\n"
     )
     monkeypatch.syspath_prepend(Path.cwd())
     text = printed(f"run -m {QUICK} seed=0,1 objective=shd +hydra.callbacks.mine._target_=listener.Listener")
     shd = tactic.load_results("store").set_index("seed").shd
     assert [line for line in text.splitlines() if "heard" in line] == [
-        f"heard {s} {shd[s]:.1f}" for s in (0, 1)
+        f"heard seed={s} {shd[s]:.1f}" for s in (0, 1)
     ]
 
 

@@ -3,7 +3,9 @@ import signal
 import subprocess
 import sys
 import time
+from importlib import import_module
 from pathlib import Path
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -11,13 +13,14 @@ import pytest
 import tactic
 from tactic.cli.main import main
 from tactic.cores import usable_cores
+from tactic.errors import InputError
 from tactic.harness.application import planned_jobs
+from tactic.harness.running.backlog import Backlog
 from tactic.harness.running.execution import load_libraries
 from tactic.harness.running.executors import Workers
 from tactic.harness.running.machine import GPU_MEMORY, NEWER_GPU_MEMORY, Share, divide_machine
 from tactic.harness.running.worker import Worker
 
-JOBLIB = ["hydra/launcher=joblib", "hydra.launcher.n_jobs=2"]
 SWEEP = ["-m", "seed=range(6)"]
 # A shell starts its background jobs with SIGINT ignored, and that would be inherited.
 COMMAND = """
@@ -82,8 +85,8 @@ def test_two_sweeps_on_one_store_run_each_job_once(toy, journal):
 def test_serial_joblib_and_submitit_agree(run):
     pytest.importorskip("submitit")
     launchers = {
-        "serial": [],
-        "joblib": JOBLIB,
+        "serial": ["hydra.launcher.n_jobs=1"],
+        "joblib": ["hydra.launcher.n_jobs=2"],
         "submitit": ["hydra/launcher=submitit_local", "jobs_per_task=4"],
     }
     for name, launcher in launchers.items():
@@ -178,7 +181,8 @@ def test_workers_divide_cores_and_gpu_memory(monkeypatch):
 
 
 def test_by_default_each_training_has_a_gpu_to_itself_and_baselines_have_every_core(monkeypatch):
-    monkeypatch.setattr("tactic.harness.running.executors.usable_cores", lambda: range(8))
+    monkeypatch.setattr("tactic.harness.running.executors.cpu_count", lambda: 8)
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=32 * 10**9))
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "4,5")
     methods = ("tactic", "pc", "tactic_plus")
     jobs = {method: planned_jobs([f"method={method}", "instances=9"]) for method in methods}
@@ -186,6 +190,45 @@ def test_by_default_each_training_has_a_gpu_to_itself_and_baselines_have_every_c
     assert Workers(4).count(jobs["tactic"]) == 4
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     assert Workers(-2).count(jobs["tactic"]) == 7
+    monkeypatch.setattr("psutil.virtual_memory", lambda: SimpleNamespace(available=3 * 10**9))
+    assert [Workers(wanted).count(jobs["tactic"]) for wanted in (-1, 5)] == [3, 5]
+
+
+@pytest.mark.parametrize("command", ["run -m method=empty seed=0,1", "reproduce table9"])
+def test_the_obvious_commands_ask_for_a_worker_on_each_core(command, monkeypatch):
+    def refuse(jobs, shares):
+        raise InputError(f"{len(shares)} workers")
+
+    monkeypatch.setattr("tactic.harness.running.executors.cpu_count", lambda: 2)
+    monkeypatch.setattr("tactic.harness.running.executors.run_jobs", refuse)
+    name, *arguments = command.split()
+    with pytest.raises(InputError, match="2 workers"):
+        import_module(f"tactic.cli.{name}").main(arguments)
+
+
+def test_two_workers_run_at_once_and_only_one_compiles_the_program_that_both_need(run, journal, monkeypatch):
+    monkeypatch.setattr("tactic.harness.running.executors.cpu_count", lambda: 2)
+    monkeypatch.setenv("TACTIC_CACHE_DIR", "empty")
+    monkeypatch.delenv("JAX_COMPILATION_CACHE_DIR", raising=False)
+    assert run("-m", "+method.action=compile", "seed=0,1") == 0
+    assert (len(journal("cache_misses")), len(journal("cache_hits"))) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("sweep", "second"),
+    [
+        ("seed=0,1 method=pc,ges", 2),
+        ("method=pc,ges seed=0,1", 1),
+        ("method=static shift=iid,noise seed=0,1", 2),
+    ],
+)
+def test_a_worker_passes_over_a_job_that_would_wait_for_a_running_one(sweep, second):
+    jobs = planned_jobs(["-m", *sweep.split()])
+    backlog = Backlog(jobs)
+    with backlog.next_job() as one, backlog.next_job() as two, backlog.next_job() as three:
+        taken = [one, two, three]
+    with backlog.next_job() as last:
+        assert [jobs.index(job) for job in (*taken, last)] == [0, second, 3 - second, 3]
 
 
 def test_a_worker_lives_within_its_share():

@@ -10,7 +10,7 @@ template: |
     tactic run method=tactic data=sachs out=outputs/sachs
     tactic run +experiment=as_written
     tactic run -m mechanism=rff,linear method=pc,tactic 'seed=range(10)' store=outputs/mine
-    tactic run -m method=cam,score 'seed=range(50)' hydra/launcher=joblib
+    tactic run -m method=cam,score 'seed=range(50)'
 
   Groups (GROUP=OPTION chooses one, and GROUP.KEY=VALUE changes a setting):
   $APP_CONFIG_GROUPS

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from importlib.util import find_spec
 from typing import TypeAlias
 
+import psutil
+from joblib import cpu_count
 from omegaconf import DictConfig
 
 from tactic.cores import usable_cores
@@ -23,6 +25,8 @@ from tactic.harness.store import Store
 Executor: TypeAlias = Callable[[Sequence[Job]], Iterator[Outcome]]
 """An executor runs jobs, stores their records, and yields their outcomes in any order."""
 LAUNCHERS = "hydra_plugins.tactic_launcher."
+BYTES_A_WORKER = 10**9
+"""A job of the paper's method needs about 0.8 GB."""
 
 
 @dataclass(frozen=True)
@@ -40,7 +44,8 @@ class Workers:
         """Return the number of workers for these jobs. By default, a job that trains gets a whole GPU."""
         wanted = self.n_jobs
         if wanted < 0:
-            wanted += len(usable_cores()) + 1
+            # Unlike the list of cores, joblib's count heeds a container's quota.
+            wanted = min(cpu_count() + 1 + wanted, psutil.virtual_memory().available // BYTES_A_WORKER)
             if any(job.uses_jax for job in jobs) and (gpus := visible_gpus()):
                 wanted = min(wanted, len(gpus))
         return max(min(wanted, len(jobs)), 1)

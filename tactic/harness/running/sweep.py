@@ -9,6 +9,7 @@ from joblib import Parallel, delayed
 
 from tactic.harness.job import Job
 from tactic.harness.record import Record
+from tactic.harness.running.backlog import Backlog
 from tactic.harness.running.execution import Outcome, execute, load_libraries
 from tactic.harness.running.machine import Share
 from tactic.harness.running.tracking import log_run, owes_run, promise_run
@@ -41,26 +42,28 @@ def run_jobs(jobs: Sequence[Job], shares: Sequence[Share]) -> Iterator[Outcome]:
     for worker in workers:
         idle.put(worker)
 
-    def supervise(job: Job, wait: bool) -> Outcome | Job:
+    def supervise(backlog: Backlog, wait: bool) -> Outcome | Job:
         worker = idle.get()
-        try:
-            return run_job(job, worker, wait)
-        except Timeout:
-            return job
-        finally:
-            idle.put(worker)
+        with backlog.next_job() as job:
+            try:
+                return run_job(job, worker, wait)
+            except Timeout:
+                return job
+            finally:
+                idle.put(worker)
 
     # The threads only wait for their workers. Jobs that another sweep holds are left until the end.
     threads = Parallel(len(workers), backend="threading", batch_size=1, return_as="generator_unordered")
     interrupted = True
     try:
-        held = []
-        for answer in threads(delayed(supervise)(job, wait=False) for job in jobs):
+        held, backlog = [], Backlog(jobs)
+        for answer in threads(delayed(supervise)(backlog, wait=False) for _ in jobs):
             if isinstance(answer, Job):
                 held.append(answer)
             else:
                 yield answer
-        yield from threads(delayed(supervise)(job, wait=True) for job in held)
+        backlog = Backlog(held)
+        yield from threads(delayed(supervise)(backlog, wait=True) for _ in held)
         interrupted = False
     finally:
         for worker in workers:

@@ -19,6 +19,32 @@ def note(line):
         journal.write(f"{line}\n")
 
 
+def wait_for_another_process():
+    """Return only once two processes have come this far."""
+    note(f"ready {os.getpid()}")
+    for _ in range(6000):
+        if len({line for line in Path("journal").read_text().splitlines() if line.startswith("ready")}) > 1:
+            return
+        time.sleep(0.01)
+    raise RuntimeError("no other worker came")
+
+
+def compile_a_program():
+    """Compile as a training does, and note it if JAX had to do the work."""
+    import equinox as eqx
+    import jax
+
+    from tactic.networks.runtime import compiled, keep_compiled_programs
+    from tactic.progress import Stopwatch
+
+    keep_compiled_programs()
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    jax.monitoring.register_event_listener(lambda event, **_: note(event.rpartition("/")[2]))
+    jax.devices()
+    wait_for_another_process()
+    compiled(eqx.filter_jit(jax.numpy.linalg.eigh), Stopwatch(), np.eye(3, dtype="f4"))
+
+
 @dataclass(frozen=True)
 class Toy:
     action: str = "answer"
@@ -44,6 +70,8 @@ class Toy:
             raise SystemExit(3)
         if self.action == "crash":
             os.kill(os.getpid(), signal.SIGKILL)
+        if self.action == "compile":
+            compile_a_program()
         if self.action == "look":
             note(f"sees {os.environ.get('CUDA_VISIBLE_DEVICES')} {os.environ.get('TOY')}")
         if self.action == "signal":
