@@ -20,9 +20,10 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
     The columns are the chosen options (`method`, `data`, ...), `seed`, `split`, `status` and `cause`, each
     metric (`auroc`, ...; NaN unless the job finished), and dotted names for the rest: `stage.seed.auroc`,
     `seconds.total`, `method.alpha`. `outdated` marks a job whose code or files have changed since it ran.
-    With `matrices`, the columns `names`, `scores`, `chosen`, `truth` and `confounded` hold what a new metric
-    needs, and `curves` the search's score and the training's loss, each as a Series by step. Jobs that ran
-    with `details=true` also have `searched` (K, d, d), `traces` (chains, steps) and `generated` (rows, d).
+    With `matrices`, the columns `names`, `scores`, `chosen`, `truth`, `confounded`, `factors`, `lags` and
+    `true_lags` hold what a new metric needs, and `curves` the search's score and the training's loss, each as
+    a Series by step. Jobs that ran with `details=true` also have `searched` (K, d, d), `traces` (chains,
+    steps) and `generated` (rows, d).
     """
     root = Path(folder).expanduser()
     stores = (
@@ -40,7 +41,7 @@ def _rows(store: Path, matrices: bool) -> Iterator[dict[str, Any]]:
     known: dict[str, tuple[dict[str, Any], bool]] = {}
     for record in Store(store).records(brief=not matrices):
         # Most jobs differ from another only in their seed.
-        alike = repr([record.settings | {"seed": None}, record.files, record.has_earlier_imputation])
+        alike = repr([record.settings | {"seed": None}, record.files, record.has_outdated_step])
         if alike not in known:
             known[alike] = _flattened(record.settings, ""), is_outdated(record)
         settings, outdated = known[alike]
@@ -68,6 +69,12 @@ def _matrices(record: Record) -> dict[str, Any]:
     }
     if record.confounded:
         found["confounded"] = np.array(record.confounded, dtype=np.float64)
+    if record.factors:
+        found["factors"] = np.array(record.factors, dtype=np.float64)
+    if record.delays:
+        found["lags"] = np.array(record.delays["lags"])
+    if record.true_lags:
+        found["true_lags"] = np.array(record.true_lags)
     if record.searched:
         found["searched"] = np.stack([graph_of(graph) for graph in record.searched])
     if record.generated:

@@ -161,8 +161,6 @@ class Record:
         """Tell whether a step that belongs to no part, such as filling gaps, has changed since."""
         return not self.steps.items() <= STEP_REVISIONS.items()
 
-    has_earlier_imputation = has_outdated_step
-
     def encode(self) -> bytes:
         """Write one line for each field, so that `head` and `git diff` show something useful."""
         fields = {"format_version": FORMAT_VERSION} | vars(self)

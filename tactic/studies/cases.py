@@ -13,6 +13,7 @@ from tactic.studies.printing.reliability_plot import reliability_plot
 from tactic.studies.printing.style import Drawing
 from tactic.studies.printing.text_table import Block, Bold, Entry, TextTable
 from tactic.studies.printing.workflow_figure import missing_figure
+from tactic.studies.sources import case_jobs
 from tactic.studies.table_notes import setting_notes
 from tactic.studies.tables import BOLD_NOTE, csv_number
 
@@ -84,13 +85,7 @@ def _jobs(row: Row, experiment: Experiment, stored: StoredResults) -> pd.DataFra
     if row.file:
         path = stored.file(row.file)
         return pd.read_csv(path).query(f"method == '{DEFAULT_NETWORK}'") if path else pd.DataFrame()
-    runs = stored.runs(row, experiment.columns[0])
-    if not any(run.finished for run in runs) or not all(run.finished or run.is_unanswered for run in runs):
-        return pd.DataFrame()
-    return pd.DataFrame(
-        {"data.name": record.settings["data"]["name"], "status": record.status, **record.metrics}
-        for record in filter(None, (run.record for run in runs))
-    )
+    return case_jobs(row, experiment.columns[0], stored)
 
 
 def _lines(means: pd.DataFrame, bold: bool) -> list[list[str]]:

@@ -18,6 +18,8 @@ GROUPS = {
     "claims": "claims_",
     "supplement": "supplement_",
     "plus": "plus_",
+    "series": "plus_series",
+    "tiers": "plus_tiers",
 }
 """Each of these names stands for all the experiments with a prefix."""
 DOCUMENT = "tables"

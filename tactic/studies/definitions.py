@@ -10,6 +10,7 @@ Kind = Literal[
     "ablation",
     "claims",
     "by_source",
+    "sources",
     "listing",
     "static_table",
     "training_sets",

@@ -99,7 +99,7 @@ class StoredResults:
 
     def _find(self, job: Job, row: Row) -> Run:
         """The paper's cells take hours, so they fall back on an outdated record. A user's own never do."""
-        if (record := self._by_key.get(job.key)) and not record.has_earlier_imputation:
+        if (record := self._by_key.get(job.key)) and not record.has_outdated_step:
             return Run(record, NO_PLATEAU if record.diagnostics.get("plateau") == 0 else "", job)
         if not row.is_users and (record := self._by_settings.get(_digest_without_revisions(job.settings))):
             return Run(record, OUTDATED, job)

@@ -13,6 +13,7 @@ from tactic.studies.measurements import StoredResults
 from tactic.studies.printing.style import Drawing
 from tactic.studies.printing.text_table import latex_document
 from tactic.studies.saving import save_files
+from tactic.studies.sources import sources_table
 from tactic.studies.tables import grid_table
 from tactic.studies.training_sets import training_sets
 
@@ -28,6 +29,8 @@ def table_files(experiment: Experiment, stored: StoredResults) -> dict[str, byte
             return training_sets(experiment, stored.grid_jobs).files()
         case "by_source":
             return cases_table(experiment, stored).files()
+        case "sources":
+            return sources_table(experiment, stored).files()
         case "listing":
             return listing_table(experiment, stored).files()
         case _:

@@ -67,6 +67,12 @@ def weighted_direction_accuracy(records: Sequence[Record]) -> float:
     return fmean(right, [record.instance["weight"] for record in records])
 
 
+def pooled_lag_accuracy(records: Sequence[Record]) -> float:
+    """Return the share with a true lag among all the true edges that the records' methods found."""
+    found = sum(record.metrics["timed_edges"] for record in records)
+    return sum(record.metrics["true_lag_edges"] for record in records) / found if found else np.nan
+
+
 def effect_rmse(records: Sequence[Record], metric: str = "effect_squared_error") -> float:
     """Return the RMSE of all the records' effects, in hundredths of the outcome's standard deviation."""
     return 100 * fmean(record.metrics[metric] for record in records) ** 0.5
@@ -87,6 +93,7 @@ OF_JOB: dict[str, Callable[[Job], float]] = {"true_graph_ad": true_graph_ad}
 OF_CELL: dict[str, Callable[[Sequence[Record]], float]] = {
     "pooled_calibration_error": pooled_calibration_error,
     "weighted_direction_accuracy": weighted_direction_accuracy,
+    "pooled_lag_accuracy": pooled_lag_accuracy,
     "effect_rmse": effect_rmse,
     "graph_effect_rmse": partial(effect_rmse, metric="graph_effect_squared_error"),
 }
