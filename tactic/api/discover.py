@@ -19,6 +19,9 @@ def discover(
     categorical: Iterable[Hashable] = (),
     ordinal: Iterable[Hashable] | Mapping[Hashable, Iterable[Hashable]] = (),
     environment: Hashable | None = None,
+    time: Hashable | Iterable[Hashable] | None = None,
+    subject: Hashable | Iterable[Hashable] | None = None,
+    max_lag: int | Literal["none"] | None = None,
     threshold: float | None = None,
     missing_values: Iterable[str | float] = (),
     keep_values: Iterable[float] = (),
@@ -42,6 +45,11 @@ def discover(
         categorical: Columns whose values are labels without an order, even if they are numbers.
         ordinal: Columns of grades. A dict gives each its levels from low to high.
         environment: The column of conditions, batches or sites, which is no node.
+        time: The column of dates or steps, or several such as `["year", "quarter"]`. It is no node. Left
+            unsaid, it is found if there is one; "none" says that the order of the rows means nothing.
+        subject: The column of patients, firms or runs. It is no node, and its labels reach no output. Left
+            unsaid, it is found if there is one; "none" pools the rows.
+        max_lag: The longest delay to look for, in steps. 0 or "none" looks for no delays.
         threshold: Choose the edges with a probability above this, and not at the method's own threshold.
         missing_values: More marks for a missing cell, such as -1 or "<LOD".
         keep_values: Codes such as -999 that are real values, though they stand apart from the others.
@@ -65,6 +73,9 @@ def discover(
         categorical=categorical,
         ordinal=ordinal,
         environment=environment,
+        time=time,
+        subject=subject,
+        max_lag=max_lag,
         missing_values=missing_values,
         keep_values=keep_values,
         header=header,

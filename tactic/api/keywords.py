@@ -6,6 +6,8 @@ from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import fields
 from typing import Any
 
+import numpy as np
+
 from tactic.api.request import Request
 from tactic.harness.overrides import quoted
 from tactic.outputs.findings import Findings
@@ -45,8 +47,10 @@ def run_logged(request: Request) -> Findings:
 
 def _read_options(data: Any, given: dict[str, Any]) -> ReadOptions:
     for name, value in given.items():
-        if name in ("columns", "exclude", "categorical", "ordinal") and not isinstance(value, Mapping):
-            given[name] = _items(value, data)
+        if name in ("columns", "exclude", "categorical", "ordinal", "time", "subject"):
+            given[name] = value if isinstance(value, Mapping) else _items(value, data)
+        elif name == "max_lag" and isinstance(value, np.integer):
+            given[name] = int(value)
         elif name in ("missing_values", "keep_values"):
             given[name] = tuple(map(str, _items(value)))
     return ReadOptions(**given)

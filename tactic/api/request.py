@@ -26,6 +26,7 @@ from tactic.reading.options import ReadOptions
 from tactic.reading.reader import Reading, read_table
 from tactic.tables.names import listed, quoted
 from tactic.tables.relations.redundancy import Redundancy, find_redundancy
+from tactic.tables.row_samples import subsample
 from tactic.tables.table import Table
 
 MAX_BOOTSTRAP = 1000
@@ -104,7 +105,8 @@ class Request:
         if resampling is not None:
             with stopwatch.stage("bootstrap"):
                 streams = track(resampling.spawn(self.config["bootstrap"]), "bootstrap")
-                replicates = np.stack([self._replicate(stream) for stream in streams])
+                serial = bool(table.serial) or found.delays is not None
+                replicates = np.stack([self._replicate(serial, stream) for stream in streams])
         return Findings.of(
             table,
             replace(found, seconds={**found.seconds, **stopwatch.seconds}),
@@ -127,12 +129,12 @@ class Request:
             pairs[np.ix_(shares.members, shares.members)] = True
         return pairs
 
-    def _replicate(self, rng: np.random.Generator) -> Floats:
+    def _replicate(self, serial: bool, rng: np.random.Generator) -> Floats:
         """Return the cutoffs from some of the rows, in their order. That may leave a rare column constant."""
         whole = self.reading.table
         # Some methods need two more rows than columns.
         size = max(round(SUBSAMPLE * whole.n), whole.d + 2 if whole.n >= whole.d + 2 else 0)
-        table = whole.select_rows(np.sort(rng.choice(whole.n, size, replace=False)))
+        table = subsample(whole, size, serial, rng)
         redundancy = within_rows(self.redundancy, table, self.knowledge)
         found, _ = discover_with_redundancy(
             self.method, table, self.knowledge, redundancy, self.reading.unlinked, rng

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 _EXAMPLES = """
 examples:
   tactic discover patients.xlsx --out result --exclude notes --categorical ward --environment site
+  tactic discover visits.csv --out result --time week --subject patient --max-lag 2
   tactic discover result --out result --threshold 0.8      (a saved result, at another threshold)
 """
 

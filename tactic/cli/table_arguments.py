@@ -52,7 +52,19 @@ class TableParser(argparse.ArgumentParser):
             help="known edges, tiers and interventions: YAML, or Tetrad's",
         )
         add("--environment", metavar="COLUMN", help="the column of conditions or batches; it is no node")
+        self._add_time_options()
         self._add_reading_options()
+
+    def _add_time_options(self) -> None:
+        add = self.add_argument_group(
+            "series and panels (each is found if left unsaid; none overrules)"
+        ).add_argument
+        for flag, meaning in (
+            ("--time", "the column of dates or steps, or year,quarter; it is no node"),
+            ("--subject", "the column of patients, firms or runs; its labels reach no output"),
+        ):
+            add(flag, metavar="COLUMN", action="append", default=[], help=meaning)
+        add("--max-lag", metavar="STEPS", type=_number_or_word, help="the longest delay to look for")
 
     def _add_reading_options(self) -> None:
         add = self.add_argument_group("reading the table (all are worked out if left unsaid)").add_argument
@@ -65,7 +77,7 @@ class TableParser(argparse.ArgumentParser):
             ("--keep-values", "NUMBER", "a code such as -999 that is a real value; may be repeated"),
         ):
             add(flag, metavar=metavar, action="append", default=[], help=meaning)
-        add("--header", metavar="ROW", type=_header, help="the row of names, counted from 1, or none")
+        add("--header", metavar="ROW", type=_number_or_word, help="the row of names, counted from 1, or none")
         add("--delimiter", metavar="CHAR", help="a character, or comma, semicolon, tab, pipe or space")
         add("--decimal", metavar="MARK", help=". or ,")
         add("--encoding", metavar="NAME", help="such as utf-8 or cp1250")
@@ -79,7 +91,7 @@ class TableParser(argparse.ArgumentParser):
         raise InputError(f"{message}; see `{self.prog} --help`")
 
 
-def _header(text: str) -> int | str:
+def _number_or_word(text: str) -> int | str:
     return int(text) if text.isdecimal() else text.lower()
 
 

@@ -1,6 +1,7 @@
 """Run a method on the columns that vary on their own, and put the others back into its answer."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import replace
 from itertools import product
 
@@ -9,6 +10,7 @@ import numpy as np
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.cpdag import skeleton
 from tactic.graphs.dag import greedy_dag, is_dag
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery, Method
 from tactic.methods.plain_table import run_method
@@ -43,7 +45,7 @@ def discover_with_redundancy(
     answer = _Answer(first, knowledge, table.binary)
     for kept, swaps in _reruns(redundancy):
         again = run_on_kept(method, table, knowledge, kept, rng)
-        answer.add_time(again)
+        answer.add_rerun(again, np.setdiff1d(kept, redundancy.kept))
         outside = np.intersect1d(kept, redundancy.kept)
         for one, left_out in swaps:
             if isinstance(one, Shares):
@@ -78,8 +80,17 @@ def run_on_kept(
     if found.generated is not None:
         generated = np.full((len(found.generated), table.d), np.nan)
         generated[:, kept] = found.generated
+    delays, factors = found.delays, None
+    if delays is not None:
+        strengths = np.moveaxis(widened(np.moveaxis(delays.strengths, -1, 0)), 0, -1)
+        delays = Delays(widened(delays.lags), widened(delays.feedback), strengths)
+    if found.factors is not None:
+        factors = np.zeros((len(found.factors), table.d))
+        factors[:, kept] = found.factors
     return replace(
         found,
+        delays=delays,
+        factors=factors,
         scores=widened(found.scores),
         graph=widened(found.graph),
         stages={name: widened(scores) for name, scores in found.stages.items()},
@@ -126,8 +137,13 @@ class _Answer:
         self._confounded = None if first.confounded is None else np.array(first.confounded)
         self._formulas, self._assumed = np.zeros_like(self._graph), np.zeros_like(self._graph)
         self._settled, self._seconds = np.zeros_like(self._graph), dict(first.seconds)
+        self._delays = deepcopy(first.delays)
 
-    def add_time(self, again: Discovery) -> None:
+    def add_rerun(self, again: Discovery, newcomers: Ints) -> None:
+        """Count a further run's time, and take from it the delays of the columns that the first lacked."""
+        everyone = np.arange(len(self._graph))
+        self._take_delays(again, np.ix_(newcomers, everyone))
+        self._take_delays(again, np.ix_(everyone, newcomers))
         for stage, seconds in again.seconds.items():
             self._seconds[stage] = self._seconds.get(stage, 0.0) + seconds
 
@@ -137,6 +153,27 @@ class _Answer:
             self._scores[block], self._graph[block] = again.scores[block], again.graph[block]
             if self._confounded is not None and again.confounded is not None:
                 self._confounded[block] = again.confounded[block]
+            self._take_delays(again, block)
+
+    def _take_delays(self, again: Discovery, block: tuple[Ints, ...]) -> None:
+        self._clear_delays(block)
+        if (ours := self._delays) is None or (theirs := again.delays) is None:
+            return
+        # Each run finds its own longest lag.
+        width = max(ours.max_lag, theirs.max_lag)
+        strengths = np.pad(ours.strengths, ((0, 0), (0, 0), (0, width - ours.max_lag)))
+        strengths[..., : theirs.max_lag + 1][block] = theirs.strengths[block]
+        ours.lags[block], ours.feedback[block] = theirs.lags[block], theirs.feedback[block]
+        self._delays = replace(ours, strengths=strengths)
+
+    def _clear_delays(self, edges: Bools | tuple[Ints, ...]) -> None:
+        """Make these edges act at once, and without feedback."""
+        if self._delays is not None:
+            self._delays.lags[edges] = self._delays.feedback[edges] = self._delays.strengths[edges] = 0
+
+    def _delayed(self) -> Bools:
+        """Mark the chosen edges that have a delay, and so may lie on a cycle."""
+        return np.zeros_like(self._graph) if self._delays is None else self._graph & (self._delays.lags > 0)
 
     def add_links_of_computed(self, again: Discovery, one: Computed, outside: Ints) -> None:
         """Give a computed column the links that `again` found for it, where they can be its own."""
@@ -185,6 +222,7 @@ class _Answer:
             self._settled[source, one.column] = self._settled[one.column, source] = True
             if one.assumed:
                 self._assume(source, one.column, 1.0)
+        self._clear_delays(self._settled)
         # Were a rival the computed column, it could not be the cause of another source.
         for rival, source in product(one.rivals, one.sources.tolist()):
             if (
@@ -197,6 +235,7 @@ class _Answer:
     def remove(self, pairs: Bools) -> None:
         self._scores[pairs], self._graph[pairs] = 0.0, False
         self._settled |= pairs
+        self._clear_delays(pairs)
         if self._confounded is not None:
             self._confounded[pairs] = 0
 
@@ -206,7 +245,14 @@ class _Answer:
         self._assumed[source, target] = True
 
     def _direct(self, source: int, target: int, share: float) -> None:
-        """Draw a pair's edge this way, with this share of its link unless the other way is ruled out."""
+        """Draw a pair's edge this way, with this share of its link unless the other way is ruled out.
+
+        A delay shows the direction better than any assumption, so such a pair stays as it is.
+        """
+        if skeleton(self._delayed())[source, target]:
+            return
+        if self._delays is not None:
+            self._delays.feedback[[source, target], [target, source]] = 0
         link = min(self._scores[source, target] + self._scores[target, source], 1.0)
         share = share if self._allowed[target, source] else 1.0
         self._scores[source, target], self._scores[target, source] = share * link, (1 - share) * link
@@ -215,17 +261,24 @@ class _Answer:
     def finished(self) -> tuple[Discovery, Bools]:
         """Return the discovery, with the required edges and without new cycles, and its assumed arrows."""
         first, scores = self._first, np.where(self._required, 1.0, np.where(self._allowed, self._scores, 0.0))
-        graph = self._graph & self._allowed | self._required
-        undirected = graph & graph.T
-        if not is_dag(graph & ~undirected) and is_dag(first.graph.astype(bool) & ~first.graph.T.astype(bool)):
-            directed = greedy_dag(scores + self._formulas, graph & ~undirected, self._required)
+        delayed = self._delayed() & self._allowed
+        graph = (self._graph & self._allowed | self._required) & ~delayed
+        undirected, at_once = graph & graph.T, first.graph.astype(bool)
+        if first.delays is not None:
+            at_once &= first.delays.lags == 0
+        if not is_dag(graph & ~undirected) and is_dag(at_once & ~at_once.T):
+            directed = greedy_dag(scores + self._formulas, graph & ~undirected, self._required & ~delayed)
             # An edge that would close a cycle is turned, so that its columns keep their link.
-            turned = (graph & ~undirected & ~directed).T & self._allowed
+            turned = (graph & ~undirected & ~directed).T & self._allowed & ~delayed
             graph = greedy_dag(scores.T, turned, directed) | undirected
             scores = np.where(turned | turned.T, (scores + scores.T) / 2, scores)
+            self._clear_delays(turned | turned.T)
+        graph = graph | delayed
         stages = {name: np.where(self._settled, scores, stage) for name, stage in first.stages.items()}
         found = replace(first, scores=scores, graph=graph, stages=stages, confounded=self._confounded)
-        return replace(found, seconds=self._seconds), self._assumed & graph & ~self._required
+        return replace(
+            found, seconds=self._seconds, delays=self._delays
+        ), self._assumed & graph & ~self._required
 
 
 def _share_of(scores: Floats, sources: Ints | list[int], target: int) -> float:

@@ -10,6 +10,7 @@ from tactic.methods.discovery import Discovery, Method, handled_by
 from tactic.tables.grading import graded, level_orders
 from tactic.tables.imputation import filled_in
 from tactic.tables.names import counted, listed, quoted
+from tactic.tables.row_samples import keeping_rows
 from tactic.tables.table import Table
 
 SMALL_LOSS = 0.1
@@ -36,6 +37,17 @@ def run_method(method: Method, table: Table, knowledge: Knowledge, rng: np.rando
             "pooled. Differences between them can show as edges."
         )
         table = replace(table, environments=None)
+    if table.subjects is not None and "subjects" not in handled:
+        warnings.append(
+            f"This method cannot use subjects, so the rows of all {len(np.unique(table.subjects)):,} were "
+            "pooled. Differences between them can show as edges."
+        )
+        table = replace(table, subjects=None, time=None)
+    if table.serial and "rows" not in handled:
+        warnings.append(
+            "This method cannot use time, so it takes the rows to be independent. It finds no delays, and "
+            "trends can show as edges."
+        )
     found = checked_call(method, table, knowledge, rng)
     if not warnings:
         return found
@@ -53,7 +65,7 @@ def _completed(table: Table) -> tuple[Table, str]:
     """Drop or fill the incomplete rows, and return the words that say which was done."""
     gaps = table.missing
     incomplete = gaps.any(axis=1)
-    rest = table.select_rows(np.flatnonzero(~incomplete))
+    rest = keeping_rows(table, ~incomplete)
     if incomplete.mean() <= SMALL_LOSS and np.ptp(rest.values, axis=0).all():
         return rest, f"{incomplete.sum():,} of {table.n:,} rows were dropped"
     cells = counted(int(gaps.sum()), "gap")

@@ -11,6 +11,8 @@ from tactic.tables.table import Table, standardise
 
 ROWS_PER_COLUMN = 10
 _SERIES_ROWS = 5000
+_PILE, _FINE_VALUES = 0.05, 20
+"""A pile has this share of the rows, in a column that has this many other values."""
 
 
 def check_magnitudes(table: Table, rows: Ints) -> None:
@@ -48,6 +50,24 @@ def begins_with_level_counts(table: Table) -> bool:
     return bool(exact >= 0.5 and first.max() <= table.n / 2 and codes.min() == 0 and not (codes % 1).any())
 
 
+def piled_up(table: Table) -> Iterator[str]:
+    """Yield a note for each fine measurement whose lowest or highest value is far too common."""
+    for side, limits in (("lowest", np.fmin.reduce(table.values)), ("highest", np.fmax.reduce(table.values))):
+        cells = (table.values == limits[None]).sum(axis=0)
+        # Amounts are often zero and counts often one, without any limit of measurement.
+        for place in np.flatnonzero((cells >= max(10, _PILE * table.n)) & (limits != 0)).tolist():
+            values, counts = np.unique(table.values[:, place], return_counts=True)
+            others = counts[np.isfinite(values) & (values != limits[place])]
+            is_count = limits[place] == 1 and not (np.nan_to_num(values) % 1).any()
+            is_fine = len(others) >= _FINE_VALUES and table.kinds[place] == "continuous"
+            if is_fine and not is_count and cells[place] >= 4 * others.max():
+                yield (
+                    f"{quoted(table.names[place])} piles up at a limit: {cells[place]:,} cells hold its "
+                    f"{side} value, {limits[place]:.6g}. If values beyond that were cut off, its causes and "
+                    "effects can seem to be linked directly."
+                )
+
+
 def doubts(table: Table, serial: bool) -> Iterator[str]:
     """Yield warnings that change nothing. `serial` asks for one about rows that follow each other."""
     if table.n < ROWS_PER_COLUMN * table.d:
@@ -56,6 +76,7 @@ def doubts(table: Table, serial: bool) -> Iterator[str]:
             "missed and false edges. bootstrap=20 shows which edges hold."
         )
     # A table sorted by group has one such column, and that says nothing about time.
+    serial = serial and table.serial is None and table.subjects is None
     if serial and len(found := [quoted(table.names[place]) for place in _drifting(table)]) >= 2:
         yield (
             f"The rows look like a time series: each resembles the one before in {listed(found)}. Rows are "

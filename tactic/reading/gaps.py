@@ -12,6 +12,7 @@ from tactic.reading.cells import Remarks
 from tactic.tables.grading import column_features
 from tactic.tables.imputation import filled_in
 from tactic.tables.names import counted, listed, quoted
+from tactic.tables.row_samples import keeping_rows
 from tactic.tables.table import Table
 
 ALMOST_ALL = 0.8
@@ -37,7 +38,7 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
     if policy == "drop":
         limits.check_enough_rows(int(whole.sum()), "complete row")
         remarks.warnings.append(f"Dropped {share} for missing cells ({counts}).")
-        return table.select_rows(np.flatnonzero(whole)), apart
+        return keeping_rows(table, whole), apart
     seen = (~gaps).astype(np.float32)
     apart = (seen.T @ seen < FEWEST_TOGETHER) & ~np.eye(table.d, dtype=bool)
     if pairs := [
@@ -49,7 +50,7 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
         )
     if (empty := gaps.all(axis=1)).any():
         remarks.notes.append(f"Dropped {empty.sum():,} of {table.n:,} rows, in which every cell is missing.")
-        table = table.select_rows(np.flatnonzero(~empty))
+        table = keeping_rows(table, ~empty)
     limits.check_enough_rows(table.n)
     if policy == "auto":
         remarks.notes.append(f"The table has {cells} ({counts}).")

@@ -29,6 +29,10 @@ class ReadOptions:
     ordinal: Sequence[Hashable] | Mapping[Hashable, Any] = ()
     """Names, each perhaps with its levels: `size=S<M<L`, or as a mapping."""
     environment: Hashable | None = None
+    time: Sequence[Hashable] = ()
+    """One column, several that give the time together, or `none`. The same goes for `subject`."""
+    subject: Sequence[Hashable] = ()
+    max_lag: int | Literal["none"] | None = None
 
     def __post_init__(self) -> None:
         if self.missing not in ("auto", "drop", "impute", "error"):
@@ -42,6 +46,22 @@ class ReadOptions:
         for mark in self.keep_values:
             if math.isnan(rough_value(mark)):
                 raise InputError(f"--keep-values takes one number, such as -999, and not {mark!r}")
+        if not (self.max_lag in (None, "none") or (type(self.max_lag) is int and self.max_lag >= 0)):
+            raise InputError(f"--max-lag takes a whole number of steps, or none; not {self.max_lag!r}")
+        if self.longest_lag and says_none(self.time):
+            raise InputError("--time none says that the rows have no order, so --max-lag cannot go with it")
+
+    @property
+    def longest_lag(self) -> int | None:
+        """The longest delay to look for, in steps, if the user has given one."""
+        return 0 if self.max_lag == "none" else self.max_lag
+
+    @property
+    def serial(self) -> bool | None:
+        """Whether the options say that the rows follow each other in time, or None if they do not say."""
+        if says_none(self.time):
+            return False
+        return True if self.time or self.longest_lag else None
 
     def given(self) -> dict[str, Any]:
         """Return the options that are set, as plain data."""
@@ -56,6 +76,11 @@ class ReadOptions:
         for name in names:
             if getattr(self, name) is not None:
                 raise InputError(f"--{name} does not apply to {source}")
+
+
+def says_none(names: Sequence[Hashable]) -> bool:
+    """Say whether an option that names columns was given the word `none`."""
+    return [name_of(name).casefold() for name in names] == ["none"]
 
 
 def _plain(value: Any) -> Any:

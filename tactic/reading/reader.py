@@ -16,6 +16,9 @@ from tactic.reading.options import ReadOptions
 from tactic.reading.sources import shape
 from tactic.reading.sources.formats import open_file
 from tactic.reading.sources.layout import find_table
+from tactic.reading.timing.columns import Columns
+from tactic.reading.timing.finding import find_timing
+from tactic.reading.timing.ordering import check_max_lag, in_order, with_timing
 from tactic.reading.variables.categories import labelled
 from tactic.reading.variables.choice import Choice, choose_variables
 from tactic.reading.variables.environments import environments_of, suggest_environment
@@ -47,19 +50,21 @@ def read_table(data: Any, options: ReadOptions | None = None, handles: Collectio
         shape.check_orientation(raw, remarks)
     limits.check_enough_rows(len(raw.rows), columns=len(raw.columns))
     table = _table_of(raw, options, "wide" in handles, remarks)
-    modelled = set(table.names)
+    rows, modelled = raw.rows, set(table.names)
     left_out = tuple(name for name in raw.columns if name not in modelled)
     raw.columns.clear()  # the cells' text is several times the size of their numbers
-    checks.check_magnitudes(table, raw.rows)
+    checks.check_magnitudes(table, rows)
     if checks.ends_in_totals(table):
-        remarks.warnings.append(f"Left out row {raw.rows[-1]}: it holds the totals of the rows above.")
-        table = table.select_rows(np.arange(table.n - 1))
+        remarks.warnings.append(f"Left out row {rows[-1]}: it holds the totals of the rows above.")
+        table, rows = table.select_rows(np.arange(table.n - 1)), rows[:-1]
     if checks.begins_with_level_counts(table):
-        remarks.warnings.append(f"Left out row {raw.rows[0]}: it holds each column's number of levels.")
-        table = table.select_rows(np.arange(1, table.n))
-    table = without_codes(table, options.keep_values, remarks)
+        remarks.warnings.append(f"Left out row {rows[0]}: it holds each column's number of levels.")
+        table, rows = table.select_rows(np.arange(1, table.n)), rows[1:]
+    table = in_order(without_codes(table, options.keep_values, remarks), rows, remarks)
     groups = indicator_groups(table)
     table, unlinked = treat_gaps(table, options.missing, remarks)
+    check_max_lag(table)
+    remarks.notes += checks.piled_up(table)
     for group in groups:
         unlinked[np.ix_(group, group)] = True
         remarks.notes.append(
@@ -74,7 +79,13 @@ def read_table(data: Any, options: ReadOptions | None = None, handles: Collectio
 
 def _table_of(raw: RawTable, options: ReadOptions, wide: bool, remarks: Remarks) -> Table:
     choice, environments = Choice(raw, options), None
+    timing = find_timing(Columns(raw, choice, options), choice, remarks)
+    choice.withdraw(timing.columns)
     limits.check_columns(len(choice.selected), wide)
+    if unused := [quoted(name) for name in raw.index if name not in choice.no_nodes and name != "index"]:
+        remarks.notes.append(
+            f"The index ({listed(unused)}) is not a column; reset_index() would make it one."
+        )
     variables = choose_variables(raw, choice, options, remarks)
     levels = {name: variable.levels for name, variable in variables.items() if variable.levels}
     if choice.environment is None:
@@ -85,9 +96,10 @@ def _table_of(raw: RawTable, options: ReadOptions, wide: bool, remarks: Remarks)
         column = labelled(raw.columns[choice.environment], options.missing_values, raw.guessed_encoding)
         environments = environments_of(choice.environment, column, remarks)
     values = np.column_stack([variable.values for variable in variables.values()])
-    return Table(
+    table = Table(
         values, tuple(variables), tuple(one.kind for one in variables.values()), levels, environments
     )
+    return with_timing(table, timing, raw.rows, options, remarks)
 
 
 def _named_columns(data: Any, options: ReadOptions, remarks: Remarks) -> tuple[str, RawTable]:

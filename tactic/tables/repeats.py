@@ -7,6 +7,7 @@ import numpy as np
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.contrasts import level_codes, places_within
 from tactic.tables.ranks import normal_scores, quantiles
+from tactic.tables.slow_series import has_clock, moves_slowly
 from tactic.tables.table import Table
 
 FEWEST_ROWS = 10
@@ -27,16 +28,35 @@ WHITENING_RIDGE = 0.003
 
 
 def distinct_rows(table: Table) -> Ints:
-    """Return the rows to keep, in their order. Which values stay depends on no order of rows or columns."""
+    """Return the rows to keep, in their order. Among independent rows, no order decides which values stay.
+
+    Rows of different subjects or dates never repeat each other, nor do the close rows of a slow series.
+    """
+    if table.serial and not has_clock(table):
+        return np.arange(table.n)
     values = np.where(table.missing, np.inf, table.values)
-    environments = None if table.environments is None else table.environments.of_row
-    rows = np.flatnonzero(~_exact_repeats(values, environments))
+    rows = np.flatnonzero(~_exact_repeats(values, _occasions(table)))
+    if moves_slowly(table):
+        # It comes back to some values by chance. Only a series that was pasted or held does so throughout.
+        return rows if FEWEST_ROWS <= len(rows) < (1 - WIDESPREAD) * table.n else np.arange(table.n)
     if len(rows) < table.n:
         values = values[rows]
-    fine = [column for column in np.flatnonzero(~table.unordered).tolist() if _is_fine(values[:, column])]
-    if len(fine) >= FEWEST_FINE_COLUMNS and len(rows) > 3 * NEIGHBOUR:
-        rows = rows[~_near_repeats(_points(values, fine))]
+    if table.subjects is None and not has_clock(table) and len(rows) > 3 * NEIGHBOUR:
+        fine = [column for column in np.flatnonzero(~table.unordered).tolist() if _is_fine(values[:, column])]
+        if len(fine) >= FEWEST_FINE_COLUMNS:
+            rows = rows[~_near_repeats(_points(values, fine))]
     return rows if len(rows) >= FEWEST_ROWS else np.arange(table.n)
+
+
+def _occasions(table: Table) -> Ints:
+    """Number the rows so that only those of one environment, subject and time get the same number."""
+    occasions = np.zeros(table.n, dtype=int)
+    environments = None if table.environments is None else table.environments.of_row
+    times = table.time.of_row if table.time is not None and has_clock(table) else None
+    for labels in (environments, table.subjects, times):
+        if labels is not None:
+            occasions = level_codes(occasions * table.n + level_codes(labels))
+    return occasions
 
 
 def _is_fine(column: Floats) -> bool:
@@ -44,11 +64,9 @@ def _is_fine(column: Floats) -> bool:
     return len(counts) >= FINE_VALUES and counts.max() < len(column) / 3
 
 
-def _exact_repeats(values: Floats, environments: Ints | None) -> Bools:
+def _exact_repeats(values: Floats, occasions: Ints) -> Bools:
     """Mark the copies of each distinct row beyond the number that is natural for it."""
-    n = len(values)
-    pattern = np.zeros(n, dtype=int) if environments is None else level_codes(environments)
-    codes = []
+    n, pattern, codes = len(values), occasions, []
     for column in values.T:
         codes.append(level_codes(column))
         pattern = level_codes(pattern * n + codes[-1])

@@ -35,7 +35,7 @@ def test_the_design_s_files_are_written_and_the_reading_is_told(tmp_path, capsys
     assert pd.read_csv("out/edges.csv")[["source", "target"]].to_numpy().tolist() == [["a", "'=b"]]
     assert (tmp_path / "out/graph.png").read_bytes().startswith(b"\x89PNG")
     record = json.loads((tmp_path / "out/run.json").read_bytes())
-    assert (record["format_version"], record["config"]["seed"], record["metrics"]["shd"]) == (3, 3, 0)
+    assert (record["format_version"], record["config"]["seed"], record["metrics"]["shd"]) == (4, 3, 0)
     assert record["versions"]["numpy"] == np.__version__
     assert record["device"]
     assert len(record["warnings"]) == 2

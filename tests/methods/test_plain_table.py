@@ -7,7 +7,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.input_files import input_files_of
 from tactic.methods.discovery import Discovery, Method, handled_by
 from tactic.methods.plain_table import run_method
-from tactic.tables.table import Environments, Table
+from tactic.tables.table import Environments, Table, Time
 
 
 @pytest.fixture
@@ -85,3 +85,18 @@ def test_a_few_incomplete_rows_are_dropped_and_many_are_filled(table):
     filled = given(many, "categories")[0].values
     np.testing.assert_array_equal(np.where(many.missing, np.nan, filled), many.values)
     assert (filled == table.values)[many.missing[:, 0], 0].mean() > 0.55
+
+
+def test_subjects_are_pooled_and_time_is_ignored_with_a_warning(table):
+    table = replace(table, subjects=np.arange(200) // 10, time=Time(np.arange(200.0) % 10), serial=True)
+    assert given(table, "categories", "subjects", "rows")[0] is table
+    seen, found = given(table, "categories")
+    assert (seen.subjects, seen.time) == (None, None)
+    assert "the rows of all 20 were pooled" in found.warnings[0]
+    assert "cannot use time" in found.warnings[1]
+
+
+def test_a_series_keeps_the_places_of_its_dropped_rows(table):
+    holed = with_gaps(table, 0.01)
+    seen, _ = given(holed, "categories", "rows")
+    np.testing.assert_array_equal(seen.time.of_row, np.flatnonzero(~holed.missing.any(axis=1)))

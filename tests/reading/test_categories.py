@@ -111,7 +111,7 @@ def test_rare_levels_are_pooled_and_one_seen_once_is_missing(frame, load):
     sites[1:7] = ["up", "down"] * 3
     assert last(load(frame.assign(where=sites)))[2] == ["(other)"] * 7 + list(sites[7:])
     many = np.repeat([f"town{chr(256 + 2 * place)}" for place in range(36)], [20] * 10 + [8] * 18 + [7] * 8)
-    assert len(last(load(frame.assign(where=many)))[1]) == 29
+    assert len(last(load(frame.assign(where=many), categorical=["where"]))[1]) == 29
     assert "only once" in load(frame.assign(died=["yes"] + ["no"] * (N - 1))).warnings[0]
 
 

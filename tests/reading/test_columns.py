@@ -10,15 +10,13 @@ N = 400
 RNG = np.random.default_rng(1)
 DAYS = pd.date_range("2024-01-01", periods=N)
 LABELS = {
-    "t": (np.arange(1, N + 1), "a row index"),
+    "n": (np.arange(1, N + 1), "a row index"),
     "Unnamed: 0": (np.arange(N) * 2, "a row index"),
-    "PatientID": (RNG.integers(1000, 1200, N), "an identifier"),
+    "PatientID": (RNG.permutation(N) + 1000, "an identifier"),
     "sample_id": ([f"S{i}" if i % 9 == 0 else str(i) for i in range(N)], "an identifier"),
-    "visit": (DAYS, "dates"),
-    "seen": (DAYS.strftime("%d.%m.%Y"), "dates"),
     "born": (DAYS.strftime("%b %d, %Y"), "dates"),
-    "date": (RNG.integers(45000, 45400, N), "dates"),
-    "created_at": (RNG.integers(1_700_000_000, 1_710_000_000, N), "dates"),
+    "date": (RNG.integers(45000, 45040, N), "dates"),
+    "created_at": (RNG.integers(1_700_000_000, 1_700_000_050, N), "dates"),
     "comment": ([f'he said "no, {i}"\nand left' for i in range(N)], "free text"),
     "rare": (np.where(np.arange(N) < 4, RNG.normal(size=N), np.nan), "almost all gaps"),
     "unused": (np.full(N, np.nan), "empty"),

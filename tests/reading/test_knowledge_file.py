@@ -40,6 +40,8 @@ def forbidden(knowledge, names=NAMES):
 def test_nothing_causes_an_exogenous_column(read):
     assert forbidden(read("exogenous: [age, id]")) == {(name, "age") for name in NAMES[1:]}
     assert forbidden(read("exogenous: age")) == forbidden(read('forbidden: [["*", age]]'))
+    assert read("exogenous: [age, id]").exogenous.tolist() == [name == "age" for name in NAMES]
+    assert read('forbidden: [["*", age]]').exogenous is None
 
 
 def test_a_pattern_is_a_name_first_and_takes_what_no_tier_names():

@@ -68,7 +68,8 @@ class Rules:
             )
         forbidden |= backwards | within | exogenous
         tiers = None if np.isnan(tier[:d]).all() else tier[:d]
-        return Knowledge(required[:d, :d], forbidden[:d, :d] & ~np.eye(d, dtype=bool), tiers)
+        uncaused = exogenous[0, :d] if exogenous[0, :d].any() else None
+        return Knowledge(required[:d, :d], forbidden[:d, :d] & ~np.eye(d, dtype=bool), tiers, uncaused)
 
     def with_targets(self, table: Table, remarks: Remarks) -> Table:
         """Tell `table` which columns each environment acts on. One that is not listed acts on none."""

@@ -4,13 +4,14 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
 from tactic.reading import limits
 from tactic.reading.cells import Cells, Labelled, RawTable, Remarks, distinct_names
 from tactic.reading.numbers import as_shown, spell
-from tactic.tables.names import listed, name_of, quoted
+from tactic.tables.names import name_of, quoted
 
 
 def from_object(data: Any, transpose: bool, remarks: Remarks) -> RawTable:
@@ -27,15 +28,29 @@ def from_object(data: Any, transpose: bool, remarks: Remarks) -> RawTable:
     if transpose:
         frame = _transposed(frame)
     limits.check_size(rows=len(frame), cells=frame.size)
-    if index := [quoted(str(name)) for name in frame.index.names if name is not None]:
-        remarks.notes.append(f"The index ({listed(index)}) is not a column; reset_index() would make it one.")
     names = distinct_names([f"x{label}" if unnamed else name_of(label) for label in frame.columns], remarks)
     columns = {name: _content(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
     labels = dict(zip(names, frame.columns, strict=True))
-    raw = RawTable(columns, np.arange(1, len(frame) + 1), labels=labels)
+    raw = RawTable(
+        columns, np.arange(1, len(frame) + 1), labels=labels, index=_index_levels(frame.index, names)
+    )
     if not _holds_text(frame.index):
         return raw
     return raw._replace(row_labels=list(frame.index[: limits.HEAD_ROWS]), row_heading=str(frame.index.name))
+
+
+def _index_levels(index: pd.Index, columns: list[str]) -> dict[str, Cells | Floats | Labelled]:
+    """Take the levels of an index that is more than the rows' numbers. A column of the same name wins."""
+    if index.nlevels == 1 and index.name is None and index.dtype.kind in "iuf":
+        return {}
+    levels = {}
+    for place, label in enumerate(index.names):
+        series = index.get_level_values(place).to_series()
+        unnamed = "index" if index.nlevels == 1 else f"level_{place}"
+        name = name_of(label) if label is not None else "second" if series.dtype.kind == "m" else unnamed
+        if name not in columns:
+            levels[name] = _content(name, series)
+    return levels
 
 
 def _holds_text(labels: Any) -> bool:
@@ -55,6 +70,12 @@ def _content(name: str, series: pd.Series) -> Cells | Floats | Labelled:
     if isinstance(series.dtype, pd.CategoricalDtype):
         labels = distinct_names([as_shown(spell(label)) for label in series.cat.categories], Remarks())
         return Labelled(labels, np.where(series.isna(), np.nan, series.cat.codes), bool(series.cat.ordered))
+    if isinstance(series.dtype, pd.PeriodDtype):
+        series = series.dt.to_timestamp()
+    # A float would give two long identifiers the same value.
+    is_long = series.dtype.kind in "iu" and (series.abs() >= 1e15).any()
+    if series.dtype.kind == "M" or is_long:
+        return Cells(pa.array(series.astype(str).mask(series.isna(), "").to_numpy(), pa.large_string()))
     if series.dtype.kind in "biuf":
         return series.to_numpy(dtype=np.float64, na_value=np.nan)
     return Cells.of(["" if gap else spell(value) for value, gap in zip(series, series.isna(), strict=True)])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
@@ -11,10 +12,10 @@ from tactic.errors import InputError
 from tactic.reading import limits, numbers
 from tactic.reading.cells import Cells, Labelled, RawTable, Remarks
 from tactic.reading.codes import without_coded_labels
-from tactic.reading.options import ReadOptions
+from tactic.reading.options import ReadOptions, says_none
 from tactic.reading.variables import roles
-from tactic.reading.variables.categories import MOST_LEVELS, Variable, category, grades, labelled
-from tactic.reading.variables.scales import scale_order
+from tactic.reading.variables.categories import Variable, category, grades, labelled
+from tactic.reading.variables.quantities import NumberReader
 from tactic.tables.names import NameIndex, counted, listed, name_of, quoted
 
 
@@ -30,14 +31,48 @@ class Choice:
         self.excluded = set(self._names(options.exclude, "--exclude"))
         self.categorical = set(self._names(options.categorical, "--categorical"))
         self.ordinal = dict(self._orders(options.ordinal))
-        for name in self.categorical & self.ordinal.keys():
-            raise InputError(f"{quoted(name)} is named by both --categorical and --ordinal")
-        wanted = dict.fromkeys(self.chosen or raw.columns)
-        self.selected = [name for name in wanted if name not in self.excluded and name != self.environment]
+        self._index = NameIndex([*raw.index, *raw.columns], raw.labels)
+        self.time, self.subject = (
+            self._unless_none(options.time, "--time"),
+            self._unless_none(options.subject, "--subject"),
+        )
+        """The columns that were named. An empty list means `none`, and None that they are to be found."""
+        self._check_roles()
+        self.selected = [
+            name for name in dict.fromkeys(self.chosen or raw.columns) if name not in self.excluded
+        ]
+        self.no_nodes: set[str | None] = set()
+        self.withdraw([self.environment, *(self.time or ()), *(self.subject or ())])
+
+    def withdraw(self, names: Iterable[str | None]) -> None:
+        """Keep these columns from being nodes, since they serve as the environment, time or subject."""
+        self.no_nodes.update(names)
+        self.selected = [name for name in self.selected if name not in self.no_nodes]
+
+    def has_role(self, name: str) -> bool:
+        """Say whether an option has already made this column a node, or something else."""
+        return any(name in names for names in (self.no_nodes, self.chosen, self.categorical, self.ordinal))
 
     def insists_on(self, name: str) -> bool:
         """Say whether the user asked for this column, so that it must not be left out."""
         return bool(self.chosen) or name in self.categorical or name in self.ordinal
+
+    def _unless_none(self, items: Sequence[Hashable], flag: str) -> list[str] | None:
+        if says_none(items):
+            return []
+        return list(dict.fromkeys(self._names(items, flag))) or None
+
+    def _check_roles(self) -> None:
+        named = {
+            "--time": self.time or (),
+            "--subject": self.subject or (),
+            "--environment": [self.environment],
+            "--categorical": self.categorical,
+            "--ordinal": self.ordinal,
+        }
+        for first, second in combinations(named, 2):
+            for name in set(named[first]) & set(named[second]) if first != "--environment" else ():
+                raise InputError(f"{quoted(str(name))} is named by both {first} and {second}")
 
     def _name(self, label: Hashable, flag: str) -> str:
         return self._index.names[self._index.place(label, flag)]
@@ -64,8 +99,8 @@ def choose_variables(
     raw: RawTable, choice: Choice, options: ReadOptions, remarks: Remarks
 ) -> dict[str, Variable]:
     """Make a variable of each chosen column that can be modelled, and warn of the others."""
-    selected = set(choice.selected)
-    if asked := [quoted(name) for name in raw.columns if name not in selected and name != choice.environment]:
+    used = {*choice.selected, *choice.no_nodes}
+    if asked := [quoted(name) for name in raw.columns if name not in used]:
         remarks.notes.append(f"Left out as asked: {listed(asked, 20)}.")
     interpret, variables, left_out = _Interpreter(raw, choice, options, remarks), {}, []
     for name in choice.selected:
@@ -78,9 +113,11 @@ def choose_variables(
     remarks.warnings[:0] = [f"Left out {column}." for column in left_out]
     if len(variables) < 2:
         usable = f"only {quoted(min(variables))}" if variables else "none"
-        hint = (
-            f"left out: {listed(left_out + asked) or 'none'}" if len(raw.columns) > 1 else "see --delimiter"
-        )
+        others = [
+            f"{quoted(name)} (no node; see --columns)" for name in raw.columns if name in choice.no_nodes
+        ]
+        unused = listed(left_out + asked + others) or "none"
+        hint = f"left out: {unused}" if len(raw.columns) > 1 else "see --delimiter"
         raise InputError(f"a graph needs two columns that it can use, and the table has {usable}; {hint}")
     return variables
 
@@ -88,9 +125,8 @@ def choose_variables(
 class _Interpreter:
     def __init__(self, raw: RawTable, choice: Choice, options: ReadOptions, remarks: Remarks) -> None:
         self._raw, self._choice, self._options, self._remarks = raw, choice, options, remarks
-        contents = (raw.columns[name] for name in choice.selected[:50])
-        self._evident = numbers.evident_marks(cells for cells in contents if isinstance(cells, Cells))
-        if "," in self._evident:
+        self._numbers = NumberReader(raw, choice.selected, options, remarks)
+        if "," in self._numbers.evident_marks:
             remarks.notes.append("Numbers have a decimal comma.")
 
     def __call__(self, name: str) -> Variable | str:
@@ -98,53 +134,27 @@ class _Interpreter:
         content, choice = self._raw.columns[name], self._choice
         if isinstance(content, Labelled) or name in choice.categorical or choice.ordinal.get(name):
             return self._from_labels(name)
-        if isinstance(content, Cells):
-            if marks := "|".join(map(re.escape, self._options.missing_values)):
-                content = content.replace(f"^({marks})$", "")
-            if name in self._raw.unnamed and not choice.insists_on(name) and content.filled().mean() < 0.5:
-                return "no name, and mostly empty"
-            if (values := numbers.plain_numbers(content, self._options.decimal)) is None:
-                if (dated := roles.holds_dates(content)) and not choice.insists_on(name):
-                    return "dates or times"
-                values = self._days(name, content) if dated else self._numbers(name, content)
-            if values is None:
+        is_nameless = name in self._raw.unnamed and not choice.insists_on(name)
+        if (
+            is_nameless
+            and isinstance(content, Cells)
+            and self._numbers.without_marks(content).filled().mean() < 0.5
+        ):
+            return "no name, and mostly empty"
+        if (values := self._numbers(name, content)) is None:
+            assert isinstance(content, Cells)
+            if not roles.holds_dates(cells := self._numbers.without_marks(content)):
                 return self._from_labels(name)
-            content = values
-        if codes := [numbers.rough_value(mark) for mark in self._options.missing_values]:
-            content = np.where(np.isin(content, codes), np.nan, content)
-        reason = _too_few_cells(content)
+            if not choice.insists_on(name):
+                return "dates or times"
+            values = self._days(name, cells)
+        reason = _too_few_cells(values)
         if not (reason or choice.insists_on(name)):
-            reason = roles.label_role(name, content, name in self._raw.unnamed)
-        return reason or Variable(content, "ordered" if name in choice.ordinal else "continuous")
+            reason = roles.label_role(name, values, name in self._raw.unnamed)
+        return reason or Variable(values, "ordered" if name in choice.ordinal else "continuous")
 
     def _labels(self, name: str) -> Labelled:
         return labelled(self._raw.columns[name], self._options.missing_values, self._raw.guessed_encoding)
-
-    def _numbers(self, name: str, cells: Cells) -> Floats | None:
-        """None for a column of words."""
-        values, decimal = np.full(len(cells.array), np.nan), self._options.decimal
-        if not len(present := np.flatnonzero(~cells.matches(numbers.MISSING_NUMBER))):
-            return values if len(self._labels(name).labels) < 2 else None
-        written = cells if len(present) == len(values) else cells.take(present)
-        try:
-            found, unit = numbers.readings(name, written, self._raw.rows[present], decimal or ".,")
-        except numbers.NotANumberError:
-            labels = self._labels(name).labels
-            ranges = 2 < len(labels) <= min(MOST_LEVELS, len(present) / 4) and scale_order(labels)
-            if len(labels) <= 2 or ranges or roles.has_identifier_name(name):
-                return None
-            raise
-        if not found:
-            return None
-        mark = min(found)
-        if len(found) > 1 and not np.array_equal(found["."], found[","]):
-            mark = numbers.settle_mark(name, written, found, self._evident, self._raw.delimiter)
-            if mark == "," or written.matches(",").any():
-                self._remarks.notes.append(f"The decimal mark of {quoted(name)} is '{mark}'; see --decimal.")
-        if unit:
-            self._remarks.notes.append(f"{quoted(name)} is in {unit}.")
-        values[present] = found[mark]
-        return values
 
     def _days(self, name: str, cells: Cells) -> Floats:
         import pandas as pd
@@ -183,7 +193,7 @@ def _too_few_cells(values: Floats) -> str | None:
 def _why_no_category(name: str, column: Labelled) -> str | None:
     labels: Sequence[str] = column.labels
     gaps = np.isnan(column.codes).mean()
-    if len(labels) > 2 and roles.has_identifier_name(name):
+    if roles.identifies(name, labels):
         return "an identifier"
     if len(labels) == 1 and gaps:
         return f"only {quoted(labels[0])} and blanks; if a blank means no, write that"

@@ -90,6 +90,11 @@ def number_order(labels: Sequence[str]) -> list[str] | None:
     return [places[place] for place in sorted(places)] if len(places) == len(labels) else None
 
 
+def is_yes_or_no(label: str) -> bool:
+    """Say whether a label is one side of a usual pair, such as yes and no, or case and control."""
+    return bool(_HIGH(label.casefold()) or _LOW(label.casefold()))
+
+
 def pair_order(labels: Sequence[str]) -> list[str]:
     """Put yes, true or the like last of two labels. Otherwise they stay as they are."""
     return sorted(labels, key=lambda label: bool(_HIGH(label.casefold())) - bool(_LOW(label.casefold())))

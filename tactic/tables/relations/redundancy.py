@@ -11,7 +11,8 @@ from tactic.tables.names import listed, quoted
 from tactic.tables.relations.duplicates import constant_or_duplicate, nearly_collinear
 from tactic.tables.relations.evidence import CLEAR_LEAD, describe, evidence_of_computing
 from tactic.tables.relations.partners import link_costs, tied_through
-from tactic.tables.relations.search import Relation, find_relations
+from tactic.tables.relations.search import Relation, find_relations, holds_in_changes
+from tactic.tables.slow_series import has_clock, moves_slowly
 from tactic.tables.table import Table
 
 MOST_RERUNS = 2
@@ -87,7 +88,8 @@ def find_redundancy(table: Table, knowledge: Knowledge) -> Redundancy:
     isolated = constant_or_duplicate(table, knowledge.in_required_edge)
     step = -(-table.n // min(_JUDGED_ROWS, max(_JUDGED_CELLS // table.d, table.d + 100)))
     sample = table.select_rows(np.arange(0, table.n, step))
-    choice = _Choice(sample, knowledge, isolated)
+    is_ordered = bool(table.serial or has_clock(table) or table.subjects is not None or moves_slowly(table))
+    choice = _Choice(sample, knowledge, isolated, is_ordered)
     while choice.settle_more():
         pass
     set_aside = isolated | choice.reasons
@@ -104,6 +106,8 @@ def find_redundancy(table: Table, knowledge: Knowledge) -> Redundancy:
             f"{listed(quoted(table.names[at]) for at in shares.members)} are shares of a whole, so they get "
             "no edges among themselves. An edge of one share means that it grows at the others' expense."
         )
+    if is_ordered:  # a shared trend is no sign that one column was computed from another
+        sample = Table(np.diff(sample.values, axis=0), sample.names)
     if len(outside) > 1 and (nearly := list(nearly_collinear(sample.select(outside)))):
         warnings.append(
             f"Nearly collinear: {listed(nearly, 5)}. If one is computed from the others, exclude it."
@@ -114,8 +118,10 @@ def find_redundancy(table: Table, knowledge: Knowledge) -> Redundancy:
 class _Choice:
     """Chooses the column to set aside in one relation after another, the plainest relation first."""
 
-    def __init__(self, table: Table, knowledge: Knowledge, isolated: dict[int, str]) -> None:
-        self._table, self._knowledge = table, knowledge
+    def __init__(
+        self, table: Table, knowledge: Knowledge, isolated: dict[int, str], is_ordered: bool
+    ) -> None:
+        self._table, self._knowledge, self._is_ordered = table, knowledge, is_ordered
         varies = np.fmax.reduce(table.values) > np.fmin.reduce(table.values)
         self._free = varies & ~table.unordered & ~np.isin(np.arange(table.d), list(isolated))
         self._arrows = knowledge.required.copy()
@@ -128,6 +134,8 @@ class _Choice:
         columns, before = np.flatnonzero(self._free), len(self.reasons)
         found = find_relations(self._table.values[:, columns]) if len(columns) > 1 else []
         relations = [replace(relation, columns=columns[relation.columns]) for relation in found]
+        if self._is_ordered:
+            relations = [one for one in relations if holds_in_changes(one, self._table.values)]
         evidence = {
             one: evidence_of_computing(one, self._table.values, self._table.names) for one in relations
         }

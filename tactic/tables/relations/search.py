@@ -14,6 +14,8 @@ _MISTYPED = 0.02
 """This share of the rows may break a relation whose weights are simple."""
 _FREE_WEIGHTS = 3e-3
 """A relation with any other weights, or between only two columns, may leave this much unexplained."""
+_UNEXPLAINED_CHANGE = 0.2
+"""In a series, such a relation may leave this share of the changes unexplained, as rounding does."""
 _ROUNDED_ROWS = 20
 """In fewer rows, coarse columns agree within their rounding by chance."""
 _FORMULAS: dict[str, Callable[[Floats, Floats], Floats]] = {
@@ -48,6 +50,23 @@ class Relation:
     def is_shares(self) -> bool:
         """Whether the columns simply add up to a constant, so that none is more computed than another."""
         return self.kind == "sum" and len(self.columns) > 2 and len(set(self.weights.tolist())) == 1
+
+
+def holds_in_changes(relation: Relation, values: Floats) -> bool:
+    """Say whether a relation also explains how its columns change from each of the (n, d) rows to the next.
+
+    Columns that share a trend, or that seldom change, fit some weighted sum without following from it.
+    """
+    if relation.kind == "formula" or (relation.simple and len(relation.columns) > 2):
+        return True
+    block = values[:, relation.columns]
+    if relation.kind == "product":
+        block = np.log(np.where(block == 0, np.nan, np.abs(block)))
+    changes = np.diff(block[~np.isnan(block).any(axis=1)] * relation.weights, axis=0)
+    changes = changes[changes.any(axis=1)]
+    if len(changes) < len(relation.columns) + SPARE_ROWS:
+        return False
+    return bool(changes.sum(axis=1).var() <= _UNEXPLAINED_CHANGE * changes.var(axis=0).max())
 
 
 def find_relations(values: Floats) -> list[Relation]:
