@@ -32,6 +32,10 @@ class TimeUnits:
         """Give the length of `lag` steps, without the noise of rounding."""
         return float(f"{lag * self.step:.12g}")
 
+    def number(self, lag: int) -> str:
+        """Spell the length of `lag` steps without its unit."""
+        return f"{self.amount(lag):g}"
+
     def words(self, lag: int) -> str:
         """Spell the length of `lag` steps, as in "1 day" or "45 minutes"."""
-        return f"{self.amount(lag):g} {self.unit if self.amount(lag) == 1 else self.plural}"
+        return f"{self.number(lag)} {self.unit if self.amount(lag) == 1 else self.plural}"

@@ -50,6 +50,17 @@ def test_arrows_that_were_not_planned_for_pass_behind_no_box(d, density):
     assert_clear(layout, (rng.random((d, d)) < 80 / d**2) & ~np.eye(d, dtype=bool))
 
 
+@pytest.mark.parametrize(("d", "density"), [(2, 1), (8, 0.4), (30, 0.06)])
+def test_each_direction_of_a_feedback_has_a_line_of_its_own(d, density):
+    rng = np.random.default_rng(d)
+    graph = (rng.random((d, d)) < density) & ~np.eye(d, dtype=bool)
+    graph |= graph.T & (rng.random((d, d)) < 0.4)
+    layout = lay_out([Label.of("x")] * d, graph, rng.random((d, d)), feedback=graph & graph.T)
+    assert_clear(layout, graph)
+    for source, target in np.argwhere(graph & graph.T):
+        assert np.hypot(*(layout.route(source, target)[-1] - layout.route(target, source)[0])) > 3
+
+
 def test_long_names_keep_the_words_in_which_they_differ():
     questions = [
         f"How satisfied were you with the {thing} at {meal} during your last stay in our hospital?"
@@ -120,6 +131,30 @@ def test_an_unsure_edge_is_dashed_with_a_hollow_head_and_a_hidden_cause_is_dotte
     assert clear is None and unsure[0] > arc[0]
     assert [to_hex(fill) for fill in heads.get_facecolors()[:2]] == ["#ffffff", SIGN_COLOURS["categorical"]]
     assert {"unsure direction", "likely hidden common cause"} <= set(words_in(figure))
+
+
+def test_a_series_picture_has_every_arrow_with_its_delay(pond):
+    figure = draw_graph(pond)
+    lines, _, heads = figure.axes[0].collections
+    assert {"7", "14", "21", "28", "A number on an arrow is its delay in days."} <= set(words_in(figure))
+    assert all(dashes is None for _, dashes in lines.get_linestyles())
+    assert len(heads.get_paths()) == len(pond.edges) + 1  # The legend has one.
+
+
+def test_one_half_of_a_feedback_is_extra_or_missed_and_never_reversed(pond):
+    truth = pond.graph.copy()
+    truth[2, 1], truth[3, 2] = False, True
+    words = set(words_in(draw_graph(replace(pond, truth=truth))))
+    assert {"Found: 5 edges", "Truth: 5 edges", "extra", "missed"} <= words and "reversed" not in words
+
+
+def test_a_factor_is_one_box_with_an_arrow_to_each_of_its_columns(exams, wide):
+    figure = draw_graph(exams)
+    assert words_in(figure).count("hidden factor 2") == 1
+    assert len(figure.axes[0].collections[2].get_paths()) == 4 + len(exams.edges) + 1
+    assert "hidden factor 2" not in words_in(draw_graph(exams, around=[5]))
+    everywhere = replace(wide, discovery=replace(wide.discovery, factors=np.ones((1, 320))))
+    assert "drives 320 columns" in words_in(draw_graph(everywhere))
 
 
 def test_a_wide_graph_is_drawn_in_part_and_says_so(wide):

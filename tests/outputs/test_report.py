@@ -7,6 +7,7 @@ import numpy as np
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
 from tactic.outputs.meanings import METRIC_MEANINGS, SIGN_MEANINGS
+from tactic.outputs.report.charts import WIDTH
 from tactic.outputs.report.page import report_html
 from tactic.tables.table import Table
 
@@ -84,6 +85,25 @@ def test_the_page_tells_assumed_and_known_directions_from_those_that_the_data_sh
         "clear",
     ]
     assert "revenue ~→ profit: direction assumed" in "".join(page.texts)
+
+
+def test_a_series_page_charts_each_edge_s_strength_by_lag(pond):
+    time = replace(pond.sample.time, unit="<img>")
+    page = Page(report_html(replace(pond, sample=replace(pond.sample, time=time))))
+    assert page.texts.count("delay in <img>s") == 5 and not page.named("img")
+    assert "No cycles within a step" in page.texts and "Independent rows" not in page.texts
+    bars = [points_of(path) for path in page.named("path") if path.get("class") == "lag likeliest"]
+    for edge, bar in zip(pond.edges, bars, strict=True):
+        assert round(6 * bar[:, 0].mean() / WIDTH - 0.5) == edge.lag
+        assert (bar[1, 1] < bar[0, 1]) == (edge.effect.sign == "positive")  # In SVG, y runs down.
+
+
+def test_the_page_has_one_node_and_one_list_for_a_factor(exams):
+    page = Page(report_html(exams))
+    assert [g["class"] for g in page.named("g")].count("factor") == 1
+    assert "Hidden factor 2 drives 4 columns" in page.texts
+    listed = [(item["data-from"], item["data-to"]) for item in page.named("li") if "data-from" in item]
+    assert listed == [("1", "1"), ("2", "2"), ("0", "0"), ("3", "3"), ("5", "6")]
 
 
 def points_of(path):

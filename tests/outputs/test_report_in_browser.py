@@ -7,11 +7,12 @@ from functools import partial
 import numpy as np
 import pytest
 
+from tactic.graphs.delays import Delays
 from tactic.methods.discovery import Discovery
 from tactic.outputs.findings import Findings
 from tactic.outputs.report import slider
 from tactic.outputs.report.page import report_html
-from tactic.tables.table import Table
+from tactic.tables.table import Table, Time
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 DRIVER = shutil.which("chromedriver")
@@ -99,8 +100,17 @@ def crowded(tmp_path_factory):
     values[:, 1] = rng.integers(5, size=60)
     names = tuple(f"concentration_of_metabolite_{number}_in_plasma_mg_per_litre" for number in range(100))
     levels = {names[1]: tuple(f"a rather long label {number}" for number in range(5))}
-    table = Table(values, names, ("continuous", "unordered", *["continuous"] * 98), levels)
-    discovery = Discovery(scores, scores > 0.5, chosen_by="link", confounded=scores + scores.T)
+    kinds, time = ("continuous", "unordered", *["continuous"] * 98), Time(np.arange(60.0), 15, "millisecond")
+    table = Table(values, names, kinds, levels, time=time)
+    delays = Delays(np.full((100, 100), 12), 0 * scores, rng.normal(0, 0.1, (100, 100, 13)))
+    discovery = Discovery(
+        scores,
+        scores > 0.5,
+        chosen_by="link",
+        confounded=scores + scores.T,
+        delays=delays,
+        factors=1.0 * (np.arange(100) > 95)[None],
+    )
     findings = Findings.of(
         table,
         discovery,
@@ -164,6 +174,26 @@ def test_the_slider_goes_by_link_in_a_browser(survey, browser, tmp_path):
     for steps, edges in ((30, [[0, 2], [2, 3]]), (5, [[0, 2]])):
         browser.find_element("id", "threshold").send_keys(Keys.RIGHT * steps)
         assert visible_in(browser, "#graph .edge") == visible_in(browser, ".row") == edges
+
+
+def test_feedback_comes_and_goes_with_the_slider_in_a_browser(pond, browser, tmp_path):
+    open_report(browser, pond.with_threshold(0.6), tmp_path)
+    browser.find_element("id", "filter").send_keys("snails")
+    edge = browser.find_element("css selector", ".edge[data-from='1'] path")
+    for threshold, directions, headings in (
+        (0.5, ["feedback", "clear", "feedback"], ["1 cause", "2 effects"]),
+        (0.6, ["unsure", "clear"], ["1 cause (1 could point the other way)", "1 effect"]),
+    ):
+        slide_to(browser, threshold)
+        graph = pond.with_threshold(threshold).graph
+        assert visible_in(browser, "#graph .edge") == np.argwhere(graph).tolist()
+        assert visible_in(browser, "#graph .delay") == np.argwhere(graph & (pond.lags > 0)).tolist()
+        assert visible_in(browser, "#lags .card") == visible_in(browser, ".row")
+        assert texts_of(browser, "#count") == [f"{graph.sum()} edges; {len(directions)} match"]
+        assert texts_of(browser, ".direction span") == directions
+        assert texts_of(browser, "#neighbourhood h3") == headings
+        assert (edge.value_of_css_property("stroke-dasharray") == "none") == ("feedback" in directions)
+    assert browser.get_log("browser") == []
 
 
 def test_the_filter_reaches_any_column_of_a_wide_table_in_a_browser(wide, browser, tmp_path):
@@ -238,7 +268,7 @@ def test_a_phone_shows_readable_names_and_whole_warnings(crowded, browser):
 
     open_page(browser, crowded, 390)
     script = """const warnings = document.getElementById("warnings");
-        const sizes = [...document.querySelectorAll("#graph text")]
+        const sizes = [...document.querySelectorAll("#graph .node text")]
             .map((text) => parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a);
         const hidden = warnings.scrollHeight - warnings.clientHeight;
         return [Math.min(...sizes), document.documentElement.scrollWidth, hidden];"""

@@ -12,6 +12,7 @@ from tactic.arrays import Floats
 from tactic.outputs.drawing.figure import Picture
 from tactic.outputs.drawing.labels import FONT_SIZE, LINE_HEIGHT, Label, font_of, text_width
 from tactic.outputs.drawing.layout import with_heads
+from tactic.outputs.drawing.line_labels import LABEL_SIZE, label_places
 from tactic.outputs.drawing.style import FAINT, INK
 
 _MARGIN = 18.0
@@ -28,6 +29,8 @@ class Stroke:
     head: Literal["filled", "double", "hollow"] | None = None
     dashes: tuple[float, ...] | None = None
     """The lengths of its dashes and gaps, in turn."""
+    label: str = ""
+    """A few characters to write on the line, such as its delay."""
 
     @property
     def pattern(self) -> Any:
@@ -42,6 +45,7 @@ class Box:
     fill: str
     edge: str
     width: float = 0.8
+    dashed: bool = False
 
 
 class Canvas:
@@ -62,10 +66,9 @@ class Canvas:
     def box(self, centre: Floats, size: Floats, style: Box, label: Label | None = None) -> None:
         """Draw a box with rounded corners, and any label in its middle."""
         (x, y), (width, height) = centre - size / 2, size
-        shape = "round,pad=0,rounding_size=5"
-        self._boxes.append(
-            FancyBboxPatch((x, y), width, height, shape, fc=style.fill, ec=style.edge, lw=style.width)
-        )
+        shape = f"round,pad=0,rounding_size={min(5, width / 2, height / 2)}"
+        outline = {"ec": style.edge, "lw": style.width, "ls": "dashed" if style.dashed else "solid"}
+        self._boxes.append(FancyBboxPatch((x, y), width, height, shape, fc=style.fill, **outline))
         self._axes.update_datalim([(x, y), (x + width, y + height)])
         lines = label.lines if label else ()
         for line, words in enumerate(lines):
@@ -105,9 +108,16 @@ class Canvas:
                 self.text(x + indent, y, words, _LEGEND_SIZE, FAINT)
                 x += indent + length + (14 if sample else 5)
 
+    def _label(self, centre: Floats, stroke: Stroke) -> None:
+        size = np.array([text_width(stroke.label, LABEL_SIZE) + 3, LABEL_SIZE])
+        self.box(centre, size, Box("white", "white", 0))
+        self.text(centre[0], centre[1], stroke.label, LABEL_SIZE, stroke.colour, centred=True)
+
     def finished(self) -> Picture:
         """Paint the shapes, and size the figure to fit them."""
         lines, strokes = [points for points, _ in self._lines], [stroke for _, stroke in self._lines]
+        for number, place in label_places(lines, [stroke.label for stroke in strokes]).items():
+            self._label(place, strokes[number])
         heads, outlines, fills = [], [], []
         for number, stroke in enumerate(strokes):
             lines[number], triangles = with_heads(lines[number], stroke.width, stroke.head)

@@ -25,19 +25,25 @@ class Layering:
     height: Floats
     """Where the middle of each item lies within its layer."""
     paths: dict[tuple[int, int], list[int]]
-    """Each edge's items, from source to target."""
+    """Each edge's items from left to right, which is from target to source for one that closes a cycle."""
 
 
-def layer_dag(dag: Bools, sizes: Floats) -> Layering:
-    """Arrange a connected DAG in layers. `sizes` are the nodes' heights."""
+def layer_dag(dag: Bools, edges: Bools, sizes: Floats) -> Layering:
+    """Arrange a connected DAG in layers, with a path for each of `edges`, which run along or against its own.
+
+    `sizes` are the nodes' heights.
+    """
     layer = _layers(dag).tolist()
     paths, budget = {}, _MOST_WAYPOINTS
     # In a very dense graph only the shorter edges are routed; the others go straight, behind the nodes.
-    for source, target in sorted(np.argwhere(dag).tolist(), key=lambda edge: layer[edge[1]] - layer[edge[0]]):
-        crossed = range(layer[source] + 1, layer[target])
+    for source, target in sorted(
+        np.argwhere(edges).tolist(), key=lambda ends: abs(layer[ends[1]] - layer[ends[0]])
+    ):
+        left, right = (source, target) if dag[source, target] else (target, source)
+        crossed = range(layer[left] + 1, layer[right])
         crossed = crossed if len(crossed) <= budget else range(0)
         budget -= len(crossed)
-        paths[source, target] = [source, *range(len(layer), len(layer) + len(crossed)), target]
+        paths[source, target] = [left, *range(len(layer), len(layer) + len(crossed)), right]
         layer += crossed
     links = [
         link for path in paths.values() for link in pairwise(path) if layer[link[1]] - layer[link[0]] == 1

@@ -15,6 +15,7 @@ from tactic.outputs.drawing.layering import Layering, layer_dag
 
 _PART_GAP = np.array([22.0, 14.0])
 _HEAD = 7.0
+_LAYER_GAP, _LABELLED_LAYER_GAP = 34.0, 56.0
 _CLEARANCES = (4.0, 5.2, 6.4)
 """How far a line that was not planned for keeps from boxes. Boxes stand at least 14 points apart."""
 _BENDS = np.array([1, -1, 0.3, 2, -2, 3, -3])[:, None]
@@ -32,7 +33,7 @@ class Layout:
     sizes: Floats
     """The width and height of each box. Like `centres`, they are (d, 2)."""
     routes: dict[tuple[int, int], Floats]
-    """(points, 2) for one direction of each pair that was laid out."""
+    """The (points, 2) line of each edge that was laid out, from its source to its target."""
 
     @property
     def extent(self) -> Floats:
@@ -73,12 +74,24 @@ class Layout:
         return self.centres[node] + headings / reach.clip(1e-9)
 
 
-def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
-    """Lay out a graph. Where `edges` has a cycle, those of higher `priority` point rightwards."""
+def lay_out(
+    labels: Sequence[Label],
+    edges: Bools,
+    priority: Floats,
+    feedback: Bools | None = None,
+    labelled: bool = False,
+) -> Layout:
+    """Lay out a graph. Where `edges` has a cycle, those of higher `priority` point rightwards.
+
+    Two opposite edges share one line, unless `feedback` marks their pair. Lines that will be `labelled` are
+    made long enough for that.
+    """
     dag = greedy_dag(priority, edges)
     rank = reachability(dag).sum(axis=0) * len(dag) + np.arange(len(dag))
     dag = (edges | edges.T) & (rank[:, None] < rank)
-    ports = np.maximum(dag.sum(axis=0), dag.sum(axis=1))
+    edges = edges & (dag | ~edges.T | (False if feedback is None else feedback))
+    lines = dag * np.add(edges, edges.T, dtype=int)
+    ports = np.maximum(lines.sum(axis=0), lines.sum(axis=1))
     sizes = np.array([label.size for label in labels])
     sizes[:, 1] = np.maximum(sizes[:, 1], np.minimum(6.0 * ports + 6, 66))
 
@@ -86,7 +99,11 @@ def lay_out(labels: Sequence[Label], edges: Bools, priority: Floats) -> Layout:
     groups = sorted(
         (np.flatnonzero(first_member == node) for node in np.unique(first_member)), key=lambda g: -len(g)
     )
-    parts = [_lay_out_connected(dag[np.ix_(group, group)], sizes[group]) for group in groups]
+    gap = _LABELLED_LAYER_GAP if labelled else _LAYER_GAP
+    parts = [
+        _lay_out_connected(dag[group][:, group], edges[group][:, group], sizes[group], gap)
+        for group in groups
+    ]
     centres = np.zeros_like(sizes)
     routes: dict[tuple[int, int], Floats] = {}
     for group, part, corner in zip(
@@ -110,26 +127,30 @@ def _pack_in_rows(extents: list[Floats]) -> list[Floats]:
     return corners
 
 
-def _lay_out_connected(dag: Bools, sizes: Floats) -> Layout:
+def _lay_out_connected(dag: Bools, edges: Bools, sizes: Floats, gap: float) -> Layout:
     if len(dag) == 1:
         return Layout(sizes / 2, sizes, {})
-    plan = layer_dag(dag, sizes[:, 1])
+    plan = layer_dag(dag, edges, sizes[:, 1])
     nodes = plan.layer[: len(dag)]
-    left, right = _layer_bounds(plan, nodes, sizes[:, 0])
+    left, right = _layer_bounds(plan, nodes, sizes[:, 0], gap)
     centres = np.column_stack([(left + right)[nodes] / 2, plan.height[: len(dag)]])
     leaving, arriving = _ports(plan, sizes[:, 1], 0, 1), _ports(plan, sizes[:, 1], -1, -2)
     routes = {}
     for edge, path in plan.paths.items():
-        source, target = edge
+        first, last = path[0], path[-1]
+        # A line runs straight where its arrowhead will be.
+        start, end = (0, _HEAD) if dag[edge] else (_HEAD, 0)
         heights = [leaving[edge], *plan.height[path[1:-1]], arriving[edge]]
-        pieces = [[[centres[source, 0] + sizes[source, 0] / 2, heights[0]]]]
+        pieces = [[[centres[first, 0] + sizes[first, 0] / 2, heights[0]]]]
         for (before, after), (y0, y1) in zip(pairwise(plan.layer[path]), pairwise(heights), strict=True):
-            x0, x1 = right[before], left[after] - _HEAD
+            x0, x1 = right[before] + start, left[after] - end
             bend = _BEZIER @ np.array([[x0, y0], [(x0 + x1) / 2, y0], [(x0 + x1) / 2, y1], [x1, y1]])
             pieces.append(bend if abs(y1 - y0) > 0.5 else bend[[0, -1]])
-        pieces.append([[centres[target, 0] - sizes[target, 0] / 2, heights[-1]]])
+        pieces.append([[centres[last, 0] - sizes[last, 0] / 2, heights[-1]]])
         routes[edge] = np.vstack(pieces)
-    return _folded(Layout(centres, sizes, routes), np.column_stack([right[:-1], left[1:] - _HEAD]))
+    folded = _folded(Layout(centres, sizes, routes), np.column_stack([right[:-1], left[1:] - _HEAD]))
+    routes = {edge: line if dag[edge] else line[::-1] for edge, line in folded.routes.items()}
+    return Layout(folded.centres, sizes, routes)
 
 
 def _folded(layout: Layout, gaps: Floats) -> Layout:
@@ -144,13 +165,13 @@ def _folded(layout: Layout, gaps: Floats) -> Layout:
     return Layout(centres - corner, layout.sizes, {edge: line - corner for edge, line in routes.items()})
 
 
-def _layer_bounds(plan: Layering, nodes: Ints, widths: Floats) -> tuple[Floats, Floats]:
-    """Each layer's left and right edge. Gaps widen where edges climb steeply."""
+def _layer_bounds(plan: Layering, nodes: Ints, widths: Floats, gap: float) -> tuple[Floats, Floats]:
+    """Find each layer's left and right edge. The `gap` between them widens where edges climb steeply."""
     wide, climb = np.zeros((2, nodes.max() + 1))
     np.maximum.at(wide, nodes, widths)
     before, after = np.array([link for path in plan.paths.values() for link in pairwise(path)]).T
     np.maximum.at(climb, plan.layer[before], np.abs(plan.height[before] - plan.height[after]))
-    step = wide + np.minimum(34 + 0.2 * climb, 110)
+    step = wide + np.minimum(gap + 0.2 * climb, 110)
     left = np.cumsum(step) - step
     return left, left + wide
 

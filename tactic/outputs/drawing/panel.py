@@ -1,7 +1,7 @@
 """Any graph on a canvas, with a style for each of its boxes and lines."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from tactic.outputs.drawing.layout import Layout, lay_out
 PLAIN_BOX = Box(style.BOX_FILL, style.BOX_EDGE)
 PLAIN_ARROW = Stroke(style.FAINT, 1.3, "filled")
 HIDDEN_ARC = Stroke(style.HIDDEN_EDGE, 1.3, dashes=(1.3, 2.2))
+HIDDEN_ARROW = replace(HIDDEN_ARC, width=1.1, head="filled")
 DASHES = arrows.DASHES
 
 
@@ -26,14 +27,17 @@ class Panel:
     strokes: dict[tuple[int, int], Stroke]
     boxes: Sequence[Box]
     arcs: Sequence[Sequence[int]] = ()
+    hidden_arrows: Sequence[tuple[int, int]] = ()
 
     def draw(self, canvas: Canvas, layout: Layout, labels: list[Label], corner: Floats) -> None:
-        """Draw the graph with the top left of its layout at `corner`."""
+        """Draw the graph with the top left of its layout at `corner`. The layout may have further boxes."""
         for pair in self.arcs:
             canvas.line(layout.arc(*pair) + corner, HIDDEN_ARC)
+        for edge in self.hidden_arrows:
+            canvas.line(layout.route(*edge) + corner, HIDDEN_ARROW)
         for edge, stroke in sorted(self.strokes.items(), key=lambda item: item[1].width):
             canvas.line(layout.route(*edge) + corner, stroke)
-        for box in zip(layout.centres + corner, layout.sizes, self.boxes, labels, strict=True):
+        for box in zip(layout.centres + corner, layout.sizes, self.boxes, labels, strict=False):
             canvas.box(*box)
 
 
@@ -62,6 +66,7 @@ def draw_marked_graph(
     Args:
         names: The names of all the table's columns.
         edges: The line of each (source, target). One without a head does not decide what stands to the left.
+            Two opposite ones with heads are drawn apart.
         boxes: The box of each column that is marked. The others get `PLAIN_BOX`.
         legend: Rows of words, each with its sample or with None.
         columns: The columns to draw, if not all. Edges that leave them are left out.
@@ -74,6 +79,8 @@ def draw_marked_graph(
         priority[pair] = 2 if stroke.head else 1
     labels, remarks = drawable_labels(names, shown)
     canvas, panel = Canvas(), Panel(strokes, [boxes.get(column, PLAIN_BOX) for column in place])
-    panel.draw(canvas, lay_out(labels, priority > 0, priority), labels, np.zeros(2))
+    feedback, labelled = (priority == 2) & (priority.T == 2), any(line.label for line in strokes.values())
+    layout = lay_out(labels, priority > 0, priority, feedback, labelled)
+    panel.draw(canvas, layout, labels, np.zeros(2))
     canvas.legend([*legend, dict.fromkeys(remarks)])
     return canvas.finished()

@@ -1,4 +1,4 @@
-"""Which columns and hidden causes a drawing has room for."""
+"""Which columns a drawing has room for."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,6 @@ from tactic.outputs.findings import Findings
 
 MOST_COLUMNS = 120
 _CORE_COLUMNS = 40
-_MOST_ARCS_AT_A_COLUMN = 2
 
 
 def overview(findings: Findings) -> Ints:
@@ -39,16 +38,3 @@ def neighbourhood(findings: Findings, centres: Sequence[int], steps: int) -> Int
             break
         columns = np.append(columns, np.argsort(-cutoff, kind="stable")[:count])
     return columns
-
-
-def hidden_causes(findings: Findings, columns: Ints) -> tuple[list[bool], list[list[int]]]:
-    """Say which of `columns` probably have a hidden cause, and which pairs of them, by place, get an arc.
-
-    A factor behind many columns would join them all, so only columns with few partners get arcs.
-    """
-    pairs = findings.confounded_pairs
-    partners = np.bincount(pairs.ravel(), minlength=findings.sample.d)
-    place = np.full(findings.sample.d, -1)
-    place[columns] = np.arange(len(columns))
-    drawn = ((place >= 0) & (partners <= _MOST_ARCS_AT_A_COLUMN))[pairs].all(axis=1)
-    return (partners[columns] > 0).tolist(), place[pairs[drawn]].tolist()

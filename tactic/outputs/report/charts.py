@@ -17,6 +17,9 @@ from tactic.outputs.findings import Findings
 WIDTH, HEIGHT = 210, 130
 _AXIS_LETTERS, _LEVEL_LETTERS, _LEGEND_LETTERS = 36, 12, 24
 _BINS = 20
+_MOST_LAG_MARKS = 6
+_LEAST_STRENGTH = 0.1
+"""A chart of lags reaches at least this far from 0, so that noise does not look large."""
 _TRACE_POINTS = 200
 _TRACE_CHAINS = 12
 _TICKS = MaxNLocator(5, steps=[1, 2, 5, 10])
@@ -144,13 +147,33 @@ def _add_shares(chart: Chart, grid: Floats, shares: Floats, levels: LabelledLeve
     else:
         colours = colormaps["Set2" if count <= 8 else "tab20"](np.arange(count) % 20)
     if bars:
-        # The outline of a row of bars returns to the ground between them.
-        grid = (grid[:, None] + [-0.42, -0.42, 0.42, 0.42]).ravel()
-        tops = (tops[:, None] * np.array([0, 1, 1, 0])[:, None]).reshape(-1, count)
+        grid, tops = _bars(grid, tops)
     # Each level is filled from the ground up, and the later ones are painted over it.
     for label, top, colour in zip(short_names(levels.labels, _LEGEND_LETTERS), tops.T, colours, strict=True):
         chart.add_line("share", np.pad(grid, 1, "edge"), np.pad(top, 1), to_hex(colour))
         chart.legend.append((label, to_hex(colour)))
+
+
+def lag_chart(findings: Findings, edge: Edge) -> Chart | None:
+    """Draw a bar for the edge's signed strength at each lag, and mark the likeliest."""
+    delays, units = findings.discovery.delays, findings.time_units
+    if delays is None or not (strengths := np.nan_to_num(delays.strengths[edge.pair])).any():
+        return None
+    lags = np.arange(len(strengths))
+    marks = {float(lag): units.number(lag) for lag in lags[:: -(-len(lags) // _MOST_LAG_MARKS)].tolist()}
+    y = Axis.over(min(strengths.min(), -_LEAST_STRENGTH), max(strengths.max(), _LEAST_STRENGTH))
+    chart = Chart(Axis(-0.5, len(lags) - 0.5, marks), y, f"delay in {units.plural}", "partial correlation")
+    for style, shown in (("lag", lags != edge.lag), ("lag likeliest", lags == edge.lag)):
+        if shown.any():
+            xs, ys = _bars(lags[shown], strengths[shown, None])
+            chart.add_line(style, xs, ys[:, 0])
+    return chart
+
+
+def _bars(places: Floats | Ints, heights: Floats) -> tuple[Floats, Floats]:
+    """Give the x and y of an outline around (places, k) rows of bars, which returns to 0 between them."""
+    corners = heights[:, None] * np.array([0, 1, 1, 0])[:, None]
+    return (places[:, None] + [-0.42, -0.42, 0.42, 0.42]).ravel(), corners.reshape(-1, heights.shape[1])
 
 
 def distribution_charts(findings: Findings, columns: Ints, titles: Sequence[str]) -> list[Chart]:

@@ -1,7 +1,6 @@
 """report.html: one page that needs no network and no other file."""
 
 import io
-from dataclasses import dataclass
 from itertools import compress
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,16 @@ import numpy as np
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.image import imsave
 
-from tactic.arrays import Floats, Ints
-from tactic.graphs.dag import link_probabilities
+from tactic.arrays import Floats
 from tactic.outputs import meanings
-from tactic.outputs.arrows import ARROWS
-from tactic.outputs.drawing import labels, style
-from tactic.outputs.drawing.layout import lay_out, with_heads
-from tactic.outputs.drawing.selection import hidden_causes, overview
+from tactic.outputs.arrows import ARROWS, CLEAR, Arrow
+from tactic.outputs.drawing import labels
+from tactic.outputs.drawing.selection import overview
 from tactic.outputs.edge import CLEAR_SHARE, Edge
 from tactic.outputs.findings import Findings
 from tactic.outputs.page import data_url, render_page
 from tactic.outputs.report import charts
+from tactic.outputs.report.graph import GraphDrawing
 from tactic.outputs.report.slider import STEP, SliderEdge, slider_edges, slider_floor
 from tactic.tables.table import Table
 
@@ -33,22 +31,13 @@ _SHORT_LETTERS, _TITLE_LETTERS = 22, 34
 _HEAT = ["#ffffff", "#9ecae1", "#2171b5", "#08306b"]
 
 
-@dataclass(frozen=True)
-class _Drawn:
-    """An edge between two of the drawn columns, which are numbered by their place in the drawing."""
-
-    edge: Edge
-    places: tuple[int, int]
-    line: str
-    head: str
-
-
 def report_html(findings: Findings) -> str:
     """Write the report, with a slider that shows the graph at other thresholds."""
     floor, columns = slider_floor(findings), overview(findings)
     reachable = slider_edges(findings, floor)
     edges = [item.edge for item in reachable]
-    scores = findings.discovery.scores[np.ix_(columns, columns)]
+    block = np.ix_(columns, columns)
+    scores = findings.discovery.scores[block]
     short, titles = (labels.short_names(findings.names, most) for most in (_SHORT_LETTERS, _TITLE_LETTERS))
     curves, dots = [], 400 if len(edges) <= 100 else 150
     for item in reachable[:_MOST_CURVES]:
@@ -61,10 +50,12 @@ def report_html(findings: Findings) -> str:
         (_TEMPLATES / "report.js").read_text(encoding="utf-8"),
         findings=findings,
         names=findings.names,
+        series=findings.lags is not None,
+        units=findings.time_units,
         short_names=short,
         method=str(findings.run.get("config", {}).get("method", {}).get("_target_", "")).rpartition(".")[2],
         edges=edges,
-        arrows=[arrow for arrow in ARROWS if any(edge.arrow is arrow for edge in edges)],
+        arrows=_arrows(findings, edges),
         signs={stretch.edge.effect.sign for item in reachable for stretch in item.stretches},
         effect_cells=_effect_cells,
         floor=floor,
@@ -72,7 +63,7 @@ def report_html(findings: Findings) -> str:
         most_rows=_MOST_ROWS,
         clear_share=CLEAR_SHARE,
         columns=columns.tolist(),
-        **_drawing(findings, edges, columns),
+        graph=GraphDrawing.of(findings, edges, columns),
         heat_map=_heat_map(scores),
         heat_colours=_HEAT,
         name_width=max(labels.text_width(short[column]) for column in columns),
@@ -80,6 +71,9 @@ def report_html(findings: Findings) -> str:
         hidden_pairs=findings.confounded_pairs[:_MOST_HIDDEN_PAIRS].tolist(),
         hidden_columns=len(np.unique(findings.confounded_pairs)),
         curves=curves,
+        lag_charts=[
+            (edge, chart) for edge in edges[:_MOST_CURVES] if (chart := charts.lag_chart(findings, edge))
+        ],
         distributions=charts.distribution_charts(findings, columns, titles),
         traces=charts.trace_charts(findings),
         meanings=meanings,
@@ -90,13 +84,24 @@ def report_html(findings: Findings) -> str:
             "names": findings.names,
             "columns": columns.tolist(),
             "percents": _percents(scores),
-            "linkPercents": _percents(link_probabilities(scores)),
+            "linkPercents": _percents(findings.link_probabilities[block]),
             "assumed": [edge.pair for edge in edges if edge.basis == "assumed"],
             "threshold": findings.threshold,
             "mostRows": _MOST_ROWS,
             "effects": {"{},{}".format(*item.edge.pair): _effects(item) for item in reachable},
         },
     )
+
+
+def _arrows(findings: Findings, edges: list[Edge]) -> list[Arrow]:
+    """List the kinds of arrow that the slider can show, as feedback comes and goes."""
+    shown = {edge.arrow for edge in edges}
+    shown |= {
+        edge.arrow_alone for edge in edges if findings.cutoffs[edge.pair] > findings.cutoffs.T[edge.pair]
+    }
+    if any(edge.in_feedback for edge in edges):
+        shown.add(CLEAR)
+    return [arrow for arrow in ARROWS if arrow in shown]
 
 
 def _percents(probabilities: Floats) -> list[list[int]]:
@@ -116,41 +121,6 @@ def _effect_cells(edge: Edge) -> dict[str, str]:
 
 def _effects(item: SliderEdge) -> list[dict[str, Any]]:
     return [{"low": part.low, "high": part.high, **_effect_cells(part.edge)} for part in item.stretches]
-
-
-def _drawing(findings: Findings, edges: list[Edge], columns: Ints) -> dict[str, Any]:
-    """Lay out the graph among `columns`, as the template's `drawn`, `arcs`, `nodes` and `view`."""
-    place, block = {column: place for place, column in enumerate(columns.tolist())}, np.ix_(columns, columns)
-    names = labels.short_names(findings.names, labels.LABEL_LETTERS)
-    boxes = [labels.Label.of(names[column]) for column in place]
-    layout = lay_out(boxes, findings.graph[block], findings.support[block])
-    hidden, pairs = hidden_causes(findings, columns)
-    arcs = [layout.arc(*pair) for pair in pairs]
-    drawn, lines = [], [np.zeros(2), layout.extent, *arcs]
-    for edge in edges:
-        if edge.source in place and edge.target in place:
-            places = place[edge.source], place[edge.target]
-            # Both halves of a two-way edge take one route, so that their dashes coincide.
-            line = layout.route(*(sorted(places) if edge.undirected else places))
-            lines.append(line)
-            line, heads = with_heads(line, style.line_width(edge.support), edge.arrow.head)
-            head = "".join(charts.path_data(corners) + "Z" for corners in heads)
-            drawn.append(_Drawn(edge, places, charts.path_data(line), head))
-    points = np.vstack(lines)
-    return {
-        "drawn": drawn,
-        "arcs": [(*columns[pair], charts.path_data(arc)) for pair, arc in zip(pairs, arcs, strict=True)],
-        "nodes": zip(
-            place,
-            boxes,
-            layout.centres.round(1).tolist(),
-            layout.sizes.round(1).tolist(),
-            hidden,
-            strict=True,
-        ),
-        "view": np.concatenate([points.min(axis=0) - 8, np.ptp(points, axis=0) + 16]).round().tolist(),
-        "line_height": labels.LINE_HEIGHT,
-    }
 
 
 def _environments(table: Table) -> list[tuple[str, int, list[str] | None]]:

@@ -24,7 +24,8 @@ function update() {
   const chosen = names.includes(filter.value) ? names.indexOf(filter.value) : folded.indexOf(text);
   const kept = folded.map((name, column) => (chosen < 0 ? name.includes(text) : column === chosen));
   for (const part of parts) {
-    const { cutoff, from, to } = part.dataset;
+    const { cutoff, feedback, from, to } = part.dataset;
+    part.classList.toggle("feedback", Number(feedback) > threshold);
     part.classList.toggle("off", Number(cutoff) <= threshold);
     part.classList.toggle("unrelated", !kept[from] && !kept[to]);
   }
@@ -61,7 +62,12 @@ function showEffects() {
 
 // An edge without a direction has two rows, and counts once.
 function once(edges) {
-  return [...new Map(edges.map((row) => [[row.dataset.from, row.dataset.to].sort().join(), row])).values()];
+  return edges.filter(({ dataset }) => dataset.kind !== "undirected" || Number(dataset.from) < Number(dataset.to));
+}
+
+// Neither half of a feedback is an unsure direction.
+function kindOf({ dataset, classList }) {
+  return dataset.kind === "unsure" && classList.contains("feedback") ? "clear" : dataset.kind;
 }
 
 function add(parent, tag, className, text = "") {
@@ -85,13 +91,14 @@ function drawNeighbourhood(centre, edges) {
   addColumn(middle, centre);
 
   function addGroup(side, group, noun, more = "") {
-    const doubtful = group.filter(({ dataset }) => ["unsure", "assumed"].includes(dataset.kind)).length;
+    const doubtful = group.filter((row) => ["unsure", "assumed"].includes(kindOf(row))).length;
     const doubt = doubtful ? ` (${doubtful} could point the other way)` : more;
     add(side, "h3", "", `${group.length} ${noun}${group.length === 1 ? "" : "s"}${doubt}`);
-    for (const { dataset, classList } of group) {
+    for (const row of group) {
+      const { dataset, classList } = row;
       const item = add(side, "div", `neighbour ${SIGNS.find((sign) => classList.contains(sign))}`);
       add(addColumn(item, Number(dataset.to) === centre ? dataset.from : dataset.to), "small", "", dataset.words);
-      item.append(document.querySelector(`[data-arrow="${dataset.kind}"] svg`).cloneNode(true));
+      item.append(document.querySelector(`[data-arrow="${kindOf(row)}"] svg`).cloneNode(true));
     }
   }
 
