@@ -11,7 +11,10 @@ import numpy as np
 
 from tactic.api.keywords import checked_request, run_logged
 from tactic.api.request import Request
+from tactic.effects.checks.independence import LEAST_ROWS
 from tactic.effects.checks.review import Review
+from tactic.effects.past import seems_series
+from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.outputs.check.figure import draw_check
 from tactic.outputs.check.folder import write_check
@@ -19,8 +22,10 @@ from tactic.outputs.check.sentences import describe_check
 from tactic.outputs.check.sheets import edge_sheet, shift_sheet, violation_sheet
 from tactic.outputs.findings import Findings
 from tactic.outputs.origin import Origin
-from tactic.reading.graph_file import read_graph
+from tactic.reading.graph_file import UserGraph, read_graph
 from tactic.tables.names import listed, quoted
+from tactic.tables.table import Table
+from tactic.tables.timeline import Timeline
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -78,7 +83,8 @@ def check(data: Any, graph: Any, **keywords: Any) -> Check:
     Args:
         data: A DataFrame, an array of shape (rows, columns), or the path of a table.
         graph: A `networkx.DiGraph`, a list of (source, target) pairs, or the path of an edge list or of a
-            dagitty, GML or GraphML file.
+            dagitty, GML or GraphML file. For a series, an edge may give its delay in steps: as a third item,
+            or as an attribute or a column named `lag`.
         keywords: Those of `tactic.discover` for reading the table, and its settings. Of `knowledge`, only
             `interventions` is used, so that the verdicts rest on the data.
 
@@ -94,11 +100,23 @@ def check(data: Any, graph: Any, **keywords: Any) -> Check:
 def review_graph(request: Request, graph: Any, run: Callable[[Request], Findings]) -> tuple[Review, Origin]:
     """Read `graph`, have `run` make a discovery that has not seen it, and test it against the table."""
     reading, table = request.reading, request.reading.table
-    own = read_graph(graph, table.names, reading.left_out, reading.labels)
+    own = read_graph(graph, table.names, reading.left_out, reading.labels, series=table.serial is not False)
+    _check_lags(own, table)
     findings = run(replace(request, knowledge=Knowledge.none(table.d)))
     block = np.ix_(own.columns, own.columns)
     skipped = None if findings.unchecked is None else findings.unchecked[block]
-    review = Review.of(table.select(own.columns), own.edges, findings.discovery.scores[block], skipped)
+    part, scores, delays = (
+        table.select(own.columns),
+        findings.discovery.scores[block],
+        findings.discovery.delays,
+    )
+    if own.has_delays or delays is not None or seems_series(table):
+        review = Review.of_series(
+            part, own.edges, own.lags, scores, delays and delays.select(own.columns), skipped
+        )
+    else:
+        own.refuse_cycle(series=False)
+        review = Review.of(part, own.edges, scores, skipped)
     warnings = list(review.warnings)
     if others := [quoted(table.names[column]) for column in np.setdiff1d(np.arange(table.d), own.columns)]:
         warnings.append(f"Not in the graph, and so not tested: {listed(others)}.")
@@ -107,3 +125,19 @@ def review_graph(request: Request, graph: Any, run: Callable[[Request], Findings
             "Your knowledge of edges and tiers was not used, so that the verdicts rest on the data."
         )
     return replace(review, warnings=tuple(warnings)), Origin.of(findings)
+
+
+def _check_lags(own: UserGraph, table: Table) -> None:
+    if not own.has_delays:
+        return
+    if table.serial is False:
+        raise InputError(
+            f"{own.source} has lags above 0, but the rows are not taken as a series; name their time with "
+            "--time, or remove the lags"
+        )
+    longest, timeline = max(map(max, own.lags.values())), Timeline.of(table)
+    if timeline.has_past(longest).sum() < LEAST_ROWS:
+        raise InputError(
+            f"{own.source} has a lag of {longest:,} steps, and too few rows have so long a past; lags count "
+            "steps between rows, and not units of time"
+        )

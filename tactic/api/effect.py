@@ -7,11 +7,15 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tactic.effects.past import seems_series
 from tactic.effects.total.answer import Answer
+from tactic.effects.total.doubts import hidden_cause_chance
 from tactic.effects.total.estimation import estimate_effect
+from tactic.effects.total.grouped import Between, check_outcome_varies
 from tactic.effects.total.question import Question
+from tactic.effects.total.series.response import estimate_response
 from tactic.outputs.effect.figures import draw_adjustment, draw_effect
-from tactic.outputs.effect.folder import curve_sheet, effect_sheet, write_effect
+from tactic.outputs.effect.folder import curve_sheet, effect_sheet, response_sheet, write_effect
 from tactic.outputs.effect.sentences import Sentences, describe_effect
 from tactic.outputs.findings import Findings
 from tactic.outputs.origin import Origin
@@ -20,6 +24,11 @@ from tactic.tables.table import Table
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
+
+_SAMPLED_SERIES = (
+    "The rows seem to follow each other in time, but the saved result keeps a random sample of them. The "
+    "estimate takes them as independent, so a shared trend can pass for an effect; start from the table."
+)
 
 
 class Effect:
@@ -33,7 +42,7 @@ class Effect:
 
     @property
     def estimate(self) -> float:
-        """The change in the outcome's mean, in the outcome's units."""
+        """The change in the outcome's mean, in the outcome's units. In a series, that in the end."""
         return self._first.effect.estimate
 
     @property
@@ -105,13 +114,28 @@ class Effect:
 
     @property
     def curve(self) -> "pd.DataFrame | None":
-        """The dose-response curve, with the columns of curve.csv. None for a cause with levels."""
+        """The dose-response curve, with the columns of curve.csv. None for levels and for a series."""
         import pandas as pd
 
         return pd.DataFrame(curve_sheet(self._answer)) if self._answer.curve else None
 
+    @property
+    def response(self) -> "pd.DataFrame | None":
+        """For a series, the effect at each step after a lasting change: step, time, estimate, low, high."""
+        import pandas as pd
+
+        if self._answer.response is None:
+            return None
+        steps = response_sheet(self._answer)[: self._answer.response.effects.shape[1]]
+        return pd.DataFrame(steps).drop(columns="to")
+
+    @property
+    def settles(self) -> bool:
+        """Whether the effect has a value in the end. If not, `estimate` is that at the last step."""
+        return self._answer.response is None or self._answer.response.settles
+
     def plot(self) -> "Figure":
-        """Draw the estimate or the curve, with its band."""
+        """Draw the estimate, the curve or the response, with its band."""
         return draw_effect(self._answer)
 
     def plot_graph(self) -> "Figure":
@@ -131,9 +155,22 @@ class Effect:
 def answer_question(findings: Findings, table: Table, question: Question) -> Answer:
     """Estimate an effect from a discovery's probabilities. `table` has its rows, or those that were saved."""
     found, rng = findings.discovery, np.random.default_rng(Origin.of(findings).config.get("seed", 0))
-    scores = np.asarray(found.scores, dtype=np.float64)
-    answer = estimate_effect(table, scores, findings.knowledge, question, rng, found.confounded)
-    if table.n == findings.rows:
+    scores, knowledge = np.asarray(found.scores, dtype=np.float64), findings.knowledge
+    pair = table.select(np.array([question.cause, question.outcome]))
+    check_outcome_varies(pair)
+    is_whole = table.n == findings.rows
+    is_series = (found.delays is not None or seems_series(table)) and not Between.of(pair)
+    # A random sample of rows without times has lost the steps between them.
+    if is_series and (is_whole or table.time is not None):
+        answer = estimate_response(table, scores, found.delays, knowledge, question, rng)
+    else:
+        answer = estimate_effect(table, scores, knowledge, question, rng)
+        if is_series:
+            answer = replace(answer, cautions=(_SAMPLED_SERIES,))
+    answer = replace(
+        answer, confounded=hidden_cause_chance(found, knowledge, question.cause, question.outcome)
+    )
+    if is_whole:
         return answer
     note = f"A saved result keeps {table.n:,} of the {findings.rows:,} rows; start from the table to use all."
     return replace(answer, notes=(*answer.notes, note))

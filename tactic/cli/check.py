@@ -31,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="GRAPH",
         type=Path,
         required=True,
-        help="an edge list, or a dagitty, GML or GraphML file",
+        help="an edge list, or a dagitty, GML or GraphML file; for a series, edges may have a lag",
     )
     return parser
 

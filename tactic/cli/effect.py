@@ -32,7 +32,8 @@ def _parser() -> argparse.ArgumentParser:
         "effect",
         usage="FILE --cause X --outcome Y --out DIR",
         description="Estimate what changing one column does to another, with an interval that covers both\n"
-        "sampling error and doubt about the graph. FILE may also be a folder that `tactic discover` wrote.",
+        "sampling error and doubt about the graph. FILE may also be a folder that `tactic discover` wrote.\n"
+        "For a series, the answer is the response, step by step, to a lasting change.",
         epilog=METHOD_SETTINGS + _EXAMPLES,
     )
     add = parser.add_argument

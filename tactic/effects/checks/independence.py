@@ -7,24 +7,30 @@ error in one column's regression does no harm unless the other's has a matching 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import combinations
 from typing import Self
 
 import numpy as np
 from scipy.special import ndtr
 
-from tactic.arrays import Floats
-from tactic.effects.rows import sampled_rows
+from tactic.arrays import Bools, Floats, Ints
+from tactic.effects.background import Background, orthonormal
+from tactic.effects.checks.between import between_test
+from tactic.effects.rows import sampled, sampled_rows
+from tactic.effects.stretches import in_stretches
 from tactic.effects.terms import Spline, plain_functions, products, terms_of
+from tactic.tables.between import varies_only_between
 from tactic.tables.contrasts import FEW_VALUES
 from tactic.tables.ranks import legendre, quantiles
-from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table, standardise
 
+LEVEL = 0.05
+"""The chance of a false alarm, for all the tests of one graph together."""
 LEAST_ROWS = 20
 _ROWS_PER_TERM, _MOST_TERMS = 4, 160
-_DETERMINED = 1e-4
-"""A function is not tested if the given columns leave less than this share of its variance."""
+_DETERMINED, _DETERMINED_IN_TIME = 1e-4, 1e-7
+"""A function is not tested if less than this share of its variance is left. A trend may leave very little."""
 _MISFIT = 0.015
 """So much correlation is put down to errors in the regressions, which more rows would not remove."""
 _EXTREME = 4.0
@@ -54,55 +60,84 @@ class Dependence:
 
 @dataclass(frozen=True, eq=False)
 class Tester:
-    """Tests pairs of a table's columns, within its environments."""
+    """Tests pairs of a table's columns, within its environments and beside its background."""
 
     table: Table
-    past: Floats | None = None
-    """(n, d): the row before each row, if rows follow each other in time. Tests then hold it fixed too."""
+    background: Background | None = None
 
     @classmethod
     def of(cls, table: Table, most_rows: int) -> Self:
-        """Take at most `most_rows` of the rows. Series that merely drift are not to pass for dependent."""
-        rows = sampled_rows(table.n, most_rows)
-        if not is_serial(table):
-            return cls(table.select_rows(rows))
-        return cls(table.select_rows(rows[1:]), table.values[rows[1:] - 1])
+        """Take at most `most_rows` of the rows. Subjects' offsets and trends are not to pass for links."""
+        table = sampled(table, most_rows) if table.subjects is None else in_stretches(table, most_rows)
+        return cls(table, Background.of(table))
+
+    def sampled(self, most_rows: int) -> Self:
+        """Return the tester of at most `most_rows` of the rows."""
+        if self.table.n <= most_rows:
+            return self
+        rows = sampled_rows(self.table.n, most_rows)
+        return type(self)(self.table.select_rows(rows), self.background and self.background.select_rows(rows))
 
     def __call__(self, a: int, b: int, given: Sequence[int]) -> Dependence:
         """Test on the rows that have all these columns, and that acted on neither `a` nor `b`."""
-        columns = np.array([a, b, *given])
-        part = self.table.select(columns)
-        natural = ~part.acted_on[:, :2].any(axis=1)
-        if self.past is not None:
-            values = np.hstack([part.values, self.past[:, columns]])
-            part = Table(values, part.names * 2, part.kinds * 2, environments=part.environments)
-        part = part.select_rows(np.flatnonzero(natural & ~part.missing.any(axis=1)))
+        part = self.table.select(np.array([a, b, *given]))
+        rows = ~part.acted_on[:, :2].any(axis=1) & ~part.missing.any(axis=1)
+        part = part.select_rows(rows)
         found = Dependence(a, b, tuple(given), 0.0, 1.0, part.n)
         if not found.tested:
             return found
-        strength, p_value = _test(part)
-        return replace(found, strength=strength, p_value=p_value)
+        groups = next((groups for groups, between in self._groupings if between[[a, b]].any()), None)
+        if groups is None:
+            result = dependence_in(part, self.background and self.background.select_rows(rows))
+        elif (between_groups := between_test(part, groups[rows])) is None:
+            return replace(found, rows=0)
+        else:
+            result = between_groups
+        return replace(found, strength=result[0], p_value=result[1])
+
+    @cached_property
+    def between(self) -> Bools:
+        """Mark the (d,) columns that vary only between environments or between subjects."""
+        return np.any(
+            [np.zeros(self.table.d, dtype=bool), *(between for _, between in self._groupings)], axis=0
+        )
+
+    @cached_property
+    def _groupings(self) -> list[tuple[Ints, Bools]]:
+        """The environments and then the subjects, each with the columns that vary only between them."""
+        table = self.table
+        groupings = [table.environments and table.environments.of_row, table.subjects]
+        return [(one, varies_only_between(table.values, one)) for one in groupings if one is not None]
 
 
-def _test(table: Table) -> tuple[float, float]:
+def dependence_in(table: Table, background: Background | None) -> tuple[float, float]:
     """Return the strength and p-value for the first two columns of a complete table, given the rest."""
     terms = regression_terms(table, first=2)
+    if background is not None:
+        terms = background.remove(terms)
     ends = [(table.values[:, end], bool(table.unordered[end])) for end in (0, 1)]
-    basis = _orthonormal(terms)
+    basis = orthonormal(terms)
     if table.d > 3:
         # Curves of each column's own prediction catch what bends a sum of causes, as a threshold does.
         predicted = basis @ (basis.T @ np.hstack([plain_functions(*end)[:, :3] for end in ends]))
         curves = [terms_of(column, False, 5).curved for column in predicted.T if column.std() > 0.1]
-        basis = _orthonormal(np.hstack([terms, *curves])[:, : table.n // 2])
-    first, second = (_tested_residuals(*end, basis) for end in ends)
+        if background is not None:
+            curves = list(map(background.remove, curves))
+        basis = orthonormal(np.hstack([terms, *curves])[:, : table.n // 2])
+    first, second = (_tested_residuals(*end, basis, background) for end in ends)
     if not (first.size and second.size):
         return 0.0, 1.0
     # Fitting shrinks each row's residuals by its leverage, which the variance must make up for.
-    unfitted = np.maximum(1 - (basis * basis).sum(axis=1), 0.05)
+    leverage = (basis * basis).sum(axis=1) + (0 if background is None else background.leverage)
     covariance = np.abs(first.T @ second)
-    variance = (first * first / unfitted[:, None]).T @ (second * second)
+    variance = (first * first / np.maximum(1 - leverage, 0.05)[:, None]).T @ (second * second)
     # A rare level that by chance never meets the other's has small products, but no small variance.
     variance = np.maximum(variance, table.n / 2)
+    if background is not None:
+        # The products of one subject, or of one stretch of time, may err together.
+        row_products = first[:, :, None] * second[:, None, :]
+        sums = background.unit_sums(row_products - row_products.mean(axis=0))
+        variance = np.maximum(variance, (sums * sums).sum(axis=0) * len(sums) / max(len(sums) - 1, 1))
     largest = ((covariance - _MISFIT * table.n) / np.sqrt(variance)).max()
     return min(float(covariance.max()) / table.n, 1.0), min(float(2 * ndtr(-largest)) * variance.size, 1.0)
 
@@ -128,19 +163,16 @@ def regression_terms(table: Table, first: int, most: int = _MOST_TERMS) -> Float
     return np.hstack(blocks)[:, : max(room, straight.shape[1])]
 
 
-def _orthonormal(terms: Floats) -> Floats:
-    """Return an orthonormal basis of the span of `terms`, some of which may be redundant."""
-    sizes, directions = np.linalg.eigh(terms.T @ terms)
-    kept = sizes > 1e-10 * sizes[-1]
-    return terms @ (directions[:, kept] / np.sqrt(sizes[kept]))
-
-
-def _tested_residuals(column: Floats, unordered: bool, basis: Floats) -> Floats:
+def _tested_residuals(
+    column: Floats, unordered: bool, basis: Floats, background: Background | None
+) -> Floats:
     """Return the standardised residuals of those functions of `column` that `basis` does not determine."""
 
     def residuals(functions: Floats) -> Floats:
+        if background is not None:
+            functions = background.remove(functions)
         left = functions - basis @ (basis.T @ functions)
-        return standardise(left[:, left.var(axis=0) > _DETERMINED])
+        return standardise(left[:, left.var(axis=0) > (_DETERMINED_IN_TIME if background else _DETERMINED)])
 
     plain = residuals(plain_functions(column, unordered))
     if unordered or not plain.size:

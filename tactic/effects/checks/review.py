@@ -1,6 +1,6 @@
 """Everything that is known about a user's graph against their table."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -8,10 +8,15 @@ from threadpoolctl import threadpool_limits
 
 from tactic.arrays import Bools, Floats
 from tactic.effects.checks.implied import Implications
-from tactic.effects.checks.independence import Dependence, Tester
+from tactic.effects.checks.independence import LEVEL, Dependence, Tester
+from tactic.effects.checks.series import Lags, SeriesTester
 from tactic.effects.checks.shifts import Shift, find_shifts
-from tactic.effects.checks.unexplained import LEVEL, violations
-from tactic.effects.checks.verdicts import EdgeVerdict, edge_verdicts
+from tactic.effects.checks.unexplained import violations
+from tactic.effects.checks.verdicts import EdgeVerdict, edge_verdicts, series_verdicts
+from tactic.effects.past import usual_max_lag
+from tactic.effects.stretches import in_stretches
+from tactic.graphs.delays import Delays
+from tactic.graphs.hidden import among_measured
 from tactic.tables.names import counted, listed, quoted
 from tactic.tables.table import Table
 
@@ -32,6 +37,8 @@ class Review:
     hidden_pairs: tuple[tuple[int, int], ...]
     """The pairs of columns that the graph gives a hidden common cause."""
     warnings: tuple[str, ...]
+    max_lag: int | None = None
+    """The longest delay that was tested, if the rows were taken as a series."""
 
     @classmethod
     def of(cls, table: Table, edges: Bools, probabilities: Floats, skipped: Bools | None = None) -> Self:
@@ -45,18 +52,60 @@ class Review:
                 test, edges, np.zeros_like(measured) if skipped is None else skipped
             )
             verdicts, shifts = edge_verdicts(test, measured, probabilities), find_shifts(test.table, edges)
+        return cls._gathered(test.table, edges, implications, verdicts, shifts, [])
+
+    @classmethod
+    def of_series(
+        cls,
+        table: Table,
+        edges: Bools,
+        lags: Lags,
+        probabilities: Floats,
+        delays: Delays | None = None,
+        skipped: Bools | None = None,
+    ) -> Self:
+        """Test a graph over time in the same way. `delays` are the method's, if it gives any."""
+        measured = edges[: table.d, : table.d]
+        lags = {edge: stated for edge, stated in lags.items() if max(edge) < table.d}
+        max_lag = max(
+            [usual_max_lag(table), 0 if delays is None else delays.max_lag, *map(max, lags.values())]
+        )
+        table = in_stretches(table, MOST_ROWS, max_lag)
+        # A path through a hidden node is an edge at some lag.
+        graph, _ = among_measured(edges, np.zeros((0, len(edges)), dtype=bool), table.d)
+        feedback = np.zeros(measured.shape) if delays is None else delays.feedback
+        with threadpool_limits(1):
+            test = SeriesTester(table, graph, lags, max_lag)
+            implications = Implications.of_series(
+                test, edges, np.zeros_like(measured) if skipped is None else skipped
+            )
+            verdicts = series_verdicts(test, measured, probabilities, feedback)
+            shifts = find_shifts(table, edges, series=True)
+        review = cls._gathered(
+            table, edges, implications, verdicts, shifts, _series_warnings(test, implications)
+        )
+        return replace(review, max_lag=test.max_lag)
+
+    @classmethod
+    def _gathered(
+        cls,
+        table: Table,
+        edges: Bools,
+        implications: Implications,
+        verdicts: list[EdgeVerdict],
+        shifts: list[Shift],
+        warnings: list[str],
+    ) -> Self:
         hidden = edges[table.d :, : table.d].astype(np.float64)
-        pairs = tuple((a, b) for a, b in np.argwhere(np.triu(hidden.T @ hidden, 1)).tolist())
-        warnings = _warnings(test, edges, implications)
         return cls(
             table.names,
-            test.table.n,
+            table.n,
             implications,
             tuple(verdicts),
             tuple(shifts),
             table.environments is not None,
-            pairs,
-            tuple(warnings),
+            tuple((a, b) for a, b in np.argwhere(np.triu(hidden.T @ hidden, 1)).tolist()),
+            (*warnings, *_warnings(table, edges, implications)),
         )
 
     @property
@@ -80,13 +129,25 @@ class Review:
         return bool(self.violations or self.unexplained_shifts)
 
 
-def _warnings(tester: Tester, edges: Bools, implications: Implications) -> list[str]:
-    warnings, names = [], list(map(quoted, tester.table.names))
-    if tester.past is not None:
-        warnings.append(
-            "The rows seem to follow each other in time, so each test also holds the row before fixed. "
-            "Links that act only with a delay are not tested."
+def _series_warnings(test: SeriesTester, implications: Implications) -> list[str]:
+    warnings, names = [], list(map(quoted, test.table.names))
+    if implications.further_lags:
+        further = listed(
+            f"{names[one.a]} -> {names[one.b]} at lag {one.lag}" for one in implications.further_lags
         )
+        warnings.append(
+            f"Some edges also act at a lag that the graph does not give, which does not reject it: {further}."
+        )
+    if not test.is_exact:
+        warnings.append(
+            "So many steps or cells are missing that older values stood in for some. That can leave a "
+            "dependence which the graph would explain."
+        )
+    return warnings
+
+
+def _warnings(table: Table, edges: Bools, implications: Implications) -> list[str]:
+    warnings, names = [], list(map(quoted, table.names))
     alone = np.flatnonzero(~(edges | edges.T)[: len(names)].any(axis=1))
     if len(alone):
         warnings.append(
@@ -98,5 +159,7 @@ def _warnings(tester: Tester, edges: Bools, implications: Implications) -> list[
         warnings.append("The graph implies no independence, so no dependence could contradict it.")
     if untested := [test for test in implications.tests if not test.tested]:
         pairs = listed((f"{names[test.a]} and {names[test.b]}" for test in untested), 3)
-        warnings.append(f"Too few complete rows to test {counted(len(untested), 'pair')}: {pairs}.")
+        warnings.append(
+            f"Too few complete rows or groups to test {counted(len(untested), 'pair')}: {pairs}."
+        )
     return warnings

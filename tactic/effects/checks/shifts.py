@@ -1,17 +1,23 @@
 """Which columns each environment shifted, and whether a graph explains that."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from tactic.arrays import Bools
+from tactic.effects.background import FEWEST_SUBJECTS
 from tactic.effects.checks.implied import as_networkx, separator
 from tactic.effects.checks.independence import Dependence, Tester
 from tactic.effects.checks.unexplained import corrected, is_clear
+from tactic.graphs.dag import is_dag
 from tactic.tables.table import Environments, Table, standardise
+from tactic.tables.timeline import Timeline
 
 Explanation = Literal["acted on", "passed on", "direct", "unexplained"]
+
+_STRETCHES = 24
+"""A series without enough subjects is cut into about this many stretches, whose means are compared."""
 
 MEANINGS: dict[Explanation, str] = {
     "acted on": "your knowledge says that the condition acts on it",
@@ -36,7 +42,7 @@ class Shift:
     """Both are of the shift itself, or of what the graph leaves of it if that is clear."""
 
 
-def find_shifts(table: Table, edges: Bools) -> list[Shift]:
+def find_shifts(table: Table, edges: Bools, series: bool = False) -> list[Shift]:
     """Compare each environment with the largest that acts on nothing. Later nodes of `edges` are hidden."""
     if (environments := table.environments) is None:
         return []
@@ -49,10 +55,11 @@ def find_shifts(table: Table, edges: Bools) -> list[Shift]:
     shifts = []
     for other in others:
         pair = _with_indicator(table, environments, other, reference)
+        test = Tester.of(_in_stretches(pair) if series else pair, pair.n)
         acted_on = targets[other] | targets[reference]
         for column in range(table.d):
-            whole = corrected(Tester(pair)(column, table.d, []), len(others) * table.d)
-            left = None if acted_on[column] else _left_by_graph(pair, edges, column, acted_on)
+            whole = corrected(test(column, table.d, []), len(others) * table.d)
+            left = None if acted_on[column] else _left_by_graph(test, edges, column, acted_on)
             left = left and corrected(left, len(others) * table.d)
             explanation: Explanation = "acted on" if acted_on[column] else "passed on"
             if left and is_clear(left):
@@ -68,18 +75,30 @@ def _with_indicator(table: Table, environments: Environments, other: int, refere
     """Return the rows of two environments, with a last column that is 1 in `other`."""
     rows = np.isin(environments.of_row, [other, reference])
     values = np.column_stack([table.values[rows], environments.of_row[rows] == other])
-    return Table(values, (*table.names, ""), (*table.kinds, "ordered"))
+    subjects = None if table.subjects is None else table.subjects[rows]
+    return Table(values, (*table.names, ""), (*table.kinds, "ordered"), subjects=subjects)
 
 
-def _left_by_graph(pair: Table, edges: Bools, column: int, acted_on: Bools) -> Dependence | None:
+def _in_stretches(pair: Table) -> Table:
+    """Make each stretch of one environment a subject. In their means, delays and memory matter little."""
+    runs = Timeline.of(pair).runs
+    starts = (np.diff(runs, prepend=0) != 0) | (np.diff(pair.values[:, -1], prepend=0) != 0)
+    if runs[-1] + 1 < FEWEST_SUBJECTS:
+        starts[:: max(pair.n // _STRETCHES, 1)] = True
+    return replace(pair, subjects=np.cumsum(starts))
+
+
+def _left_by_graph(test: Tester, edges: Bools, column: int, acted_on: Bools) -> Dependence | None:
     """Test the column's shift given what should account for it, or return None if nothing measured can."""
-    measured, parents = pair.d - 1, np.flatnonzero(edges[:, column]).tolist()
+    measured, parents = test.table.d - 1, np.flatnonzero(edges[:, column]).tolist()
     if all(parent < measured for parent in parents):
-        return Tester(pair)(column, measured, parents)
+        return test(column, measured, parents)
+    if not is_dag(edges):
+        return None
     graph, condition = as_networkx(edges), len(edges)
     graph.add_edges_from((condition, target) for target in np.flatnonzero(acted_on).tolist())
     given = separator(graph, measured, column, condition, parents) if acted_on.any() else None
-    return None if given is None else Tester(pair)(column, measured, given)
+    return None if given is None else test(column, measured, given)
 
 
 def _difference(pair: Table, column: int) -> float | None:

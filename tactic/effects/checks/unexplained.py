@@ -9,18 +9,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from tactic.arrays import Bools, Floats, Ints
-from tactic.effects.checks.independence import LEAST_ROWS, Dependence, Tester, regression_terms
-from tactic.effects.rows import sampled
-from tactic.effects.terms import plain_functions
-from tactic.tables.table import Table, standardise
+from tactic.arrays import Bools, Ints
+from tactic.effects.checks.independence import LEVEL, Dependence, Tester
+from tactic.effects.checks.screening import most_suspicious
+from tactic.effects.checks.series import SeriesTester
+from tactic.effects.past import seems_series, usual_max_lag
+from tactic.effects.stretches import in_stretches
+from tactic.tables.table import Table
 
-LEVEL = 0.05
-"""The chance of a false alarm, for all the tests of one graph together."""
 TRIFLE = 0.1
 """A weaker dependence than this, which accounts for 1% of the variance left, is not held against a graph."""
 _QUICK_ROWS, _QUICK_TESTS = 2000, 12
-_SCREENED_CELLS, _SCREENED_TERMS = 2_000_000, 30
 
 
 def unexplained_dependences(
@@ -31,12 +30,19 @@ def unexplained_dependences(
     The graph may have cycles and two-way edges. `skipped` marks (d, d) pairs that are not to be tested.
     `lags` is the (d, d) likeliest delay of each edge, if the rows are a series.
     """
-    test = Tester.of(table, _QUICK_ROWS)
-    pairs = ~(graph | graph.T) if skipped is None else ~(graph | graph.T | skipped | skipped.T)
-    tested = most_suspicious(test.table, graph, pairs, max(_QUICK_TESTS, most), least_strength=TRIFLE / 2)
-    count = int(np.triu(pairs, 1).sum())
-    found = [corrected(test(a, b, parents_of_both(graph, a, b)), count) for a, b in tested]
-    return violations(found)[:most]
+    pairs = np.ones_like(graph) if skipped is None else ~(skipped | skipped.T)
+    tests = max(_QUICK_TESTS, most)
+    if lags is not None or seems_series(table):
+        stated = {} if lags is None else {(a, b): [int(lags[a, b])] for a, b in np.argwhere(graph).tolist()}
+        max_lag = max([usual_max_lag(table), *(lag for [lag] in stated.values())])
+        series = SeriesTester(in_stretches(table, _QUICK_ROWS, max_lag), graph, stated, max_lag)
+        implied = series.implied(pairs)
+        found = [series(*place) for place in series.most_suspicious(implied, tests, TRIFLE / 2)]
+    else:
+        test, implied = Tester.of(table, _QUICK_ROWS), np.triu(pairs & ~(graph | graph.T), 1)
+        tested = most_suspicious(test, graph, implied, tests, least_strength=TRIFLE / 2)
+        found = [test(a, b, parents_of_both(graph, a, b)) for a, b in tested]
+    return violations([corrected(one, int(implied.sum())) for one in found])[:most]
 
 
 def parents_of_both(graph: Bools, a: int, b: int) -> list[int]:
@@ -57,35 +63,3 @@ def is_clear(found: Dependence) -> bool:
 def violations(found: Sequence[Dependence]) -> list[Dependence]:
     """Keep the clear dependences, strongest first."""
     return sorted(filter(is_clear, found), key=lambda one: -one.strength)
-
-
-def most_suspicious(
-    table: Table, graph: Bools, pairs: Bools, count: int, least_strength: float = 0.0
-) -> list[list[int]]:
-    """Return at most `count` of the (d, d) `pairs`: those whose columns' residuals are most correlated."""
-    table = sampled(table, _SCREENED_CELLS // table.d)
-    residuals = np.zeros((2, table.d, table.n), dtype=np.float32)
-    for column in range(table.d):
-        rows, left = _own_residuals(table, column, np.flatnonzero(graph[:, column]))
-        residuals[: left.shape[1], column, rows] = left.T / np.sqrt(max(len(rows), 1))
-    straight, bent = np.abs(residuals @ residuals[0].T)
-    strength = np.maximum(straight, np.maximum(bent, bent.T))
-    candidates = np.triu(pairs & (strength >= least_strength), 1)
-    strengths = strength[candidates]
-    strongest = np.argpartition(-strengths, count)[:count] if len(strengths) > count else slice(None)
-    return np.argwhere(candidates)[strongest].tolist()
-
-
-def _own_residuals(table: Table, column: int, parents: Ints) -> tuple[Ints, Floats]:
-    """Return the usable rows, and in them two standardised functions of a column's residual."""
-    part = table.select(np.array([column, *parents]))
-    rows = np.flatnonzero(~part.missing.any(axis=1) & ~part.acted_on[:, 0])
-    if len(rows) < LEAST_ROWS:
-        return rows, np.zeros((len(rows), 1))
-    part = part.select_rows(rows)
-    terms = regression_terms(part, first=1, most=_SCREENED_TERMS)
-    functions = plain_functions(part.values[:, 0], bool(part.unordered[0]))[:, :2]
-    gram = terms.T @ terms + 1e-6 * np.eye(terms.shape[1])
-    left = functions - terms @ np.linalg.solve(gram, terms.T @ functions)
-    left = standardise(left * (left.var(axis=0) > 1e-8)).clip(-3, 3)
-    return rows, standardise(left if part.unordered[0] else np.hstack([left, np.abs(left)]))

@@ -6,8 +6,9 @@ from typing import Literal
 import numpy as np
 
 from tactic.arrays import Bools, Floats
-from tactic.effects.checks.independence import Dependence, Tester
-from tactic.effects.checks.unexplained import LEVEL
+from tactic.effects.checks.independence import LEVEL, Dependence, Tester
+from tactic.effects.checks.series import SeriesTester
+from tactic.effects.checks.unexplained import corrected
 
 Verdict = Literal["supported", "reversed", "undecided", "unseen"]
 
@@ -31,16 +32,23 @@ class EdgeVerdict:
     probability: float
     reverse_probability: float
     """Both come from a discovery that has not seen the user's graph."""
+    feedback: float = 0.0
+    """The part of both in which each of the pair causes the other."""
+    stated_lag: bool = False
+    """Whether the link was tested at a lag that the user gave, in a series."""
 
     @property
     def verdict(self) -> Verdict:
         """One of the keys of `MEANINGS`."""
-        linked = self.probability + self.reverse_probability
+        only_reverse, shown = self.reverse_probability - self.feedback, self.link.p_value < LEVEL
+        linked = self.probability + only_reverse
         if linked <= _LIKELY:
-            return "undecided" if self.link.p_value < LEVEL else "unseen"
-        if self.probability >= SUPPORTING_SHARE * linked:
-            return "supported"
-        return "reversed" if self.reverse_probability >= REVERSING_SHARE * linked else "undecided"
+            return "undecided" if shown else "unseen"
+        if only_reverse >= REVERSING_SHARE * linked:
+            return "undecided" if shown and self.link.lag else "reversed"
+        if self.stated_lag and not shown:
+            return "unseen"
+        return "supported" if self.probability >= SUPPORTING_SHARE * linked else "undecided"
 
 
 def edge_verdicts(test: Tester, graph: Bools, probabilities: Floats) -> list[EdgeVerdict]:
@@ -50,4 +58,21 @@ def edge_verdicts(test: Tester, graph: Bools, probabilities: Floats) -> list[Edg
         others = [parent for parent in np.flatnonzero(graph[:, target]).tolist() if parent != source]
         forward, reverse = float(probabilities[source, target]), float(probabilities[target, source])
         verdicts.append(EdgeVerdict(test(source, target, others), forward, reverse))
+    return verdicts
+
+
+def series_verdicts(
+    test: SeriesTester, graph: Bools, probabilities: Floats, feedback: Floats
+) -> list[EdgeVerdict]:
+    """Judge each edge of a series at each lag that it states, or else at the lag that the data favour."""
+    verdicts = []
+    for source, target in np.argwhere(graph).tolist():
+        stated = test.lags.get((source, target), ())
+        links = [test(source, target, lag) for lag in stated]
+        if not stated:
+            lag = test.likeliest_lag(source, target)
+            links = [corrected(test(source, target, 1 if lag is None else lag), test.max_lag + 1)]
+        forward, reverse = float(probabilities[source, target]), float(probabilities[target, source])
+        both = float(feedback[source, target])
+        verdicts += [EdgeVerdict(link, forward, reverse, both, bool(stated)) for link in links]
     return verdicts

@@ -21,13 +21,13 @@ class Contrast:
     if_first: Interval
     """Over the graphs in which the cause comes first."""
     unadjusted: Interval
-    experimental: Interval | None
+    experimental: Interval | None = None
     """From the rows in which the cause was acted on, if there are enough."""
-    contradicted: bool
+    contradicted: bool = False
     """Whether the experiment contradicts the estimate from all the rows."""
-    from_experiment: bool
+    from_experiment: bool = False
     """Whether `effect` is the experimental one, because it is narrower or contradicts the other."""
-    comparable_share: float
+    comparable_share: float = 1.0
     """The share of the rows asked about that could have had either value."""
 
 
@@ -41,6 +41,26 @@ class Curve:
     if_first: Floats
     unadjusted: Floats
     """(values,), like `if_first`."""
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """The outcome of a series at each step from 0, if the cause is changed in step 0 and held there."""
+
+    effects: Floats
+    """(ends, steps, 3): the estimate and the two ends of its interval."""
+    settles: bool
+    """Whether it has a value in the end. If not, the contrasts hold the value at the last step."""
+    wandering: tuple[int, ...] = ()
+    """The columns that may be random walks, among the outcome and those that pass the change on."""
+    step: float = 1.0
+    unit: str = "step"
+    """The length of a step, and the singular of its unit."""
+
+    @property
+    def last_step(self) -> int:
+        """The last step that is shown."""
+        return self.effects.shape[1] - 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,12 +87,14 @@ class Answer:
     """(columns, columns): the share of those graphs that hold each edge."""
     doubts: tuple[Doubt, ...]
     robustness: float
-    confounded: float | None
-    """The method's probability that the cause and the outcome have a hidden common cause."""
     cause_values: Floats
     """The cause in each row that was used."""
-    acted_on_rows: int
-    serial: bool
-    """Whether the rows seem to follow each other in time."""
     notes: tuple[str, ...]
     """Which rows and columns were left out, and what was filled in."""
+    cautions: tuple[str, ...] = ()
+    """What the estimate could not allow for."""
+    acted_on_rows: int = 0
+    confounded: float | None = None
+    """The method's probability that the cause and the outcome have a hidden common cause."""
+    response: Response | None = None
+    """The steps of a series."""

@@ -6,12 +6,12 @@ from scipy.sparse.csgraph import breadth_first_order, dijkstra
 from tactic.arrays import Bools, Floats, Ints
 from tactic.effects.rows import sampled
 from tactic.effects.terms import plain_functions
+from tactic.effects.total.question import LEAST_ROWS_OF_LEVEL, Question
 from tactic.errors import InputError
 from tactic.graphs.dag import link_probabilities
 from tactic.tables.names import listed, quoted
 from tactic.tables.table import Table, standardise
 
-MOST_COLUMNS, FEWEST_COLUMNS, ROWS_PER_COLUMN = 120, 12, 5
 _SCREENED_ROWS = 2000
 _LIKELY, _POSSIBLE = 0.5, 0.05
 _EXACT = 1e-4
@@ -23,14 +23,32 @@ def varying_columns(table: Table) -> Bools:
     return np.fmin.reduce(table.values) < np.fmax.reduce(table.values)
 
 
-def relevant_columns(table: Table, probabilities: Floats, cause: int, outcome: int) -> Ints:
+def considered_columns(
+    table: Table, probabilities: Floats, question: Question, room: int
+) -> tuple[Ints, list[str]]:
+    """Return the cause, the outcome and at most `room` columns in all, with notes on what is left out."""
+    columns, notes = _relevant_columns(table, probabilities, [question.cause, question.outcome], room), []
+    if question.rare_levels:
+        name, levels = quoted(table.names[question.cause]), listed(map(str, question.rare_levels))
+        notes.append(f"Not compared, having under {LEAST_ROWS_OF_LEVEL} rows: the levels {levels} of {name}.")
+    if len(columns) < varying_columns(table).sum():
+        notes.append(
+            f"Of the {table.d:,} columns, the {len(columns)} most closely tied to the cause and the outcome "
+            "were considered."
+        )
+    restating = _restating_columns(table.select(columns), probabilities[np.ix_(columns, columns)])
+    if restating.any():
+        names = listed(quoted(table.names[column]) for column in columns[restating])
+        notes.append(f"Left alone as restating the cause or the outcome: {names}.")
+    return columns[~restating], notes
+
+
+def _relevant_columns(table: Table, probabilities: Floats, ends: list[int], room: int) -> Ints:
     """Return the cause, the outcome, and then the others that vary, or as many as can be adjusted for.
 
     Of too many, two thirds are the nearest in the graph. The rest are those most correlated with the cause
     and the outcome, since a weak confounder may have no edge; likely consequences are passed over.
     """
-    room = int(np.clip(table.n // ROWS_PER_COLUMN, FEWEST_COLUMNS, MOST_COLUMNS))
-    ends = [cause, outcome]
     if table.d <= room:
         return np.array([*ends, *np.setdiff1d(np.flatnonzero(varying_columns(table)), ends)], dtype=int)
     link = link_probabilities(probabilities)
@@ -47,7 +65,7 @@ def relevant_columns(table: Table, probabilities: Floats, cause: int, outcome: i
     return np.array([*chosen, *correlated[correlation[correlated] > 0]], dtype=int)
 
 
-def restating_columns(table: Table, probabilities: Floats) -> Bools:
+def _restating_columns(table: Table, probabilities: Floats) -> Bools:
     """Mark the columns that only restate the first two, as a duplicate or the other dummies of a category do.
 
     They have no edge to what they restate, so they would be adjusted for, which would remove any effect.

@@ -1,11 +1,13 @@
 """What could change an answer: the directions that are unsure, and a hidden common cause."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
-from tactic.arrays import Floats
-from tactic.effects.total.orders import Orders
+from tactic.arrays import Bools, Floats, Ints
+from tactic.graphs.knowledge import Knowledge
+from tactic.methods.discovery import Discovery
 
 _MOST_DOUBTS = 2
 _LEAST_SHARE = 0.05
@@ -25,26 +27,42 @@ class Doubt:
     of_order: bool = False
     """Whether these are the cause and the outcome, and the doubt is about which comes first."""
 
+    def among(self, columns: Ints) -> Self:
+        """Renumber the two columns, which so far are places among `columns`."""
+        return replace(self, source=int(columns[self.source]), target=int(columns[self.target]))
 
-def greatest_doubts(orders: Orders, effects: Floats, error: float) -> list[Doubt]:
+
+def greatest_doubts(graphs: Bools, chance: float, effects: Floats, error: float) -> list[Doubt]:
     """Find the directions that explain most of the variance of the (draws,) `effects`.
 
-    One that moves the effect by less than its standard `error`, or by no more than chance, does not count.
+    The (draws, d, d) `graphs` have the cause first, which it is with probability `chance`. A direction
+    that moves the effect by less than its standard `error`, or by no more than chance, does not count.
     """
-    found, chance = [], orders.chance
+    found = []
     if _LEAST_SHARE <= chance <= 1 - _LEAST_SHARE and abs(effects.mean()) > error:
         order = Doubt(0, 1, chance, float(effects.mean()), 0.0, of_order=True)
         found.append((chance * (1 - chance) * order.effect**2, order))
-    shares = orders.graphs.mean(axis=0)
+    shares = graphs.mean(axis=0)
     for a, b in np.argwhere(np.triu(np.minimum(shares, shares.T) >= _LEAST_SHARE)).tolist():
         source, target = (a, b) if shares[a, b] >= shares[b, a] else (b, a)
-        one, other = effects[orders.graphs[:, source, target]], effects[orders.graphs[:, target, source]]
+        one, other = effects[graphs[:, source, target]], effects[graphs[:, target, source]]
         difference = abs(one.mean() - other.mean())
         if difference > max(error, 3.5 * np.sqrt(one.var() / len(one) + other.var() / len(other))):
             share = len(one) / (len(one) + len(other))
             variance = chance * share * len(other) / len(effects) * difference**2
             found.append((variance, Doubt(source, target, share, float(one.mean()), float(other.mean()))))
     return [doubt for _, doubt in sorted(found, key=lambda item: -item[0])[:_MOST_DOUBTS]]
+
+
+def hidden_cause_chance(found: Discovery, knowledge: Knowledge, cause: int, outcome: int) -> float | None:
+    """Return the method's probability that the two share a hidden cause, of their own or of many columns."""
+    if found.confounded is None and found.factors is None:
+        return None
+    if knowledge.exogenous is not None and knowledge.exogenous[cause]:
+        return 0.0
+    own = 0.0 if found.confounded is None else found.confounded[cause, outcome]
+    shared = 0.0 if found.factors is None else found.factors[:, cause] * found.factors[:, outcome]
+    return float(1 - (1 - own) * np.prod(1 - shared))
 
 
 def robustness_value(effect: float, error: float, degrees_of_freedom: float) -> float:

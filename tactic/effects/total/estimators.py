@@ -7,20 +7,24 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tactic.arrays import Bools
+from tactic.arrays import Bools, Floats
 from tactic.effects.total.dose_response import DoseResponse
+from tactic.effects.total.grouped import MANY_GROUPS
 from tactic.effects.total.levels import LevelModels, Population, affordable_repeats
-from tactic.effects.total.question import Question
-from tactic.effects.total.regression import CauseTerms, Estimates
+from tactic.effects.total.question import LEAST_ROWS_OF_LEVEL, Question
+from tactic.effects.total.regression import CURVE_PENALTY, VAGUE, CauseTerms, Estimates, robust_ridge
 from tactic.effects.total.sample import Sample
 from tactic.errors import InputError
-from tactic.tables.names import listed, quoted
+from tactic.tables.names import counted, listed, quoted
+from tactic.tables.table import standardise
 
 ENOUGH_COMPARABLE = 0.5
 """A population's effect is estimated if at least this share of its rows could have had either level."""
 _NONE_COMPARABLE = 0.02
 _DETERMINED = 1e-3
 _CURVE_POINTS = 41
+_GROUPS_FOR_CURVE = 20
+_FREE = 1e-6
 
 
 class LevelEstimator:
@@ -78,8 +82,7 @@ class CurveEstimator:
     ) -> None:
         self.sample, self.question, self._rng = sample, question, rng
         start, end = question.start.value, question.ends[0].value
-        shown = [*np.quantile(sample.cause, [0.01, 0.99]), start, end]
-        self.values = np.array([end, start, *np.linspace(min(shown), max(shown), _CURVE_POINTS)])
+        self.values = _curve_values(sample, question)
         self.cause = CauseTerms.by_curve(sample.cause, start, self.values)
         self.rows_compared = sample.n
         curve = DoseResponse.fit(sample, typical, self.cause, rng)
@@ -94,11 +97,102 @@ class CurveEstimator:
         return DoseResponse.fit(self.sample, adjusted, self.cause, self._rng).estimates
 
 
+class RegressionEstimator:
+    """Fits one additive regression: within subjects, or to the means of too few groups for the learners."""
+
+    def __init__(
+        self,
+        sample: Sample,
+        question: Question,
+        typical: Bools,
+        names: Sequence[str],
+        rng: np.random.Generator,
+    ) -> None:
+        self.sample, self.question = sample, question
+        ends = np.array([end.value for end in question.ends])
+        self.values = ends if question.by_level else _curve_values(sample, question)
+        self.cause = self._cause_terms()
+        self.comparable_shares = [1.0] * len(ends)
+        self.populations: list[Population] = [question.among] * len(ends)
+        terms, penalties = self._terms(typical)
+        if sample.of_groups and sample.n < terms.shape[1] + 3:
+            raise InputError(
+                f"the means of {counted(sample.n, 'group')} are too few to compare so many levels of "
+                f"{quoted(names[0])}; merge some levels, or declare it ordinal"
+            )
+        # These are the weights by which the first estimate depends on each row's outcome.
+        asked = np.append(self.cause.changes[0], np.zeros(terms.shape[1] - self.cause.rows.shape[1]))
+        solved = np.linalg.solve(terms.T @ terms + np.diag(penalties), asked)
+        if (asked @ solved) * _DETERMINED**2 * sample.n > asked @ asked:
+            raise _determined(sample, names, typical)
+        self.rows_compared: float = sample.n
+        if sample.background is not None:
+            shares = sample.background.unit_sums((terms @ solved) ** 2)
+            self.rows_compared = max(shares.sum() ** 2 / (shares @ shares), 2)
+        self.typical = self(typical)
+
+    def __call__(self, adjusted: Bools) -> Estimates:
+        """Estimate each change with the marked columns adjusted for."""
+        (terms, penalties), outcome = self._terms(adjusted), self.sample.outcome
+        if (background := self.sample.background) is not None:
+            outcome = background.remove(outcome[:, None])[:, 0]
+            return self.cause.estimates(*robust_ridge(terms, outcome, penalties, background.units))
+        # So few means cannot show how their noise varies, so it is taken to be the same in all.
+        inverse = np.linalg.inv(terms.T @ terms + np.diag(penalties))
+        weights = inverse @ terms.T @ outcome
+        noise = np.square(outcome - terms @ weights).sum() / max(len(terms) - terms.shape[1] - 1, 1)
+        return self.cause.estimates(weights, noise * inverse)
+
+    def _cause_terms(self) -> CauseTerms:
+        """Use the levels or a curve, or a straight line if the groups are too few for those."""
+        cause, start, question = self.sample.cause, self.question.start.value, self.question
+        is_few = self.sample.of_groups and self.sample.n < _GROUPS_FOR_CURVE
+        if not question.by_level and not is_few:
+            return CauseTerms.by_curve(cause, start, self.values)
+        has_levels = question.by_level and np.isin([start, *self.values], cause).all()
+        if has_levels and (question.unordered or self.sample.n >= 2 * len(np.unique(cause))):
+            return CauseTerms.by_level(cause, start, self.values)
+        return CauseTerms(standardise(cause[:, None]), (self.values[:, None] - start) / cause.std())
+
+    def _terms(self, adjusted: Bools) -> tuple[Floats, Floats]:
+        """Return the centred terms of the cause and of the `adjusted` columns, and their penalties."""
+        blocks, background = [self.cause.rows, *self.sample.adjusting(adjusted)], self.sample.background
+        blocks = [
+            block - block.mean(axis=0) if background is None else background.remove(block) for block in blocks
+        ]
+        blocks[1:] = [standardise(block[:, block.var(axis=0) > _FREE]) for block in blocks[1:]]
+        widths = [block.shape[1] for block in blocks]
+        return np.hstack(blocks), np.repeat([_FREE, VAGUE, CURVE_PENALTY], widths)
+
+
+Estimator = LevelEstimator | CurveEstimator | RegressionEstimator
+
+
+def estimator_for(sample: Sample, question: Question) -> type[Estimator]:
+    """Choose the kind of estimator that suits the rows and the cause."""
+    if sample.background is not None or (sample.of_groups and sample.n < MANY_GROUPS):
+        return RegressionEstimator
+    if not question.by_level:
+        return CurveEstimator
+    fewest = min((sample.cause == one.value).sum() for one in (question.start, *question.ends))
+    return LevelEstimator if fewest >= LEAST_ROWS_OF_LEVEL else RegressionEstimator
+
+
+def _curve_values(sample: Sample, question: Question) -> Floats:
+    """Return the question's end and start, and then points over the cause's usual range."""
+    start, end = question.start.value, question.ends[0].value
+    shown = [*np.quantile(sample.cause, [0.01, 0.99]), start, end]
+    return np.array([end, start, *np.linspace(min(shown), max(shown), _CURVE_POINTS)])
+
+
 def _determined(sample: Sample, names: Sequence[str], adjusted: Bools) -> InputError:
     earlier = [quoted(names[column]) for column in np.flatnonzero(adjusted).tolist()]
     advice = "exclude any column that it was computed from"
-    if sample.environments.straight.size:
-        earlier.insert(0, "the environment")
+    if sample.background is not None:
+        earlier.insert(0, "the subject and the time")
+        advice += ", or give --time none if time does nothing else"
+    elif sample.environments.straight.size:
+        earlier.insert(0, "the environment or the time")
         advice += ", and list any condition that sets it under `interventions` in your knowledge"
     return InputError(
         f"{quoted(names[0])} is fixed by what comes before it ({listed(earlier)}), so no rows that are "

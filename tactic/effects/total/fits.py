@@ -11,7 +11,8 @@ from tactic.effects.labelled_levels import levels_of
 from tactic.effects.total import experiment
 from tactic.effects.total.answer import Contrast, Curve
 from tactic.effects.total.doubts import robustness_value
-from tactic.effects.total.estimators import CurveEstimator, LevelEstimator
+from tactic.effects.total.estimators import Estimator, estimator_for
+from tactic.effects.total.grouped import Design
 from tactic.effects.total.mixture import TAIL, Interval, estimates_of_draws, mixture_interval
 from tactic.effects.total.orders import Orders
 from tactic.effects.total.question import Question
@@ -31,7 +32,7 @@ _NARROWER = 0.7
 class Fits:
     """The estimates for one question, in the outcome's units."""
 
-    estimator: LevelEstimator | CurveEstimator
+    estimator: Estimator
     chance: float
     draws: Estimates
     """(draws, values), for the graphs with the cause first."""
@@ -42,12 +43,13 @@ class Fits:
     """The largest possible effect, which is finite for an outcome with levels."""
 
     @classmethod
-    def of(cls, rows: UsableRows, question: Question, orders: Orders, rng: np.random.Generator) -> Self:
+    def of(
+        cls, rows: UsableRows, design: Design, question: Question, orders: Orders, rng: np.random.Generator
+    ) -> Self:
         """Fit the typical graph's adjustment, and as many others as are needed."""
-        sample, *other_completions = rows.samples(rng)
+        sample, *other_completions = (design.arranged(one, question.by_level) for one in rows.samples(rng))
         typical, names = orders.adjusted[orders.typical], rows.table.names
-        kind = LevelEstimator if question.by_level else CurveEstimator
-        estimator = kind(sample, question, typical, names, rng)
+        estimator = estimator_for(sample, question)(sample, question, typical, names, rng)
         quick = AdditiveFits(sample, estimator.cause)
         most_fits = int(np.clip(_FITTED_CELLS // rows.table.values.size, 2, _MOST_FITS))
         draws = estimates_of_draws(
@@ -121,9 +123,7 @@ def _across_completions(draws: Estimates, quick: Floats) -> Estimates:
     return Estimates(draws.values + quick.mean(axis=0) - quick[0], np.sqrt(draws.errors**2 + between))
 
 
-def _experimental(
-    sample: Sample, estimator: LevelEstimator | CurveEstimator, adjusted: Bools
-) -> Estimates | None:
+def _experimental(sample: Sample, estimator: Estimator, adjusted: Bools) -> Estimates | None:
     if sample.acted_on.sum() < experiment.LEAST_ROWS:
         return None
     return experiment.experimental_estimates(sample, adjusted, estimator.cause, estimator.question.by_level)

@@ -45,6 +45,8 @@ class Question:
     among: Among = "all"
     rare_levels: tuple[Setting, ...] = ()
     """Those that the default change leaves out, because too few rows have them."""
+    unordered: bool = False
+    """Whether the cause's levels have no order."""
 
     @classmethod
     def check(
@@ -65,7 +67,7 @@ class Question:
             raise InputError(f"the cause and the outcome are both {name}; name two different columns")
         if among not in ("all", "treated"):
             raise InputError(f"among must be all or treated, not {among!r}")
-        _check_order(table, knowledge, x, y)
+        check_order(table, knowledge, x, y, series=table.time is not None or bool(table.serial))
         pair = table.select(np.array([x, y]))
         pair = pair.select_rows(np.flatnonzero(~pair.missing.any(axis=1)))
         _check_pair(pair)
@@ -88,12 +90,13 @@ class Question:
             )
         left_out = [one for one in _settings(levels) if one not in rows] if levels and change is None else []
         population: Among = "treated" if among == "treated" else "all"
-        return cls(x, y, start, tuple(ends), by_level, population, tuple(left_out))
+        return cls(x, y, start, tuple(ends), by_level, population, tuple(left_out), bool(table.unordered[x]))
 
 
-def _check_order(table: Table, knowledge: Knowledge, cause: int, outcome: int) -> None:
-    tiers = knowledge.tiers
-    if (tiers is not None and tiers[outcome] < tiers[cause]) or not _leads(knowledge.allowed, cause, outcome):
+def check_order(table: Table, knowledge: Knowledge, cause: int, outcome: int, series: bool) -> None:
+    """Refuse a question that the knowledge rules out. In a `series`, a required edge may be fed back."""
+    tiers, allowed = knowledge.tiers, ~knowledge.forbidden if series else knowledge.allowed
+    if (tiers is not None and tiers[outcome] < tiers[cause]) or not _leads(allowed, cause, outcome):
         x, y = quoted(table.names[cause]), quoted(table.names[outcome])
         raise InputError(
             f"your knowledge puts the outcome {y} before the cause {x}, or allows no path to it, so there "
@@ -140,6 +143,14 @@ def outcome_values(table: Table, column: int) -> Floats:
         return values
     labels = [setting.label for setting in _settings(levels)]
     return values if isinstance(labels[0], str) else np.interp(values, levels.values, np.array(labels))
+
+
+def outcome_levels(table: Table) -> tuple[str, ...]:
+    """Return the labels of the outcome, which is column 1, if it is counted in steps of 1 between them."""
+    levels = levels_of(table, 1)
+    if levels is None or not np.array_equal(outcome_values(table, 1), table.values[:, 1], equal_nan=True):
+        return ()
+    return levels.labels if table.names[1] in table.levels or levels.values.tolist() == [0, 1] else ()
 
 
 def _usual_change(pair: Table) -> list[Setting]:

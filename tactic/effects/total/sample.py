@@ -6,13 +6,14 @@ from typing import Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
+from tactic.effects.background import Background
 from tactic.effects.terms import Terms, terms_of
 from tactic.effects.total.columns import varying_columns
 from tactic.effects.total.question import LEAST_ROWS, LEAST_ROWS_OF_LEVEL, Question, outcome_values
 from tactic.errors import InputError
 from tactic.tables.imputation import complete
 from tactic.tables.names import counted, listed, quoted
-from tactic.tables.table import Environments, Table
+from tactic.tables.table import Table
 
 MOST_ROWS, MOST_CELLS = 100_000, 2_000_000
 
@@ -23,13 +24,17 @@ class Sample:
 
     cause: Floats
     outcome: Floats
-    """Standardised."""
+    """Centred, and in standard deviations of the table's rows."""
     terms: list[Terms]
     """The terms of each column. The cause and the outcome have none."""
     environments: Terms
-    """The terms of the environments, which are always adjusted for."""
+    """The terms of the environments and of any trend, which are always adjusted for."""
     acted_on: Bools
     """(n,): the rows in which an experiment acted on the cause."""
+    background: Background | None = None
+    """The subjects, if rows are to be compared within them."""
+    of_groups: bool = False
+    """Whether each row holds the means of a subject or an environment."""
 
     @property
     def n(self) -> int:
@@ -89,14 +94,14 @@ class UsableRows:
     def samples(self, rng: np.random.Generator) -> list[Sample]:
         """Return one sample for each completion of the gaps, or a single one if there are none."""
         table, outcome = self.table, self.outcome
-        groups = np.zeros(table.n, dtype=int) if table.environments is None else _batches(table.environments)
+        groups = batches(table)
         knots = 3 if table.n < 100 else 5 if table.n < 2000 else 6
         none = terms_of(np.zeros(table.n), True, knots)
         sample = Sample(
             cause=table.values[:, 0],
             outcome=(outcome - outcome.mean()) / outcome.std(),
             terms=[],
-            environments=terms_of(groups.astype(np.float64), True, knots, most_levels=table.n // 5),
+            environments=environment_terms(table),
             acted_on=table.acted_on[:, 0],
         )
         samples = []
@@ -120,11 +125,18 @@ def _completions(table: Table, groups: Ints, rng: np.random.Generator) -> Floats
     return completions
 
 
-def _batches(environments: Environments) -> Ints:
+def environment_terms(table: Table) -> Terms:
+    """Return an indicator for each of the table's `batches`."""
+    return terms_of(batches(table).astype(np.float64), True, 0, most_levels=table.n // 5)
+
+
+def batches(table: Table) -> Ints:
     """Number each row's environment, counting one that acts on the cause as part of its control.
 
     Adjusting for such an environment would remove the very variation that the experiment made.
     """
+    if (environments := table.environments) is None:
+        return np.zeros(table.n, dtype=int)
     batch = np.arange(len(environments.labels))
     if (targets := environments.targets) is not None:
         sizes = np.bincount(environments.of_row, minlength=len(batch))

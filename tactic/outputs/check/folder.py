@@ -12,7 +12,7 @@ from tactic.outputs.folder import FolderFormat
 from tactic.outputs.origin import Origin
 from tactic.outputs.page import render_page
 
-FORMAT = FolderFormat("tactic-check", 1)
+FORMAT = FolderFormat("tactic-check", 2)
 FILES = ("report.html", "edges.csv", "violations.csv", "shifts.csv", "graph.png", "graph.pdf")
 
 
@@ -44,6 +44,7 @@ def write_check(review: Review, origin: Origin, folder: Path) -> None:
         "rejected": review.rejected,
         "columns": review.names,
         "rows_used": review.rows,
+        "max_lag": review.max_lag,
         "implied_independences": review.implications.pairs,
         "tested_in_full": len(review.implications.tests),
         "warnings": review.warnings,

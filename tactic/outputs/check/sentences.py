@@ -16,9 +16,12 @@ _MOST_LINES = 8
 def headline(review: Review) -> str:
     """Say whether the graph is rejected, and on what grounds."""
     implied = counted(review.implications.pairs, "independence")
+    lags = "" if review.max_lag is None else f" at lags up to {review.max_lag}"
     if review.rejected:
         grounds = (
-            [f"{len(review.violations):,} of the {implied} that it implies"] if review.violations else []
+            [f"{len(review.violations):,} of the {implied} that it implies{lags}"]
+            if review.violations
+            else []
         )
         if review.unexplained_shifts:
             grounds.append(f"what it implies of {counted(len(review.unexplained_shifts), 'shift')}")
@@ -27,8 +30,8 @@ def headline(review: Review) -> str:
         return "The graph is not rejected, but only because it implies nothing that this table can test."
     trifles = f", but for {review.trifles:,} with a strength under {TRIFLE}" if review.trifles else ""
     return (
-        f"The graph is not rejected at 5%: the table agrees with the {implied} that it implies{trifles}. "
-        "Other graphs may fit as well."
+        f"The graph is not rejected at 5%: the table agrees with the {implied} that it implies{lags}"
+        f"{trifles}. Other graphs may fit as well."
     )
 
 
@@ -47,13 +50,7 @@ def describe_check(review: Review) -> str:
     tally = ", ".join(f"{counts[verdict]:,} {verdict}" for verdict in verdicts.MEANINGS if counts[verdict])
     lines.append(f"{counted(len(review.edges), 'edge')}{': ' if tally else ''}{tally}.")
     for verdict in ("reversed", "unseen", "undecided"):
-        named = [
-            (review.names[one.link.a], review.names[one.link.b])
-            for one in review.edges
-            if one.verdict == verdict
-        ]
-        if named:
-            edges = listed((f"{quoted(source)} -> {quoted(target)}" for source, target in named), 5)
+        if edges := listed((_edge(review, one) for one in review.edges if one.verdict == verdict), 5):
             lines.append(f"  {verdict.capitalize()} ({verdicts.MEANINGS[verdict]}): {edges}.")
     if review.shifts:
         lines.append(f"Shifts against {quoted(review.shifts[0].reference)}, in standard deviations:")
@@ -70,8 +67,15 @@ def describe_check(review: Review) -> str:
     return "\n".join(lines)
 
 
+def _edge(review: Review, edge: verdicts.EdgeVerdict) -> str:
+    lag = f" at lag {edge.link.lag}" if edge.stated_lag else ""
+    return f"{quoted(review.names[edge.link.a])} -> {quoted(review.names[edge.link.b])}{lag}"
+
+
 def _violation(review: Review, found: Dependence) -> str:
     a, b, *given = (quoted(review.names[column]) for column in (found.a, found.b, *found.given))
+    if review.max_lag is not None:
+        b += f" {counted(found.lag, 'step')} later" if found.lag else " in the same step"
     condition = f", given {listed(given, 5)}" if given else ""
     p_value = p_value_text(found.p_value)
     return (

@@ -32,10 +32,10 @@ class Sheet(NamedTuple):
 def violation_sheet(names: Sequence[str], violations: Sequence[Dependence]) -> Sheet:
     """List unexplained dependences among the columns `names`."""
     rows = [
-        (names[one.a], names[one.b], tuple(names[column] for column in one.given), one.strength, one.p_value)
+        (names[one.a], names[one.b], tuple(names[at] for at in one.given), one.strength, one.p_value, one.lag)
         for one in violations
     ]
-    return Sheet({"a": str, "b": str, "given": object, "strength": float, "p_value": float}, rows)
+    return Sheet({"a": str, "b": str, "given": object, "strength": float, "p_value": float, "lag": int}, rows)
 
 
 def edge_sheet(review: Review) -> Sheet:
@@ -49,11 +49,12 @@ def edge_sheet(review: Review) -> Sheet:
             edge.reverse_probability,
             edge.link.strength,
             edge.link.p_value,
+            edge.link.lag,
         )
         for edge in review.edges
     ]
     evidence = dict.fromkeys(["probability", "reverse_probability", "strength", "p_value"], float)
-    return Sheet({"source": str, "target": str, "verdict": str, **evidence}, rows)
+    return Sheet({"source": str, "target": str, "verdict": str, **evidence, "lag": int}, rows)
 
 
 def shift_sheet(review: Review) -> Sheet:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from tactic.effects.total.answer import Answer, Curve
+from tactic.effects.total.answer import Answer, Curve, Response
 from tactic.outputs.drawing import style
 from tactic.outputs.drawing.canvas import Box, Stroke
 from tactic.outputs.drawing.figure import Picture
@@ -27,15 +27,20 @@ _SURE_ORDER = 0.975
 
 
 def draw_effect(answer: Answer) -> Picture:
-    """Draw the dose-response curve of a number, or the estimate for each level, beside the unadjusted one."""
+    """Draw the response of a series, the dose-response curve of a number, or the estimate for each level."""
     rows = len(answer.contrasts) * (2 if _order_is_sure(answer) else 3)
-    height = 3.7 if answer.curve else 1.25 + 0.24 * rows
+    height = 3.7 if answer.curve or answer.response else 1.25 + 0.24 * rows
     figure = Picture(figsize=(_WIDTH, height), dpi=PRINT_DPI, layout="constrained", facecolor="white")
     axes, words = figure.add_subplot(), Sentences(answer)
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(labelsize=_FONT_SIZE)
     change = f"Change in {words.measure}"
-    if answer.curve:
+    if answer.response:
+        _draw_response(axes, answer, answer.response)
+        since = f"{answer.response.unit.capitalize()}s since the lasting change of {words.cause}"
+        axes.set_xlabel(**_text("xlabel", since, "Time since the change", 80))
+        axes.set_ylabel(**_text("ylabel", change, "Change in the outcome", 45))
+    elif answer.curve:
         _draw_curve(axes, answer, answer.curve)
         axes.set_xlabel(**_text("xlabel", answer.names[answer.question.cause], "The cause", 80))
         against = f"against {words.cause} = {answer.question.start}"
@@ -47,7 +52,7 @@ def draw_effect(answer: Answer) -> Picture:
         axes.set_xlabel(**_text("xlabel", change + whose, "Change in the outcome", 65))
         axes.set_ylabel(**_text("ylabel", answer.names[answer.question.cause], "The cause", 4 * rows + 4))
     across = 2 if len(axes.get_legend_handles_labels()[1]) == 4 else 3
-    figure.legend(
+    legend = figure.legend(
         loc="outside upper center",
         ncols=across,
         columnspacing=1.2,
@@ -55,6 +60,9 @@ def draw_effect(answer: Answer) -> Picture:
         frameon=False,
         fontsize=_FONT_SIZE - 1,
     )
+    if answer.response:
+        for label in legend.get_texts():
+            label.update(_text("text", label.get_text(), "A change", 40))
     return figure
 
 
@@ -98,6 +106,23 @@ def _draw_curve(axes: Axes, answer: Answer, curve: Curve) -> None:
     axes.set_xlim(curve.values[0] - margin, curve.values[-1] + margin)
 
 
+def _draw_response(axes: Axes, answer: Answer, response: Response) -> None:
+    times = response.step * np.arange(response.last_step + 1)
+    axes.axhline(0, color=style.BOX_EDGE, linewidth=0.6)
+    for place, (contrast, steps) in enumerate(zip(answer.contrasts, response.effects, strict=True)):
+        colour, (estimate, low, high) = f"C{place}" if place else _BLUE, steps.T
+        label = f"From {answer.question.start} to {contrast.end}".replace("'", "")
+        axes.fill_between(times, low, high, color=colour, alpha=0.18, linewidth=0)
+        axes.plot(
+            times, estimate, ".-", color=colour, label=label if place else f"{label}, with its 95% band"
+        )
+        if response.settles:
+            label = "_nolegend_" if place else "In the end"
+            axes.axhline(contrast.effect.estimate, color=colour, linewidth=1.0, linestyle="--", label=label)
+    axes.set_xlim(0, times[-1])
+    axes.locator_params(axis="x", integer=response.step >= 1)
+
+
 def _draw_levels(axes: Axes, answer: Answer) -> None:
     contrasts = answer.contrasts
     series = [("Effect, with its 95% interval", _BLUE, "o", [contrast.effect for contrast in contrasts])]
@@ -128,6 +153,8 @@ def draw_adjustment(answer: Answer) -> Picture:
         for a, b in np.argwhere((link > 0.5) & (shares + 1e-9 * np.tri(len(link)) > shares.T)).tolist()
         if (b, a) != (0, 1)
     }
+    for a, b in np.argwhere(np.minimum(shares, shares.T) > 0.5).tolist():
+        edges[columns[a], columns[b]] = PLAIN_ARROW  # the feedback of a series
     cause, outcome = columns[:2]
     edges.setdefault((cause, outcome), _ASKED)
     # The columns that are linked to the two ends come first, and then those linked to them.

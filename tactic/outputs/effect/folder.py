@@ -4,15 +4,26 @@ from pathlib import Path
 from typing import Any
 
 from tactic.effects.total.answer import Answer
+from tactic.effects.total.mixture import Interval
 from tactic.outputs.effect.figures import draw_adjustment, draw_effect
 from tactic.outputs.effect.sentences import Sentences
 from tactic.outputs.folder import FolderFormat
 from tactic.outputs.origin import Origin
 from tactic.outputs.page import render_page
 from tactic.outputs.sheets import csv_text
+from tactic.outputs.time_units import TimeUnits
 
-FORMAT = FolderFormat("tactic-effect", 1)
-FILES = ("report.html", "effect.csv", "curve.csv", "effect.png", "effect.pdf", "graph.png", "graph.pdf")
+FORMAT = FolderFormat("tactic-effect", 2)
+FILES = (
+    "report.html",
+    "effect.csv",
+    "curve.csv",
+    "response.csv",
+    "effect.png",
+    "effect.pdf",
+    "graph.png",
+    "graph.pdf",
+)
 
 
 def effect_sheet(answer: Answer) -> list[dict[str, Any]]:
@@ -44,6 +55,18 @@ def curve_sheet(answer: Answer) -> list[dict[str, Any]]:
     return [dict(zip(names, map(float, row), strict=True)) for row in zip(*columns, strict=True)]
 
 
+def response_sheet(answer: Answer) -> list[dict[str, Any]]:
+    """Return the rows of response.csv: for a series, each step of each change."""
+    if (response := answer.response) is None:
+        return []
+    units = TimeUnits(response.step, response.unit)
+    return [
+        {"step": step, "time": units.amount(step), **Interval(*found)._asdict(), "to": end.label}
+        for end, steps in zip(answer.question.ends, response.effects.tolist(), strict=True)
+        for step, found in enumerate(steps)
+    ]
+
+
 def write_effect(answer: Answer, origin: Origin, folder: Path) -> None:
     """Write every file, in place of an earlier effect's."""
     words, effect, graph = Sentences(answer), draw_effect(answer), draw_adjustment(answer)
@@ -55,16 +78,21 @@ def write_effect(answer: Answer, origin: Origin, folder: Path) -> None:
         words=words,
         origin=origin,
         shares=shares,
+        steps=response_sheet(answer),
         effect_figure=effect,
         graph_figure=graph,
     )
     files: dict[str, str | bytes] = {"report.html": page, "effect.csv": _csv(effect_sheet(answer))}
     if answer.curve:
         files["curve.csv"] = _csv(curve_sheet(answer))
+    if answer.response:
+        files["response.csv"] = _csv(response_sheet(answer))
     for name, figure in (("effect", effect), ("graph", graph)):
         files |= {f"{name}.png": figure.png(), f"{name}.pdf": figure.pdf()}
     record = {
         "effects": effect_sheet(answer),
+        "settles": answer.response.settles if answer.response else None,
+        "time_unit": answer.response.unit if answer.response else None,
         "rows_used": len(answer.cause_values),
         "adjustment": [answer.names[column] for column in answer.adjusted],
         "consequences": [answer.names[column] for column in answer.consequences],

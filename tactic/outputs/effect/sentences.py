@@ -3,16 +3,20 @@
 import math
 from collections.abc import Iterable
 
+import numpy as np
 import yaml
 
-from tactic.effects.total.answer import Answer, Contrast
+from tactic.effects.total.answer import Answer, Contrast, Response
 from tactic.effects.total.doubts import Doubt
 from tactic.effects.total.estimators import ENOUGH_COMPARABLE
 from tactic.effects.total.mixture import Interval
+from tactic.outputs.time_units import TimeUnits
 from tactic.tables.names import counted, listed, quoted
 
 _GOOD_OVERLAP, _LIKELY_ORDER = 0.9, 0.8
 _MOST_NAMES = 12
+_BEGUN, _NEARLY = 0.1, 0.9
+"""A response has begun from the first share of its peak, and is nearly whole from the second of its end."""
 
 
 class Sentences:
@@ -55,9 +59,13 @@ class Sentences:
     @property
     def headlines(self) -> list[str]:
         """The answer, as a sentence for each change."""
+        held, when = "", ""
+        if (response := self._answer.response) is not None:
+            held = ", and holding it there,"
+            when = " in the end" if response.settles else f" after {_delay(response, response.last_step)}"
         return [
-            f"Changing {self.cause} from {self._question.start} to {contrast.end} changes {self.measure} by "
-            + self.interval(contrast.effect)
+            f"Changing {self.cause} from {self._question.start} to {contrast.end}{held} changes "
+            f"{self.measure} by {self.interval(contrast.effect)}{when}"
             + ("." if contrast.population == "all" else f", among {self.population(contrast)}.")
             for contrast in self._answer.contrasts
         ]
@@ -68,7 +76,7 @@ class Sentences:
         answer, first = self._answer, self._first
         lines = [f"What follows is about the change to {first.end}."] if len(answer.contrasts) > 1 else []
         lines += [
-            self._order(),
+            self._order() if answer.response is None else self._course(answer.response),
             f"With nothing adjusted for, the difference is {self.interval(first.unadjusted)}.",
         ]
         if first.experimental is not None:
@@ -79,8 +87,9 @@ class Sentences:
             )
         lines.append(f"Adjusted for: {self._names(answer.adjusted) or 'no column'}.")
         if answer.consequences:
+            how = "Left to respond" if answer.response else "Left alone"
             lines.append(
-                f"Left alone, as coming after the cause or the outcome: {self._names(answer.consequences)}."
+                f"{how}, as coming after the cause or the outcome: {self._names(answer.consequences)}."
             )
         if not first.from_experiment:
             lines += [*map(self._doubt, answer.doubts), self._hidden_cause()]
@@ -115,12 +124,35 @@ class Sentences:
                 f"The method gives a hidden common cause of {self.cause} and {self.outcome} a probability "
                 f"of {_percent(answer.confounded)}. The interval does not allow for one."
             )
-        if answer.serial:
-            warnings.append(
-                "The rows seem to follow each other in time. The estimate takes them as independent, so its "
-                "interval is too narrow, and a shared trend can pass for an effect."
-            )
-        return warnings
+        if answer.response and not answer.response.settles:
+            warnings.append(self._no_end(answer.response))
+        return [*warnings, *answer.cautions]
+
+    def _course(self, response: Response) -> str:
+        """Say when the response begins, and when it is nearly complete."""
+        estimate, low, high = response.effects[0].T
+        end = self._first.effect
+        peak = np.abs(estimate).max()
+        begun = np.flatnonzero(((low > 0) | (high < 0)) & (np.abs(estimate) >= _BEGUN * peak))
+        if not len(begun):
+            return "At no step is the response clearly different from 0."
+        start = f"The response begins {_after(response, int(begun[0]))}"
+        if response.settles and (end.low <= 0 <= end.high or _NEARLY**2 * peak > abs(end.estimate)):
+            top = int(np.abs(estimate).argmax())
+            return f"{start}, and peaks at {self.number(estimate[top])} {_after(response, top)}."
+        nearly = np.flatnonzero(np.abs(estimate) >= _NEARLY * abs(end.estimate))
+        if not (response.settles and len(nearly)):
+            return f"{start}."
+        return f"{start}, and reaches {_NEARLY:.0%} of its end value {_after(response, int(nearly[0]))}."
+
+    def _no_end(self, response: Response) -> str:
+        reason = "the fitted equations do not come to rest"
+        if response.wandering:
+            reason = f"{self._names(response.wandering)} cannot be told from a random walk"
+        return (
+            f"The response has no end value that the data can show, since {reason}. The effect that is given "
+            f"is the one after {_delay(response, response.last_step)}."
+        )
 
     def _order(self) -> str:
         answer, if_first = self._answer, self.interval(self._first.if_first)
@@ -178,6 +210,14 @@ class Sentences:
 
     def _names(self, columns: Iterable[int]) -> str:
         return listed(map(self._name, sorted(columns)), _MOST_NAMES)
+
+
+def _delay(response: Response, steps: int) -> str:
+    return TimeUnits(response.step, response.unit).words(steps)
+
+
+def _after(response: Response, steps: int) -> str:
+    return f"after {_delay(response, steps)}" if steps else "at once"
 
 
 def _level(label: str) -> str:
