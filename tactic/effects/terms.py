@@ -45,10 +45,11 @@ class Spline:
 def _truncated_powers(values: Floats, knots: Floats) -> Floats:
     """Evaluate equations 5.4 and 5.5 of Hastie, Tibshirani and Friedman (2009), less the constant."""
     x, places = ((points - knots[0]) / (knots[-1] - knots[0]) for points in (values, knots))
-    beyond = np.maximum(x[:, None] - places, 0)
+    # With a row for each knot, NumPy's inner loops run over the many values and not over the few knots.
+    beyond = np.maximum(x - places[:, None], 0)
     cubes = beyond * beyond * beyond
-    steps = (cubes[:, :-1] - cubes[:, -1:]) / (1 - places[:-1])
-    return np.column_stack([x, steps[:, :-1] - steps[:, -1:]])
+    steps = (cubes[:-1] - cubes[-1]) / (1 - places[:-1, None])
+    return np.vstack([x, steps[:-1] - steps[-1]]).T
 
 
 class Terms(NamedTuple):

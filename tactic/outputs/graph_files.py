@@ -1,13 +1,15 @@
 """The chosen graph for other programs: networkx, GraphML, GML, DOT and dagitty. Isolated nodes are kept."""
 
 import io
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from tactic.outputs.drawing.style import HIDDEN_EDGE, SIGN_COLOURS, line_width
 from tactic.outputs.edge import Edge
 from tactic.outputs.findings import Findings
 from tactic.outputs.sheets import edge_table
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 # networkx reads these two texts in a GML file as an empty list and an empty tuple, however they are spelled.
 _GML_RESERVED = {"[]", "()"}
@@ -25,8 +27,10 @@ _DOT_HEADS = {
 }
 
 
-def to_networkx(findings: Findings) -> nx.DiGraph:
+def to_networkx(findings: Findings) -> "nx.DiGraph":
     """Build a graph with a node for every column, whose edges have the attributes of edges.csv."""
+    import networkx as nx
+
     (header, rows), graph = edge_table(findings), nx.DiGraph()
     graph.add_nodes_from(findings.names)
     for row in rows:
@@ -37,6 +41,8 @@ def to_networkx(findings: Findings) -> nx.DiGraph:
 
 def to_graphml(findings: Findings) -> str:
     """Write the graph as GraphML, with the columns' names as the nodes' ids."""
+    import networkx as nx
+
     file = io.BytesIO()
     nx.write_graphml_xml(to_networkx(findings), file, named_key_ids=True)
     return file.getvalue().decode()
@@ -44,6 +50,8 @@ def to_graphml(findings: Findings) -> str:
 
 def to_gml(findings: Findings) -> str:
     """Write the graph as GML. A name that networkx could not read back gets a space after it."""
+    import networkx as nx
+
     labels = _free_names(findings.names, _GML_RESERVED, " ")
     graph = nx.relabel_nodes(to_networkx(findings), dict(zip(findings.names, labels, strict=True)))
     return "".join(f"{line}\n" for line in nx.generate_gml(graph))

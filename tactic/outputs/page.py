@@ -3,17 +3,33 @@
 import base64
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import jinja2
+from jinja2.bccache import Bucket
 from markupsafe import Markup
 
+from tactic.files import cache_folder
 from tactic.outputs.drawing import style
 from tactic.outputs.drawing.figure import Picture
 from tactic.tables.names import counted, listed
 
 _SHARED_TEMPLATES = Path(__file__).with_name("templates")
+
+
+class _CompiledTemplates(jinja2.FileSystemBytecodeCache):
+    """Compiling a template takes longer than filling it. A cache that cannot be used is no error."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            super().load_bytecode(bucket)
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        with suppress(OSError):
+            Path(self.directory).mkdir(parents=True, exist_ok=True)
+            super().dump_bytecode(bucket)
 
 
 def render_page(template: Path, warnings: Sequence[str] = (), script: str = "", **values: Any) -> str:
@@ -34,7 +50,8 @@ def render_page(template: Path, warnings: Sequence[str] = (), script: str = "", 
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
-        optimized=False,  # each template is used once, so compiling it faster is worth more
+        optimized=False,  # the optimiser would only slow the first run
+        bytecode_cache=_CompiledTemplates(str(cache_folder() / "templates")),
     )
     environment.filters |= {"counted": counted, "listed": listed, "figure": "{:.2f}".format}
     environment.filters["picture"] = _picture

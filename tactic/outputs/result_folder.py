@@ -4,6 +4,8 @@ import io
 import math
 import zipfile
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +23,7 @@ from tactic.outputs.findings import LOWEST_THRESHOLD, WIDE, Findings
 from tactic.outputs.folder import RECORD, FolderFormat, fingerprint
 from tactic.outputs.provenance import as_json_data
 from tactic.outputs.report.page import report_html
+from tactic.outputs.second_core import on_second_core
 from tactic.tables.table import Environments, Table, Time
 
 FORMAT = FolderFormat("tactic-result", 4)
@@ -94,11 +97,21 @@ def check_output_folder(folder: Path) -> None:
     FORMAT.check(folder, [*_FILES, *_PICTURES])
 
 
-def write_outputs(findings: Findings, folder: Path) -> None:
-    """Write every file of a result to `folder`, in place of any earlier result."""
-    files, picture = {name: make(findings) for name, make in _FILES.items()}, draw_graph(findings)
-    files |= {name: render(picture) for name, render in _PICTURES.items()}
-    FORMAT.write(folder, files, _record(findings))
+def write_outputs(findings: Findings, folder: Path, *, may_fork: bool = False) -> None:
+    """Write every file of a result to `folder`, in place of any earlier result.
+
+    The pictures are half of the work. A command, whose process is our own, `may_fork` to draw them meanwhile.
+    """
+    draw = partial(_pictures, findings)
+    with on_second_core(draw) if may_fork else nullcontext(draw) as pictures:
+        files, record = {name: make(findings) for name, make in _FILES.items()}, _record(findings)
+        files |= pictures()
+    FORMAT.write(folder, files, record)
+
+
+def _pictures(findings: Findings) -> dict[str, bytes]:
+    picture = draw_graph(findings)
+    return {name: render(picture) for name, render in _PICTURES.items()}
 
 
 def _record(findings: Findings) -> dict[str, Any]:

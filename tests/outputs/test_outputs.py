@@ -42,7 +42,7 @@ def test_assumed_arrows_are_saved_and_the_picture_comes_in_three_formats(shop, t
     write_outputs(shop, tmp_path)
     assert [edge.basis for edge in read_outputs(tmp_path).edges] == ["assumed", "knowledge", "data"]
     pdf = (tmp_path / "graph.pdf").read_bytes()
-    assert pdf.startswith(b"%PDF") and b"/Type3" not in pdf
+    assert pdf.startswith(b"%PDF") and b"/Type3" not in pdf and pdf.count(b"/FontFile2") == 1
     texts = {text.text for text in ElementTree.parse(tmp_path / "graph.svg").iterfind(".//{*}text")}
     assert {*shop.names, ASSUMED.words, KNOWN.words, CLEAR.words} <= texts
 

@@ -38,6 +38,15 @@ def test_the_user_s_text_stays_text_and_nothing_is_fetched(findings):
     assert {"No hidden causes", "No cycles", "Independent rows", "acceptance rate"} <= set(page.texts)
 
 
+def test_the_page_is_the_same_with_any_cache_of_templates_or_none(shop, tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    pages = set()
+    for cache in ("file", "cache", "cache"):
+        monkeypatch.setenv("TACTIC_CACHE_DIR", str(tmp_path / cache))
+        pages.add(report_html(shop))
+    assert len(pages) == 1 and any((tmp_path / "cache" / "templates").iterdir())
+
+
 def test_the_page_shows_what_the_discovery_has(findings):
     assert len(Page(report_html(findings)).named("figure")) == 4 + len(findings.names) + 2
     bare = replace(findings, discovery=Discovery(np.zeros((7, 7)), np.zeros((7, 7), dtype=bool)))

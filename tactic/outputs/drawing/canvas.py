@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
-from matplotlib.collections import LineCollection, PatchCollection, PolyCollection
-from matplotlib.patches import FancyBboxPatch
+from matplotlib.collections import LineCollection, PathCollection, PolyCollection
+from matplotlib.patches import BoxStyle
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Bbox
 
 from tactic.arrays import Floats
 from tactic.outputs.drawing.figure import Picture
@@ -18,6 +21,10 @@ from tactic.outputs.drawing.style import FAINT, INK
 _MARGIN = 18.0
 _MOST_PIXELS = 8e6
 _LEGEND_SIZE, _LEGEND_WIDTH = 9.0, 330.0
+_PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
+if hasattr(Text, "set_fontfeatures"):
+    # From 3.11 Matplotlib joins letters such as "ff", for which a PDF must embed the font a second time.
+    _PLAIN_TEXT["fontfeatures"] = ("-liga",)
 
 
 @dataclass(frozen=True)
@@ -56,20 +63,20 @@ class Canvas:
         self._axes = self._figure.add_axes((0, 0, 1, 1))
         self._axes.set_axis_off()
         self._lines: list[tuple[Floats, Stroke]] = []
-        self._boxes: list[FancyBboxPatch] = []
+        self._boxes: list[tuple[Path, Box]] = []
+        self._points: list[Floats] = []
 
     def line(self, points: Floats, stroke: Stroke) -> None:
         """Draw a line through (points, 2). Any arrowhead is at the last."""
         self._lines.append((points, stroke))
-        self._axes.update_datalim(points)
+        self._points.append(points)
 
     def box(self, centre: Floats, size: Floats, style: Box, label: Label | None = None) -> None:
         """Draw a box with rounded corners, and any label in its middle."""
         (x, y), (width, height) = centre - size / 2, size
-        shape = f"round,pad=0,rounding_size={min(5, width / 2, height / 2)}"
-        outline = {"ec": style.edge, "lw": style.width, "ls": "dashed" if style.dashed else "solid"}
-        self._boxes.append(FancyBboxPatch((x, y), width, height, shape, fc=style.fill, **outline))
-        self._axes.update_datalim([(x, y), (x + width, y + height)])
+        shape = BoxStyle("round", pad=0, rounding_size=min(5, width / 2, height / 2))
+        self._boxes.append((shape(x, y, width, height, mutation_size=1), style))
+        self._extend((x, y), (x + width, y + height))
         lines = label.lines if label else ()
         for line, words in enumerate(lines):
             middle = centre[1] + LINE_HEIGHT * (line - (len(lines) - 1) / 2)
@@ -87,14 +94,19 @@ class Canvas:
         """Write `words` from `x` on, or centred on it, with `y` as the middle of the line."""
         font, width = font_of(words, size), text_width(words, size)
         align, left = ("center", x - width / 2) if centred else ("left", x)
-        self._axes.text(
-            x, y + 0.35 * size, words, font=font, color=colour, ha=align, parse_math=False, usetex=False
-        )
-        self._axes.update_datalim([(left, y - 4), (left + width, y + 4)])
+        self._axes.text(x, y + 0.35 * size, words, font=font, color=colour, ha=align, **_PLAIN_TEXT)
+        self._extend((left, y - 4), (left + width, y + 4))
+
+    def _extend(self, *corners: tuple[float, float]) -> None:
+        self._points.append(np.array(corners))
+
+    def _bounds(self) -> Bbox:
+        points = np.vstack(self._points)
+        return Bbox([points.min(axis=0), points.max(axis=0)])
 
     def legend(self, rows: Sequence[Mapping[str, Stroke | Box | None]]) -> None:
         """Write below the drawing each row's words, each after its sample if it has one."""
-        left, _, right, y = self._axes.dataLim.extents + np.array([0, 0, 0, 10])
+        left, _, right, y = self._bounds().extents + np.array([0, 0, 0, 10])
         for row in filter(None, rows):
             x, y = left, y + 16
             for words, sample in row.items():
@@ -132,13 +144,19 @@ class Canvas:
                 linewidths=[stroke.width for stroke in strokes],
                 linestyles=[stroke.pattern for stroke in strokes] or "solid",
             ),
-            PatchCollection(self._boxes, match_original=True),
+            PathCollection(
+                [outline for outline, _ in self._boxes],
+                facecolors=[box.fill for _, box in self._boxes],
+                edgecolors=[box.edge for _, box in self._boxes],
+                linewidths=[box.width for _, box in self._boxes],
+                linestyles=["dashed" if box.dashed else "solid" for _, box in self._boxes] or "solid",
+            ),
             PolyCollection(heads, facecolors=fills, edgecolors=outlines, linewidths=1),
         )
         for zorder, layer in enumerate(layers):
             layer.set_zorder(zorder)
             self._axes.add_collection(layer, autolim=False)
-        bounds = self._axes.dataLim.padded(_MARGIN)
+        bounds = self._bounds().padded(_MARGIN)
         self._axes.set(xlim=bounds.intervalx, ylim=bounds.intervaly[::-1])
         width, height = bounds.size
         self._figure.set_size_inches(width / 72, height / 72)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import zlib
 from typing import Any
 
 from matplotlib import rc_context
@@ -14,7 +15,7 @@ class Picture(Figure):
 
     def png(self) -> bytes:
         """Render the figure as a PNG at its own resolution."""
-        return self._rendered("png", pil_kwargs={"compress_level": 1})
+        return self._rendered("png", pil_kwargs={"compress_level": 1, "compress_type": zlib.Z_RLE})
 
     def pdf(self) -> bytes:
         """Render the figure as a PDF with TrueType fonts, which is what journals ask for."""
