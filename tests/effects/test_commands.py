@@ -58,7 +58,7 @@ def test_the_command_writes_what_python_returns_and_keeps_names_as_text(result, 
     assert "<b>" not in Path("effect/report.html").read_text(encoding="utf-8")
     assert Path("effect/effect.pdf").read_bytes().startswith(b"%PDF")
     record = json.loads(Path("effect/run.json").read_bytes())
-    assert (record["format"], record["format_version"]) == ("tactic-effect", 1)
+    assert (record["format"], record["format_version"]) == ("tactic-effect", 2)
     assert {*record["files"], "run.json"} == {path.name for path in Path("effect").iterdir()}
 
 
@@ -114,7 +114,7 @@ def test_a_check_names_the_missing_edge_in_python_and_in_its_folder(frame, files
     assert pd.read_csv("check/violations.csv").a[0] == f"'{DOSE}"
     assert "<b>$" not in Path("check/report.html").read_text(encoding="utf-8")
     record = json.loads(Path("check/run.json").read_bytes())
-    assert (record["format"], record["format_version"], record["rejected"]) == ("tactic-check", 1, True)
+    assert (record["format"], record["format_version"], record["rejected"]) == ("tactic-check", 2, True)
 
 
 def test_the_graph_files_of_a_discovery_can_be_checked(result, frame, files):

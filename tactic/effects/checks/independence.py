@@ -110,9 +110,11 @@ class Tester:
         return [(one, varies_only_between(table.values, one)) for one in groupings if one is not None]
 
 
-def dependence_in(table: Table, background: Background | None) -> tuple[float, float]:
+def dependence_in(
+    table: Table, background: Background | None, most_terms: int = _MOST_TERMS
+) -> tuple[float, float]:
     """Return the strength and p-value for the first two columns of a complete table, given the rest."""
-    terms = regression_terms(table, first=2)
+    terms = regression_terms(table, first=2, most=min(most_terms, _MOST_TERMS))
     if background is not None:
         terms = background.remove(terms)
     ends = [(table.values[:, end], bool(table.unordered[end])) for end in (0, 1)]

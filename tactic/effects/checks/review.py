@@ -159,7 +159,5 @@ def _warnings(table: Table, edges: Bools, implications: Implications) -> list[st
         warnings.append("The graph implies no independence, so no dependence could contradict it.")
     if untested := [test for test in implications.tests if not test.tested]:
         pairs = listed((f"{names[test.a]} and {names[test.b]}" for test in untested), 3)
-        warnings.append(
-            f"Too few complete rows or groups to test {counted(len(untested), 'pair')}: {pairs}."
-        )
+        warnings.append(f"Too few complete rows or groups to test {counted(len(untested), 'pair')}: {pairs}.")
     return warnings

@@ -28,6 +28,8 @@ Lags = Mapping[tuple[int, int], Sequence[int]]
 _SCREENED_PRODUCTS = 3e9
 """In a wide table, fewer lags are screened, so that their correlations take about so many products."""
 _CHOOSING_ROWS = 3000
+_ROWS_PER_TERM = 10
+"""With so many columns given, a test that took all the products that fit would lose much of its power."""
 _MOST_UNSURE = 3
 _SUSPICIOUS = 3.0
 """A pair is tested in full from this many standard errors, which is well below what a violation needs."""
@@ -173,7 +175,7 @@ class SeriesTester:
         columns = tuple(sorted({column for column, _ in given} - {a, b}))
         if part.n < LEAST_ROWS + 2 * len(given):
             return Dependence(a, b, columns, 0.0, 1.0, rows=0, lag=lag)
-        strength, p_value = dependence_in(part, self._background.select_rows(rows))
+        strength, p_value = dependence_in(part, self._background.select_rows(rows), part.n // _ROWS_PER_TERM)
         return Dependence(a, b, columns, strength, p_value, part.n, lag)
 
     def _unrolled(self, terms: list[Term]) -> Table:
