@@ -2,6 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tactic.api.keywords import checked_request
+from tactic.cli.table_arguments import TableParser, read_options
 from tactic.errors import InputError
 from tactic.reading.options import ReadOptions
 from tactic.reading.reader import read_table
@@ -69,6 +71,15 @@ def test_a_counter_of_any_name_is_the_time_but_a_dose_or_a_duration_is_not(load)
         assert table.time is None
 
 
+def test_a_month_that_starts_over_does_not_put_january_first(load):
+    dates = pd.date_range("2023-10-01", periods=VISITS, freq="MS")[VISIT]
+    frame = VALUES.assign(b=VISIT**2, patient=NAMES, month=dates.month)
+    for rows in (frame, frame.assign(date=dates).sample(frac=1, random_state=0)):
+        table = load(rows).table
+        assert_panel(table, ("a", "b", "month"))
+        np.testing.assert_array_equal(table.values[:, 1], VISIT**2)
+
+
 def test_without_a_time_each_subjects_rows_keep_their_order(load):
     table = load(VALUES.assign(b=VISIT**2, Name=NAMES).iloc[np.argsort(VISIT, kind="stable")]).table
     assert_panel(table)
@@ -115,6 +126,15 @@ def test_suppliers_that_take_turns_do_not_cut_up_a_series(load, assert_same):
 
 def test_several_columns_can_name_the_subject(load):
     assert_panel(load(VALUES.assign(site=WHO // 2, cage=WHO % 2, t=VISIT), subject=["site,cage"]).table)
+
+
+def test_the_flags_and_the_keywords_say_the_same():
+    frame = VALUES.assign(cage=WHO, sweep=VISIT)[::-1]
+    request = checked_request(frame, time="sweep", subject="cage", max_lag=np.int64(2), method="empty")
+    assert_panel(request.reading.table)
+    flags = ["table.csv", "--out", "out", "--time", "sweep", "--subject", "cage", "--max-lag", "2"]
+    given = read_options(TableParser("discover", "", "", "").parse_args(flags)).given()
+    assert given == request.config["reading"] == {"time": ["sweep"], "subject": ["cage"], "max_lag": 2}
 
 
 def test_repeated_times_are_reported_by_row_and_never_by_label():

@@ -77,6 +77,11 @@ def test_typed_times_of_an_index_a_workbook_and_parquet(read, assert_same):
         np.testing.assert_array_equal(reading.table.time.of_row, np.arange(N))
 
 
+def test_a_row_of_units_may_give_the_form_of_the_dates(read, assert_same):
+    names, rows = VALUES.assign(date=DAYS).to_csv(index=False).split("\n", 1)
+    assert_same(read(f"{names}\nscore,$,yyyy-mm-dd\n{rows}"), VALUES)
+
+
 def test_missing_dates_and_dropped_rows_leave_gaps(load):
     kept = np.delete(np.arange(N), [3, 20, 21, 22])
     np.testing.assert_array_equal(load(VALUES.assign(date=DAYS).iloc[kept]).table.time.of_row, kept)

@@ -13,7 +13,8 @@ from tactic.reading.numbers import common_unit, is_missing, rough_value, unit_of
 Row = tuple[str, ...]
 _UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|.{0,6}[/%\u00b0\u00b2\u00b3\u00b5\u03bc].{0,6}|-+|units?|years?|yrs?|days?|hours?|min|sec|"
-    r"count|[kmcnu]?(g|m|l|s|mol|pa|hz|v|w|j)|mmhg|bpm|pp[mb]|a\.?u\.?|usd|eur|deg ?[cf]?|lbs?|ft|in"
+    r"count|[kmcnu]?(g|m|l|s|mol|pa|hz|v|w|j)|mmhg|bpm|pp[mb]|a\.?u\.?|usd|eur|deg ?[cf]?|lbs?|ft|in|"
+    r"[$\u20ac\u00a3\u00a5]|yyyy-mm-dd|dd\.mm\.yyyy"
 )
 _READOUT = re.compile(
     r"(?i)([<>\u2264\u2265]|not? |below ).*|n\.?[dq]\.?|b[dq]l|[blu]?lo[dq]|err(or)?|fail(ed)?|trace|unknown"

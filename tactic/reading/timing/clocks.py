@@ -51,12 +51,24 @@ def gaps_between(ticks: Floats, subjects: Ints | None) -> Floats:
 
 
 def runs_one_way(ticks: Floats, subjects: Ints | None) -> bool:
-    """Say whether the file lists each subject's times from first to last, or from last to first."""
+    """Say whether the rows list each subject's times from first to last, or from last to first."""
+    moves = _moves(ticks, subjects)
+    return bool((moves > 0).any() != (moves < 0).any())
+
+
+def starts_over(ticks: Floats, subjects: Ints | None) -> bool:
+    """Say whether a counter rises down the rows but for steps from its end to its start, as months do."""
+    moves = _moves(ticks, subjects)
+    falls, span = moves[moves < 0], np.nanmax(ticks) - np.nanmin(ticks)
+    return bool(0 < len(falls) < len(moves) / 4 and (falls == -span).all())
+
+
+def _moves(ticks: Floats, subjects: Ints | None) -> Floats:
+    """Return the change from each time to that of the same subject's next row."""
     known = ~np.isnan(ticks)
     groups = np.zeros(known.sum(), dtype=int) if subjects is None else subjects[known]
     order = np.argsort(groups, kind="stable")
-    moves = np.diff(ticks[known][order])[np.diff(groups[order]) == 0]
-    return bool((moves > 0).any() != (moves < 0).any())
+    return np.diff(ticks[known][order])[np.diff(groups[order]) == 0]
 
 
 def evenness(clock: Clock, subjects: Ints | None) -> float:

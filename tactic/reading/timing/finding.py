@@ -9,7 +9,7 @@ import numpy as np
 from tactic.arrays import Ints
 from tactic.errors import InputError
 from tactic.reading.cells import Remarks
-from tactic.reading.timing.clocks import Clock, evenness, gaps_between, runs_one_way
+from tactic.reading.timing.clocks import Clock, evenness, gaps_between, runs_one_way, starts_over
 from tactic.reading.timing.columns import Columns
 from tactic.reading.timing.subjects import (
     Subjects,
@@ -103,21 +103,39 @@ def _pairs(
 ) -> Iterator[Timing]:
     """Yield the ways to pair a clock with subjects, the likeliest first."""
     for one in subjects:
-        # The visit is a clock that patients share, which the date of the visit is not.
-        yield from (Timing(clock, one) for clock in sorted(clocks, key=lambda clock: clock.unit is None))
+        yield from _timings_of(one, clocks)
         if choice.time is None:
             yield from (Timing(clock, one) for clock in counters_within(columns, one.of_row))
     if not subjects:
         yield from map(Timing, sorted(clocks, key=_preference))
     if choice.subject is None:
-        for clock in clocks:
+        for clock in sorted(clocks, key=_preference):
             if Timing(clock).repeats() > len(clock.ticks) / 3:
                 yield from (Timing(clock, one) for one in subjects_of_panel(columns, clock))
 
 
-def _preference(clock: Clock) -> tuple[int, bool, bool, float]:
-    """Rank the clocks of one series: one that tells all rows apart, then dates, then even ones."""
-    return -_distinct_times(clock), clock.unit is not None, len(clock.names) > 1, -evenness(clock, None)
+def _timings_of(subjects: Subjects, clocks: list[Clock]) -> list[Timing]:
+    """Rank the clocks of a panel. A counter comes before the date, but only if it moves with the date.
+
+    The visit is a clock that patients share, which the date of the visit is not.
+    """
+    dates = [Timing(clock, subjects) for clock in clocks if clock.unit is None]
+    counters = [clock for clock in clocks if clock.unit is not None]
+    if date := next((timing for timing in dates if _fits(timing, named=False)), None):
+        counters = [clock for clock in counters if _moves_with(clock, date)]
+    return [*(Timing(clock, subjects) for clock in counters), *dates]
+
+
+def _moves_with(counter: Clock, timing: Timing) -> bool:
+    """Say whether a counter never turns back within a subject, as the time goes on."""
+    assert timing.clock is not None
+    order = np.argsort(timing.clock.ticks, kind="stable")
+    return runs_one_way(counter.ticks[order], None if timing.groups is None else timing.groups[order])
+
+
+def _preference(clock: Clock) -> tuple[int, bool, int, float]:
+    """Rank clocks: those with the most different times, and then dates, fewer columns and even steps."""
+    return -_distinct_times(clock), clock.unit is not None, len(clock.names), -evenness(clock, None)
 
 
 def _distinct_times(clock: Clock) -> int:
@@ -135,6 +153,8 @@ def _fits(timing: Timing, named: bool) -> bool:
         return True
     if clock.is_time_of_day:
         return runs_one_way(clock.ticks, groups)  # or else sorting could put the morning after first
+    if clock.unit is not None and starts_over(clock.ticks, groups):
+        return False
     if _distinct_times(clock) > n / 2 and _is_even(clock, None):
         return True
     if clock.is_date and not clock.in_parts:
@@ -165,18 +185,10 @@ def _is_one_series(timing: Timing) -> bool:
 def _echoes(timing: Timing, clocks: list[Clock], columns: Columns) -> dict[str, str]:
     """Find the further labels of the subjects, and the counters and years that only rise with the time."""
     echoes = dict.fromkeys(other_labels_of(timing.subjects, columns) if timing.subjects else (), "subject")
-    if timing.clock is not None:
-        order = np.argsort(timing.clock.ticks, kind="stable")
-        groups = None if timing.groups is None else timing.groups[order]
-        for clock in clocks:
-            name = clock.names[0]
-            is_counter = len(clock.names) == 1 and clock.unit is not None
-            if (
-                is_counter
-                and not roles.may_name_a_duration(name)
-                and runs_one_way(clock.ticks[order], groups)
-            ):
-                echoes[name] = "time"
+    for clock in clocks if timing.clock is not None else ():
+        is_counter = len(clock.names) == 1 and clock.unit is not None
+        if is_counter and not roles.may_name_a_duration(clock.names[0]) and _moves_with(clock, timing):
+            echoes[clock.names[0]] = "time"
     return {name: role for name, role in echoes.items() if name not in timing.columns}
 
 
@@ -197,7 +209,7 @@ def _explain(timing: Timing, columns: Columns, choice: Choice, remarks: Remarks)
         fault = f"{names} is blank or cannot be read in {row_numbers(columns.rows[blank])}"
         advice, said = "fill those in or delete those rows, if the table is a series", remarks.warnings
     else:
-        fault, advice = f"{names} is not evenly spaced", "if it is the time, give it to --time"
+        fault, advice = f"{names} is uneven or starts over", "if it is the time, give it to --time"
         is_vague, said = is_vague and not runs_one_way(clock.ticks, timing.groups), remarks.notes
     if choice.time:
         raise InputError(f"--time: {fault}; {advice}")
