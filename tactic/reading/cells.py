@@ -28,6 +28,8 @@ class Cells:
 
     def take(self, rows: Ints) -> Self:
         """Return the cells of `rows`, in that order."""
+        if len(rows) and (np.diff(rows) == 1).all():
+            return type(self)(self.array[rows[0] : rows[-1] + 1])  # a slice copies nothing
         buffer = pa.py_buffer(np.ascontiguousarray(rows, dtype=np.int64))
         return type(self)(self.array.take(pa.Array.from_buffers(pa.int64(), len(rows), [None, buffer])))
 

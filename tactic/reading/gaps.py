@@ -55,6 +55,11 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
     if policy == "auto":
         remarks.notes.append(f"The table has {cells} ({counts}).")
         return table, apart
+    if table.values.size > limits.MOST_IMPUTED:
+        raise InputError(
+            f"missing=impute takes up to {limits.MOST_IMPUTED:,} cells, and the table has "
+            f"{table.values.size:,}; choose missing=auto or missing=drop"
+        )
     remarks.warnings.append(
         f"Filled in {cells} from similar rows ({counts}). The probabilities do not allow for that guesswork."
     )

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
 from tactic.arrays import Bools
 from tactic.reading import checks, limits
@@ -53,6 +54,8 @@ def read_table(data: Any, options: ReadOptions | None = None, handles: Collectio
     rows, modelled = raw.rows, set(table.names)
     left_out = tuple(name for name in raw.columns if name not in modelled)
     raw.columns.clear()  # the cells' text is several times the size of their numbers
+    pa.default_memory_pool().release_unused()
+    limits.check_levels(table)
     checks.check_magnitudes(table, rows)
     if checks.ends_in_totals(table):
         remarks.warnings.append(f"Left out row {rows[-1]}: it holds the totals of the rows above.")

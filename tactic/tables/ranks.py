@@ -1,7 +1,6 @@
 """Rank transforms of columns. Tied values share their mean rank."""
 
 import numpy as np
-import pandas as pd
 from scipy.special import ndtri
 
 from tactic.arrays import Floats
@@ -10,8 +9,19 @@ from tactic.tables.table import standardise
 
 def ranks(values: Floats) -> Floats:
     """Rank each column of the (n, d) `values` from 1. A gap has no rank, and stays NaN."""
-    # A discovery has already imported pandas, whereas importing scipy.stats would add a third to its time.
-    return np.asfortranarray(pd.DataFrame(values, copy=False).rank().to_numpy())
+    # A long table spends most of its time here, and NumPy's sort is several times as quick as pandas' rank.
+    columns = np.ascontiguousarray(values.T)
+    order = np.argsort(columns, axis=1)
+    rising = np.take_along_axis(columns, order, axis=1)
+    is_new = np.ones(columns.shape, dtype=bool)
+    is_new[:, 1:] = rising[:, 1:] != rising[:, :-1]
+    firsts = np.flatnonzero(is_new)
+    ties = np.diff(firsts, append=columns.size)
+    means = np.repeat(firsts % max(len(values), 1) + (ties + 1) / 2, ties).reshape(columns.shape)
+    ranked = np.empty(columns.shape)
+    np.put_along_axis(ranked, order, means, axis=1)
+    ranked[np.isnan(columns)] = np.nan
+    return ranked.T
 
 
 def quantiles(values: Floats) -> Floats:

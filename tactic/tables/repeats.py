@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.contrasts import level_codes, places_within
@@ -23,7 +24,9 @@ WIDESPREAD = 0.25
 """Copies that might be natural count as repeats only if this share of the rows has one."""
 PROBES = 200
 """This many rows are checked for near copies, before all rows are searched."""
-CHUNK_ROWS = 4096
+SCREENED_ROWS, SLAB = 100_000, 0.05
+"""A longer table is first probed in a slab, which holds this share of its rows."""
+CHUNK_ROWS = 1024
 WHITENING_RIDGE = 0.003
 
 
@@ -34,7 +37,8 @@ def distinct_rows(table: Table) -> Ints:
     """
     if table.serial and not has_clock(table):
         return np.arange(table.n)
-    values = np.where(table.missing, np.inf, table.values)
+    values = np.asfortranarray(table.values)  # all that follows reads one column at a time
+    values = np.where(np.isnan(values), np.inf, values)
     rows = np.flatnonzero(~_exact_repeats(values, _occasions(table)))
     if moves_slowly(table):
         # It comes back to some values by chance. Only a series that was pasted or held does so throughout.
@@ -43,7 +47,7 @@ def distinct_rows(table: Table) -> Ints:
         values = values[rows]
     if table.subjects is None and not has_clock(table) and len(rows) > 3 * NEIGHBOUR:
         fine = [column for column in np.flatnonzero(~table.unordered).tolist() if _is_fine(values[:, column])]
-        if len(fine) >= FEWEST_FINE_COLUMNS:
+        if len(fine) >= FEWEST_FINE_COLUMNS and _may_have_near_copies(values, fine):
             rows = rows[~_near_repeats(_points(values, fine))]
     return rows if len(rows) >= FEWEST_ROWS else np.arange(table.n)
 
@@ -67,6 +71,8 @@ def _is_fine(column: Floats) -> bool:
 def _exact_repeats(values: Floats, occasions: Ints) -> Bools:
     """Mark the copies of each distinct row beyond the number that is natural for it."""
     n, pattern, codes = len(values), occasions, []
+    if _all_differ(values):
+        return np.zeros(n, dtype=bool)
     for column in values.T:
         codes.append(level_codes(column))
         pattern = level_codes(pattern * n + codes[-1])
@@ -85,6 +91,12 @@ def _exact_repeats(values: Floats, occasions: Ints) -> Bools:
     return places_within(pattern) >= natural_count[pattern]
 
 
+def _all_differ(values: Floats) -> bool:
+    """Say whether the rows' checksums all differ, which is far quicker than comparing the rows."""
+    checksums = pd.util.hash_pandas_object(pd.DataFrame(values + 0.0), index=False)  # -0.0 becomes 0.0
+    return bool(np.diff(np.sort(checksums)).all())
+
+
 def _times_pasted(counts: Ints, has_fine_column: bool) -> int:
     """Return how many copies of one table the rows are, given how often each distinct row occurs."""
     if np.ptp(counts) == 0:
@@ -98,26 +110,46 @@ def _points(values: Floats, fine: list[int]) -> Floats:
 
     The `fine` columns are whitened, so that columns which nearly determine each other do not crowd the rows.
     """
-    points = np.empty(values.shape)
+    points = np.empty(values.shape, order="F")
     coarse = [column for column in range(values.shape[1]) if column not in fine]
     for place, column in enumerate([*fine, *coarse]):
         points[:, [place]] = normal_scores(quantiles(values[:, [column]]))
     scores = points[:, : len(fine)]
     variances, axes = np.linalg.eigh(scores.T @ scores / len(scores))
-    scores[:] = scores @ (axes / np.sqrt(variances + WHITENING_RIDGE)[None])
-    return points
+    whitening = np.eye(values.shape[1])
+    whitening[: len(fine), : len(fine)] = axes / np.sqrt(variances + WHITENING_RIDGE)[None]
+    return points @ whitening
+
+
+def _may_have_near_copies(values: Floats, fine: list[int]) -> bool:
+    """Spare a long table the ranking of all its rows, if those in the middle of one column show no copies.
+
+    A row's near copy has nearly its value in that column, and so mostly lies in the same slab.
+    """
+    if len(values) <= SCREENED_ROWS:
+        return True
+    column = values[:, fine[0]]
+    low, high = np.quantile(column[np.isfinite(column)], [0.5 - SLAB / 2, 0.5 + SLAB / 2], method="nearest")
+    slab = np.delete(values[(low <= column) & (column <= high)], fine[0], axis=1)
+    return _share_with_near_copy(_points(slab, [place - 1 for place in fine[1:]])) > WIDESPREAD / 5
+
+
+def _share_with_near_copy(points: Floats) -> float:
+    """Estimate the share of points with a near copy, from probes at all distances from the centre."""
+    order = np.argsort(np.vecdot(points, points))
+    probes = points[order[:: math.ceil(len(order) / PROBES)]]
+    nearest = _smallest_squared_distances(probes, points, NEIGHBOUR + 1)
+    # The nearest point to a probe is the probe itself.
+    return float(np.mean(nearest[:, 1] < NEARLY**2 * nearest[:, -1]))
 
 
 def _near_repeats(points: Floats) -> Bools:
     """Mark each row that has a near copy closer to the centre, if near copies are widespread."""
-    order = np.argsort(np.vecdot(points, points))
-    probes = points[order[:: math.ceil(len(order) / PROBES)]]
-    nearest = _smallest_squared_distances(probes, points, NEIGHBOUR + 1)
     repeats = np.zeros(len(points), dtype=bool)
-    # The nearest point to a probe is the probe itself.
-    if np.mean(nearest[:, 1] < NEARLY**2 * nearest[:, -1]) > WIDESPREAD:
+    if _share_with_near_copy(points) > WIDESPREAD:
         from scipy.spatial import KDTree
 
+        order = np.argsort(np.vecdot(points, points))
         tree = KDTree(points[order])
         for start in range(0, len(order), CHUNK_ROWS):
             places = np.arange(start, min(start + CHUNK_ROWS, len(order)))
@@ -130,10 +162,11 @@ def _near_repeats(points: Floats) -> Bools:
 def _smallest_squared_distances(probes: Floats, points: Floats, count: int) -> Floats:
     """Return the `count` smallest for each probe, rising. Chunks keep the memory from growing with n."""
     smallest = np.full((len(probes), count), np.inf)
+    weights = np.column_stack([-2 * probes, np.ones(len(probes))])
     for start in range(0, len(points), CHUNK_ROWS):
         chunk = points[start : start + CHUNK_ROWS]
         # A probe's own squared length is the same in all its distances, so it is added at the end.
-        partial = np.vecdot(chunk, chunk)[None] - 2 * probes @ chunk.T
+        partial = weights @ np.column_stack([chunk, np.vecdot(chunk, chunk)]).T
         improved = partial.min(axis=1) < smallest.max(axis=1)
         offered = np.hstack([smallest[improved], partial[improved]])
         smallest[improved] = np.partition(offered, count - 1, axis=1)[:, :count]

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 from tactic.errors import InputError
+from tactic.reading import limits
 from tactic.reading.cells import Remarks
 from tactic.reading.knowledge.rules import Rules
 from tactic.reading.options import ReadOptions
@@ -160,3 +161,10 @@ def test_bad_experiments_are_named(frame):
     said = " ".join(read_table(frame, ReadOptions(environment="arm")).warnings)
     for part in ("blank in 1 row", "all of 'pilot'", "Almost all gaps: the environment 'drug'"):
         assert part in said
+
+
+def test_a_category_counts_towards_the_limit_of_cells_once_for_each_level(frame, load, monkeypatch):
+    monkeypatch.setitem(limits.MOST, "cells", 6 * N)
+    assert load(frame.assign(where=drawn(["north", "south", "east"]))).table.d == 4
+    with pytest.raises(InputError, match="for each level of its categories, the table has 2,800 cells"):
+        load(frame.assign(where=drawn(["north", "south", "east", "west"])))

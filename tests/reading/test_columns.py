@@ -95,6 +95,14 @@ def test_the_other_policies_drop_fill_or_refuse(frame, load, assert_same):
     np.testing.assert_array_equal(np.where(holed.isna(), np.nan, filled), holed)
 
 
+def test_too_many_cells_are_not_imputed(frame, load, monkeypatch):
+    monkeypatch.setattr("tactic.reading.limits.MOST_IMPUTED", N)
+    with pytest.raises(
+        InputError, match="takes up to 400 cells, and the table has 1,200; choose missing=auto"
+    ):
+        load(frame.mask(frame < -9), missing="impute")
+
+
 def test_columns_never_seen_together_are_named_and_dropping_is_not_advised(frame, load):
     holed = frame.astype(float)
     holed.iloc[::2, 0] = holed.iloc[1::2, 1] = np.nan

@@ -391,11 +391,11 @@ def test_limits_are_refused_with_a_way_forward(tmp_path, read):
     assert read_table(tmp_path / "table.csv", handles=["wide"]).table.d == 301
     with pytest.raises(InputError, match="2,001 columns and the limit is 2,000"):
         read_table(np.zeros((12, 2001)), handles=["wide"])
-    with pytest.raises(InputError, match=r"limit is 5,000,000; save a random sample"):
+    with pytest.raises(InputError, match=r"limit is 5,000,000; use fewer rows"):
         read(b"1,2\n" * (limits.MOST["rows"] + 1000))
     with pytest.raises(InputError, match="limit is 5,000,000"):
         read_table(np.broadcast_to(0.0, (limits.MOST["rows"] + 1, 2)))
     with (tmp_path / "sparse.csv").open("wb") as file:
         file.truncate(limits.MOST["bytes"] + 1)
-    with pytest.raises(InputError, match="bytes and the limit is 2,000,000,000"):
+    with pytest.raises(InputError, match="bytes and the limit is 1,500,000,000"):
         read_table(tmp_path / "sparse.csv")

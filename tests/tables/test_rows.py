@@ -50,6 +50,16 @@ def test_pasted_rows_count_once(jitter):
     assert sorted(origin[distinct_rows(Table.unnamed(values))]) == list(range(100))
 
 
+@pytest.mark.parametrize("jitter", [0.002, 0.02])
+def test_the_screen_of_a_long_table_lets_its_near_copies_through(jitter, monkeypatch):
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(4000, 6))[np.arange(5000) % 4000] + jitter * rng.normal(size=(5000, 6))
+    unscreened = distinct_rows(Table.unnamed(values))
+    monkeypatch.setattr("tactic.tables.repeats.SCREENED_ROWS", 1000)
+    assert len(unscreened) < 4100
+    np.testing.assert_array_equal(distinct_rows(Table.unnamed(values)), unscreened)
+
+
 def test_the_search_for_repeats_needs_memory_for_only_a_few_copies_of_the_table():
     table = Table.unnamed(np.random.default_rng(0).normal(size=(150_000, 10)).round(3))
     tracemalloc.start()

@@ -1,6 +1,5 @@
 """From a path to bytes, and from bytes to text."""
 
-import re
 from pathlib import Path
 
 import charset_normalizer
@@ -47,7 +46,9 @@ def decode(content: bytes, source: Path, encoding: str | None = None) -> tuple[s
     except (LookupError, ValueError) as error:
         raise InputError(f"{source} is not {encoding} text; give --encoding, or save it as UTF-8") from error
     # DOS programs end a file with Ctrl-Z, and fixed-width exports pad with NUL.
-    text = re.sub("\r\r?\n?", "\n", text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", ""))
-    if not text.strip():
+    text = text.removeprefix("\ufeff").removesuffix("\x1a").replace("\0", "")
+    if "\r" in text:
+        text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r\r", "\n").replace("\r", "\n")
+    if not text or text.isspace():
         raise InputError(f"{source} is empty")
     return text, encoding

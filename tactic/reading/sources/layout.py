@@ -40,8 +40,9 @@ def find_table(grid: Grid, options: ReadOptions, remarks: Remarks) -> RawTable:
     if empty := (np.flatnonzero(~filled[records[0] : records[-1]].any(axis=1)) + records[0]).tolist():
         remarks.notes.append(f"Left out {_rows(empty)}: empty.")
     names = [""] * len(grid.columns) if header is None else _names(head, header)
-    names = _fit_fields(grid, header, names, records, filled[records], remarks)
-    places = np.flatnonzero(filled[records].any(axis=0) | (np.array(names) != "")).tolist()
+    filled = filled[records]
+    names = _fit_fields(grid, header, names, records, filled, remarks)
+    places = np.flatnonzero(filled.any(axis=0) | (np.array(names) != "")).tolist()
     distinct = dict(zip(distinct_names([names[at] for at in places], remarks), places, strict=True))
     unnamed = [name for name, at in distinct.items() if header is not None and not names[at]]
     columns = {name: grid.columns[at].take(records) for name, at in distinct.items()}

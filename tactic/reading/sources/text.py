@@ -37,7 +37,8 @@ def read_delimited(content: bytes, source: Path, options: ReadOptions, remarks: 
         raise InputError(f"{source} holds JSON, XML or HTML; save the table as CSV or xlsx")
     if re.match("(#+( .*)?\n){250}", text):
         raise InputError(f"{source} begins with 250 or more lines of comments; delete them")
-    check_size(rows=text.count("\n") - HEAD_ROWS)
+    line_count = text.count("\n") + (not text.endswith("\n"))
+    check_size(rows=line_count - HEAD_ROWS)
     lines = _first_rows(text)
     late = [line for line in lines if line.strip(' \t,;|"')][-12:] or lines[:1]
     sample = "\n".join(line for line in late if len(line) < 1000 + 10 * median(map(len, late)))
@@ -56,7 +57,7 @@ def read_delimited(content: bytes, source: Path, options: ReadOptions, remarks: 
         if lines[: HEAD_ROWS - 1] == _first_rows(text)[: HEAD_ROWS - 1]:  # no line is part of a longer cell
             text = "\n".join([_quote_names(line, width) for line in lines[:HEAD_ROWS]] + lines[HEAD_ROWS:])
     grid = _split(text, delimiter, width)
-    if '"' in text and any(cells.matches("\n").any() for cells in grid.columns):
+    if line_count > len(grid.columns[0].array):  # some cell holds several lines
         _check_quotes(text, delimiter, width, remarks)
     return grid._replace(guessed_encoding=guessed)
 
@@ -119,10 +120,15 @@ def split_rows(text: str, delimiter: str) -> list[tuple[str, ...]]:
 
 def _split(text: str, delimiter: str, width: int) -> Grid:
     table, fields, order = _parse(text, delimiter, width)
-    columns, blank = [column.combine_chunks() for column in table], Cells.of([""]).array[0]
-    if np.ptp(fields):
-        columns = [Cells(pc.coalesce(column, blank)).take(order).array for column in columns]
-    return Grid([Cells(pc.utf8_trim_whitespace(column)) for column in columns], delimiter, fields)
+    columns, blank, is_ragged = [], Cells.of([""]).array[0], np.ptp(fields) > 0
+    # Each column is let go once it is trimmed, so that the text is never held twice.
+    untrimmed = table.columns[::-1]
+    del table
+    while untrimmed:
+        column = pc.utf8_trim_whitespace(untrimmed.pop())
+        cells = Cells(column.chunk(0) if column.num_chunks == 1 else column.combine_chunks())
+        columns.append(Cells(pc.coalesce(cells.array, blank)).take(order) if is_ragged else cells)
+    return Grid(columns, delimiter, fields)
 
 
 def _parse(text: str, delimiter: str, width: int) -> tuple[pa.Table, Ints, Ints]:
@@ -132,7 +138,7 @@ def _parse(text: str, delimiter: str, width: int) -> tuple[pa.Table, Ints, Ints]
     """
     if delimiter == " ":
         text = re.sub(r"\t[ \t]*| [ \t]+", " ", text).replace("\n ", "\n").replace(" \n", "\n").strip(" ")
-    elif ' "' in text:
+    elif '"' in text and ' "' in text:  # the search for one character is far quicker
         text = re.sub(f'(?<={re.escape(delimiter)}) +(?=")', "", text)
     others: dict[int, dict[int, str]] = defaultdict(dict)
 
@@ -141,7 +147,10 @@ def _parse(text: str, delimiter: str, width: int) -> tuple[pa.Table, Ints, Ints]
         return "skip"
 
     def parse(lines: str, count: int) -> pa.Table:
-        names, content = [str(place) for place in range(count)], lines.removesuffix("\n").encode() + b"\n"
+        names, content = (
+            [str(place) for place in range(count)],
+            (lines if lines.endswith("\n") else lines + "\n").encode(),
+        )
         reading = csv.ReadOptions(column_names=names, use_threads=False, block_size=len(content) + 1)
         parsing = csv.ParseOptions(delimiter=delimiter, newlines_in_values=True, ignore_empty_lines=False)
         parsing.invalid_row_handler = set_aside
