@@ -20,11 +20,16 @@ def main(names: list[str]) -> int:
     """Rebuild the named experiments, and return the exit code."""
     if failure := tactic(["report", "--store", str(RESULTS), "--out", str(RESULTS / "report"), *names]):
         return failure
+    embed_tables()
+    return 0
+
+
+def embed_tables() -> None:
+    """Bring the tables in the README and the docs up to date with those in `results/`."""
     for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
         text = page.read_text(encoding="utf-8")
         if (current := with_tables(text, RESULTS / "report")) != text:
             write_atomically(page, current.encode())
-    return 0
 
 
 if __name__ == "__main__":

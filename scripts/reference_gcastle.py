@@ -4,13 +4,12 @@
 # ///
 """Write the tests' reference weights with gCastle's NOTEARS: `uv run scripts/reference_gcastle.py`.
 
-Given `IN.npz OUT.npz CLOCK`, it solves and times those tables instead, for scripts/benchmark.py.
+Given `IN.npz OUT.npz`, it solves and times those tables instead, for scripts/benchmark.py.
 """
 
 import logging
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -28,14 +27,12 @@ def simulate(d: int, bend: float, rng: np.random.Generator) -> np.ndarray:
     return (values[:, rng.permutation(d)] + rng.uniform(-3, 3, d)).astype(np.float32).astype(float)
 
 
-def solve(
-    tables: dict[str, np.ndarray], clock: Callable[[], float] = time.perf_counter
-) -> dict[str, np.ndarray]:
+def solve(tables: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     results = {}
     for name, values in tables.items():
-        model, start = Notears(), clock()
+        model, start = Notears(), time.perf_counter()
         model.learn(values)
-        results[f"{name}_seconds"] = np.array(clock() - start)
+        results[f"{name}_seconds"] = np.array(time.perf_counter() - start)
         results[f"{name}_weights"] = np.array(model.weight_causal_matrix)
     return results
 
@@ -43,8 +40,8 @@ def solve(
 def main() -> None:
     logging.disable(logging.INFO)
     if len(sys.argv) > 1:
-        source, target, clock = sys.argv[1:]
-        np.savez(target, allow_pickle=False, **solve(dict(np.load(source)), getattr(time, clock)))
+        source, target = sys.argv[1:]
+        np.savez(target, allow_pickle=False, **solve(dict(np.load(source))))
         return
     rng = np.random.default_rng(0)
     tables = {"pair": simulate(2, 0, rng), "small": simulate(5, 0, rng)}

@@ -3,11 +3,14 @@
 import re
 from pathlib import Path
 
-_PLACE = re.compile(r"(<!-- table: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+_PLACE = re.compile(r"(<!-- table: ([\w./]+) -->\n).*?(<!-- end -->)", re.DOTALL)
 
 
 def with_tables(page: str, report: Path) -> str:
-    """Put the table NAME of `report` between each `<!-- table: NAME -->` and its `<!-- end -->`."""
+    """Put the table NAME of `report` between each `<!-- table: NAME -->` and its `<!-- end -->`.
+
+    NAME may be a path from that folder.
+    """
 
     def filled(place: re.Match[str]) -> str:
         _title, _, table = (report / f"{place[2]}.md").read_text(encoding="utf-8").partition("\n\n")
