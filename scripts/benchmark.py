@@ -90,7 +90,7 @@ def main() -> int:
     status = 0
     with tempfile.TemporaryDirectory() as folder:
         bench = Bench(Path(folder), options.small, options.gcastle_python)
-        setting = {"S": bench.starting_seconds, "machine": machine()}
+        setting = {"S": bench.starting_seconds, "machine": machine(), "small": options.small}
         for name in options.sections or SECTIONS:
             try:
                 sections[name] = {"runs": SECTIONS[name](bench), **setting}

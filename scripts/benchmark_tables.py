@@ -152,6 +152,8 @@ def _machine_notes(names: Iterable[str], sections: Sections) -> list[str]:
         where = f"{section['machine']['cores']} cores of {section['machine']['processor']}"
         if "S" in section:
             where += f", where S was {section['S']:.2f} s"
+        if section.get("small"):
+            where += ", at a reduced size that only shows that it runs"
         by_machine.setdefault(where, []).append(name)
     return [f"`benchmark.py {' '.join(names)}` ran on {where}." for where, names in by_machine.items()]
 
