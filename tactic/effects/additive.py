@@ -84,7 +84,7 @@ class Basis:
         return np.vstack([(points - self._mean) / self._spread, np.exp(-0.5 * np.square(distances))]).T
 
 
-class Term(NamedTuple):
+class Regressor(NamedTuple):
     """A basis in the rows of one regression."""
 
     basis: Basis
@@ -99,7 +99,7 @@ class AdditiveFit:
 
     def __init__(
         self,
-        terms: Sequence[Term],
+        terms: Sequence[Regressor],
         controls: Floats,
         outcome: Floats,
         levels: LabelledLevels | None,

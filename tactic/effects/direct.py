@@ -12,13 +12,12 @@ import numpy as np
 import pandas as pd
 
 from tactic.arrays import Floats, Ints
-from tactic.effects.additive import FEWEST_ROWS, AdditiveFit, Basis, DirectEffect, Term, Units
+from tactic.effects.additive import FEWEST_ROWS, AdditiveFit, Basis, DirectEffect, Regressor, Units
 from tactic.effects.labelled_levels import LabelledLevels
-from tactic.effects.stretches import recent_past
+from tactic.effects.past import Past, Term
 from tactic.tables.between import varies_only_between
 from tactic.tables.contrasts import centred_within
 from tactic.tables.table import Table
-from tactic.tables.timeline import Timeline
 from tactic.tables.trends import time_basis, without
 
 _MOST_LEVELS_IN_WORDS = 8
@@ -38,7 +37,7 @@ class DirectEffects:
     ) -> None:
         """`lags` are the (d, d) delays of the edges, if the rows are a series."""
         self._table, self._levels, self._lags = table, levels, lags
-        self._timeline = Timeline.of(table)
+        self._past = Past(table)
         self._usable = ~(table.missing | table.acted_on)
         self._units: dict[Units, Ints] = {}
         if table.environments is not None:
@@ -51,6 +50,12 @@ class DirectEffects:
         self._bases: dict[tuple[int, int], Basis] = {}
         self._of_time: dict[int, Floats] = {}
         self._fits: dict[tuple[int, tuple[int, ...]], dict[int, DirectEffect]] = {}
+
+    @property
+    def allows_for_time(self) -> bool:
+        """Whether trend and seasons are held fixed. A time without a unit may only count independent rows."""
+        time = self._table.time
+        return bool(self._lags is not None or self._table.serial or (time and time.unit))
 
     def of(self, target: int, causes: tuple[int, ...]) -> dict[int, DirectEffect]:
         """Regress `target` on all of `causes` together, and return the effect of each by its column."""
@@ -74,8 +79,8 @@ class DirectEffects:
         if (column, lag) not in self._bases:
             values = self._table.values[:, column]
             if lag:
-                earlier = recent_past(self._timeline, lag)
-                values = np.where(earlier < 0, np.nan, values[earlier])
+                known, _ = self._past.narrowed(self._past.timeline.has_past(lag), [Term(column, lag)])
+                values = np.where(known, values[self._past.earlier(lag)], np.nan)
             self._bases[column, lag] = Basis(values, self._levels[column])
         return self._bases[column, lag]
 
@@ -91,7 +96,7 @@ class DirectEffects:
         of_row = self._units.get("subjects", self._units.get("environments"))
         groups = np.zeros(len(rows), dtype=int) if of_row is None else _pooled_singles(of_row[rows])
         terms, controls = [_term(basis, rows) for basis in bases], self._environments_beside_subjects(rows)
-        if self._table.time is not None or self._lags is not None:
+        if self.allows_for_time:
             of_time = self._trend_and_seasons(target)[rows]
             if not _follows_time(terms[: len(causes)], of_time, groups):
                 controls = np.hstack([controls, of_time])
@@ -124,13 +129,13 @@ class DirectEffects:
     def _own_past(self, target: int) -> list[Basis]:
         if self._lags is None:
             return []
-        longest = self._timeline.run_length / _ROWS_PER_OWN_LAG
+        longest = self._past.timeline.run_length / _ROWS_PER_OWN_LAG
         return [self._basis(target, lag) for lag in _OWN_LAGS if lag <= longest]
 
     def _trend_and_seasons(self, target: int) -> Floats:
         if target not in self._of_time:
             line = self._basis(target, 0).design[:, :1]
-            self._of_time[target] = time_basis(line, self._timeline)
+            self._of_time[target] = time_basis(line, self._past.timeline)
         return self._of_time[target]
 
     def _environments_beside_subjects(self, rows: Ints) -> Floats:
@@ -141,15 +146,15 @@ class DirectEffects:
         return (of_row[:, None] == np.unique(of_row)).astype(np.float64)
 
 
-def _term(basis: Basis, rows: Ints) -> Term:
+def _term(basis: Basis, rows: Ints) -> Regressor:
     if len(rows) == len(basis.column):
-        return Term(basis, basis.design, basis.column)
-    return Term(basis, basis.design[rows], basis.column[rows])
+        return Regressor(basis, basis.design, basis.column)
+    return Regressor(basis, basis.design[rows], basis.column[rows])
 
 
-def _averaged(term: Term, unit: Ints) -> Term:
+def _averaged(term: Regressor, unit: Ints) -> Regressor:
     """Replace the rows of each unit by their mean."""
-    return Term(term.basis, _means(term.design, unit), _means(term.values[:, None], unit)[:, 0])
+    return Regressor(term.basis, _means(term.design, unit), _means(term.values[:, None], unit)[:, 0])
 
 
 def _means(values: Floats, unit: Ints) -> Floats:
@@ -162,7 +167,7 @@ def _pooled_singles(unit: Ints) -> Ints:
     return np.unique(np.where(np.bincount(unit)[unit] > 1, unit, -1), return_inverse=True)[1]
 
 
-def _follows_time(causes: Sequence[Term], of_time: Floats, groups: Ints) -> bool:
+def _follows_time(causes: Sequence[Regressor], of_time: Floats, groups: Ints) -> bool:
     """Say whether one of `causes` varies within the groups, but only as the regressors `of_time` do."""
     lines = centred_within(np.column_stack([term.design[:, 0] for term in causes]), groups)
     lines = lines[:, lines.var(axis=0) > 1e-12]

@@ -12,11 +12,13 @@ from tactic.effects.checks.independence import Dependence
 from tactic.effects.checks.unexplained import unexplained_dependences
 from tactic.effects.direct import DirectEffects, describe_levels
 from tactic.effects.labelled_levels import LabelledLevels, levels_of
+from tactic.effects.past import seems_series, usual_max_lag
 from tactic.effects.rows import sampled, sampled_rows
 from tactic.effects.stretches import in_stretches
 from tactic.errors import InputError
 from tactic.evaluation.metrics import evaluate, evaluate_scores
 from tactic.graphs.dag import dag_of_links, greedy_dag, is_dag, link_probabilities
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
 from tactic.outputs.edge import CLEAR_SHARE, Edge, Grounds
@@ -61,11 +63,8 @@ class Findings:
     @classmethod
     def of(cls, table: Table, discovery: Discovery, knowledge: Knowledge | None = None, **more: Any) -> Self:
         """Sample the table's rows. `more` are the optional fields, by name."""
-        most_rows, delays = min(SAMPLE_ROWS, SAMPLE_CELLS // table.d), discovery.delays
-        if delays is None and table.time is None and table.subjects is None:
-            sample = sampled(table, most_rows)
-        else:
-            sample = in_stretches(table, most_rows, delays.max_lag if delays else 0)
+        most_rows = min(SAMPLE_ROWS, SAMPLE_CELLS // table.d)
+        sample = _sample(table, most_rows, discovery.delays)
         sample = replace(sample, values=np.array(sample.values, order="F"))
         if (generated := discovery.generated) is not None:
             discovery = replace(discovery, generated=generated[sampled_rows(len(generated), most_rows)])
@@ -247,6 +246,15 @@ class Findings:
         if self.truth is None:
             return {}
         return {name: evaluate_scores(scores, self.truth) for name, scores in self.discovery.stages.items()}
+
+
+def _sample(table: Table, most_rows: int, delays: Delays | None) -> Table:
+    """Take stretches of a series or a panel, whose rows belong together, and single rows of other tables."""
+    if table.n <= most_rows:
+        return table
+    if delays or seems_series(table):
+        return in_stretches(table, most_rows, delays.max_lag if delays else usual_max_lag(table))
+    return sampled(table, most_rows) if table.subjects is None else in_stretches(table, most_rows)
 
 
 def cutoffs(discovery: Discovery, knowledge: Knowledge) -> Floats:

@@ -151,7 +151,15 @@ def test_a_lag_counts_time_and_never_crosses_to_the_next_subject(rng):
     about = {"time": Time(1.0 * steps[kept]), "subjects": subjects[kept]}
     [effect] = effects(cause[kept], target[kept], lags=[3], **about)
     assert effect.slope == pytest.approx(2, abs=0.03)
-    assert sorted(effect.causes) == sorted(cause[:, [0, 1, 2, 3, 4, 5, 8]].ravel())
+    assert sorted(effect.causes) == sorted(cause[:, :6].ravel())
+
+
+def test_missing_dates_do_not_weaken_a_slope(rng):
+    cause, noise = rng.normal(size=(2, 2000))
+    kept = rng.random(2000) < 0.7
+    target = 2 * np.roll(cause, 2) + 0.3 * noise
+    [effect] = effects(cause[kept], target[kept], lags=[2], time=Time(1.0 * np.flatnonzero(kept)))
+    assert effect.slope == pytest.approx(2, abs=0.06)
 
 
 def test_a_shared_trend_and_season_do_not_turn_a_sign(rng):
@@ -165,7 +173,9 @@ def test_a_shared_trend_and_season_do_not_turn_a_sign(rng):
 def test_a_cause_that_moves_with_time_is_not_lost_to_the_trend(rng):
     subjects, visits = np.divmod(np.arange(600), 10)
     age = rng.uniform(40, 50, 60)[subjects] + visits
-    [effect] = effects(age, 2 * age + rng.normal(size=600), subjects=subjects, time=Time(1.0 * visits))
+    [effect] = effects(
+        age, 2 * age + rng.normal(size=600), subjects=subjects, time=Time(1.0 * visits), serial=True
+    )
     assert (effect.slope, effect.between) == (pytest.approx(2, abs=0.1), None)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from tactic import Result
+from tactic import Result, discover
 from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery
@@ -134,3 +134,26 @@ def test_a_long_series_is_explained_from_stretches_of_its_whole_length(has_times
     np.testing.assert_array_equal(sample.values, table.values[rows])
     assert (sample.n, rows[0], rows[-1]) == (SAMPLE_ROWS, 0, n - 1) and (np.diff(rows) == 1).mean() > 0.98
     assert findings.edges[0].effect.slope == pytest.approx(2, abs=0.08)
+
+
+def test_long_random_walks_leave_nothing_unexplained_even_if_the_method_gives_no_delays():
+    walks = np.random.default_rng(0).normal(size=(2 * SAMPLE_ROWS, 4)).cumsum(axis=0)
+    findings = Findings.of(Table.unnamed(walks), Discovery(np.zeros((4, 4)), np.zeros((4, 4), dtype=bool)))
+    assert (np.diff(findings.sample.time.of_row) == 1).mean() > 0.98 and not findings.unexplained
+
+
+def test_a_missing_edge_is_unexplained_at_its_delay(pond):
+    assert not pond.unexplained
+    lines = summary(pond.with_threshold(0.92))
+    assert any(line.startswith("snails and oxygen 21 days later") for line in lines)
+
+
+def test_no_file_of_a_panel_holds_a_subject_s_label(tmp_path):
+    dose, noise = np.random.default_rng(0).normal(size=(2, 96))
+    names = np.repeat([f"Patient{letter * 3}" for letter in "ABCDEFGH"], 12)
+    frame = pd.DataFrame({"name": names, "dose": dose, "response": dose + noise})
+    discover(frame, subject="name", method="spearman").save(tmp_path)
+    with np.load(tmp_path / "result.npz") as arrays:
+        assert set(arrays["subjects"]) == set(range(8))
+        assert all(array.dtype.kind in "bif" for array in arrays.values())
+    assert not any(b"Patient" in path.read_bytes() for path in tmp_path.iterdir())
