@@ -173,7 +173,7 @@ def _value(record: Record, job: Job | None, name: str) -> float | None:
     return record.metrics[name] if name in record.metrics else record.figures().get(name)
 
 
-def _derived(compute: Callable[[Any], float], source: object) -> float | None:
+def _derived(compute: Callable[[Any], float | None], source: object) -> float | None:
     """Return a derived value, or None if the method has not recorded what it is derived from."""
     try:
         return compute(source)

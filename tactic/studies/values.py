@@ -67,10 +67,10 @@ def weighted_direction_accuracy(records: Sequence[Record]) -> float:
     return fmean(right, [record.instance["weight"] for record in records])
 
 
-def pooled_lag_accuracy(records: Sequence[Record]) -> float:
-    """Return the share with a true lag among all the true edges that the records' methods found."""
+def pooled_lag_accuracy(records: Sequence[Record]) -> float | None:
+    """Return the share with a true lag among all the true edges that the records' methods found, if any."""
     found = sum(record.metrics["timed_edges"] for record in records)
-    return sum(record.metrics["true_lag_edges"] for record in records) / found if found else np.nan
+    return sum(record.metrics["true_lag_edges"] for record in records) / found if found else None
 
 
 def effect_rmse(records: Sequence[Record], metric: str = "effect_squared_error") -> float:
@@ -90,7 +90,7 @@ OF_RECORD: dict[str, Callable[[Record], float]] = {
     "reverse_direction_score": reverse_direction_score,
 }
 OF_JOB: dict[str, Callable[[Job], float]] = {"true_graph_ad": true_graph_ad}
-OF_CELL: dict[str, Callable[[Sequence[Record]], float]] = {
+OF_CELL: dict[str, Callable[[Sequence[Record]], float | None]] = {
     "pooled_calibration_error": pooled_calibration_error,
     "weighted_direction_accuracy": weighted_direction_accuracy,
     "pooled_lag_accuracy": pooled_lag_accuracy,

@@ -20,7 +20,7 @@ from tactic.training.loop import train
 pytestmark = pytest.mark.usefixtures("unoptimised")
 
 
-EXCUSES = r"scm-v0|tigramite|development cases|A run has no stage\.(prior|search|combined)"
+EXCUSES = r"scm-v0|tigramite|development cases|A run has no (stage\.(prior|search|combined)|pooled_lag)"
 """The smoke scale runs only the first stage of TACTIC+, and this test has neither scm-v0 nor the cases."""
 
 
