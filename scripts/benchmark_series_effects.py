@@ -24,7 +24,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.tables.table import Table, Time
 
 STORED = Path(__file__).resolve().parents[1] / "results" / "effects"
-TABLES, COLUMNS, LONGEST, WARM_UP = 40, 6, 5, 60
+TABLES, COLUMNS, LONGEST, WARM_UP = 25, 6, 5, 60
 CAUSE, MEDIATOR, OUTCOME, CONFOUNDER = range(4)
 
 

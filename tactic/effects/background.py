@@ -33,14 +33,12 @@ class Background:
 
     @classmethod
     def of(cls, table: Table, series: bool = False) -> Self | None:
-        """Find the table's background, or return None if its rows are no `series` and nothing ties them."""
-        if not series and table.time is None and table.subjects is None:
+        """Find the table's background, or return None if its rows are no `series` and have no subjects."""
+        if not series and table.subjects is None:
             return None
         timeline = Timeline.of(table)
-        timed = series or table.time is not None
+        timed = series or (table.time is not None and table.time.unit != "")
         terms = _time_terms(table, timeline) if timed else np.empty((table.n, 0))
-        if not series and table.subjects is None and not terms.size:
-            return None
         blocks = np.arange(table.n) // round(table.n ** (1 / 3))
         return cls(
             timeline.runs, terms, timeline.runs if timeline.runs[-1] + 1 >= FEWEST_SUBJECTS else blocks

@@ -67,7 +67,7 @@ class Tester:
 
     @classmethod
     def of(cls, table: Table, most_rows: int) -> Self:
-        """Take at most `most_rows` of the rows. Subjects' offsets and trends are not to pass for links."""
+        """Take at most `most_rows` of the rows. Subjects' offsets are not to pass for links."""
         table = sampled(table, most_rows) if table.subjects is None else in_stretches(table, most_rows)
         return cls(table, Background.of(table))
 

@@ -192,7 +192,7 @@ def _determined(sample: Sample, names: Sequence[str], adjusted: Bools) -> InputE
         earlier.insert(0, "the subject and the time")
         advice += ", or give --time none if time does nothing else"
     elif sample.environments.straight.size:
-        earlier.insert(0, "the environment or the time")
+        earlier.insert(0, "the environment")
         advice += ", and list any condition that sets it under `interventions` in your knowledge"
     return InputError(
         f"{quoted(names[0])} is fixed by what comes before it ({listed(earlier)}), so no rows that are "

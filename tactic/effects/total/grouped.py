@@ -121,17 +121,17 @@ class Design:
             return [self.between.note(self.table)]
         if self.background is None:
             return []
-        notes = ["The trend and any seasons were adjusted for."] if self.background.terms.size else []
-        if self.table.subjects is not None:
-            count = int(self.background.groups[-1]) + 1
-            interval = (
-                "takes the subjects as its sample" if count >= FEWEST_SUBJECTS else "is about these only"
-            )
-            notes.append(
-                f"Rows are compared within each of the {counted(count, 'subject')}, so nothing that is fixed "
-                f"for a subject can confound the effect. The interval {interval}."
-            )
-        return notes
+        count = int(self.background.groups[-1]) + 1
+        interval = "takes the subjects as its sample" if count >= FEWEST_SUBJECTS else "is about these only"
+        within = (
+            f"Rows are compared within each of the {counted(count, 'subject')}, so nothing that is fixed for "
+            f"a subject can confound the effect. The interval {interval}."
+        )
+        return (
+            [within, "What time does to all subjects was adjusted for."]
+            if self.background.terms.size
+            else [within]
+        )
 
     def arranged(self, sample: Sample, by_level: bool) -> Sample:
         """Return the sample from which the effect is to be estimated."""
@@ -139,7 +139,4 @@ class Design:
             return self.between.means(sample, by_level)
         if self.background is None:
             return sample
-        if self.table.subjects is not None:
-            return replace(sample, background=self.background, acted_on=np.zeros(sample.n, dtype=bool))
-        fixed = np.hstack([sample.environments.straight, standardise(self.background.terms)])
-        return replace(sample, environments=sample.environments._replace(straight=fixed))
+        return replace(sample, background=self.background, acted_on=np.zeros(sample.n, dtype=bool))

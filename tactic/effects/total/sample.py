@@ -28,7 +28,7 @@ class Sample:
     terms: list[Terms]
     """The terms of each column. The cause and the outcome have none."""
     environments: Terms
-    """The terms of the environments and of any trend, which are always adjusted for."""
+    """The terms of the environments, which are always adjusted for."""
     acted_on: Bools
     """(n,): the rows in which an experiment acted on the cause."""
     background: Background | None = None

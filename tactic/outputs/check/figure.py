@@ -1,6 +1,8 @@
 """A user's graph, with the verdict on each edge and the dependences that it leaves unexplained."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import groupby
 
 from tactic.effects.checks.review import Review
 from tactic.outputs.drawing import style
@@ -24,11 +26,11 @@ _MOST_VIOLATIONS, _MOST_COLUMNS = 6, 60
 def draw_check(review: Review) -> Picture:
     """Draw the graph. Of a large one, the columns with something amiss come first."""
     violations = [(found.a, found.b) for found in review.violations[:_MOST_VIOLATIONS]]
-    edges = {(edge.link.a, edge.link.b): _STROKES[edge.verdict] for edge in review.edges}
+    edges = _edge_strokes(review)
     lines = dict.fromkeys(review.hidden_pairs, HIDDEN_ARC) | dict.fromkeys(violations, _UNEXPLAINED)
     strokes = {pair: line for pair, line in lines.items() if pair[::-1] not in edges} | edges
     boxes = {shift.column: _SHIFTED for shift in review.unexplained_shifts}
-    reversed_edges = [pair for pair, stroke in edges.items() if stroke == _STROKES["reversed"]]
+    reversed_edges = [(edge.link.a, edge.link.b) for edge in review.edges if edge.verdict == "reversed"]
     by_interest = [*boxes, *(end for pair in [*violations, *reversed_edges, *edges] for end in pair)]
     shown = list(dict.fromkeys([*by_interest, *range(len(review.names))]))[:_MOST_COLUMNS]
     others: dict[str, Stroke | Box] = {
@@ -36,8 +38,8 @@ def draw_check(review: Review) -> Picture:
         "hidden cause": HIDDEN_ARC,
         "unexplained shift": _SHIFTED,
     }
-    used = [*strokes.values(), *boxes.values()]
-    remarks = []
+    used = [*(replace(stroke, label="") for stroke in strokes.values()), *boxes.values()]
+    remarks = ["The numbers are lags, in steps."] if any(stroke.label for stroke in edges.values()) else []
     if len(violations) < len(review.violations):
         remarks.append(f"The strongest {len(violations)} of {len(review.violations)} dependences are shown.")
     if len(shown) < len(review.names):
@@ -48,3 +50,14 @@ def draw_check(review: Review) -> Picture:
         dict.fromkeys(remarks),
     ]
     return for_print(draw_marked_graph(review.names, strokes, boxes, legend, shown))
+
+
+def _edge_strokes(review: Review) -> dict[tuple[int, int], Stroke]:
+    """Draw an edge with several lags once, with all of them and the verdict on the strongest."""
+    strokes = {}
+    for pair, group in groupby(review.edges, lambda edge: (edge.link.a, edge.link.b)):
+        at_each_lag = list(group)
+        verdict = max(at_each_lag, key=lambda edge: edge.link.strength).verdict
+        lags = ", ".join(str(edge.link.lag) for edge in at_each_lag if edge.stated_lag)
+        strokes[pair] = replace(_STROKES[verdict], label=lags)
+    return strokes
