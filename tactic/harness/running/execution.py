@@ -43,7 +43,8 @@ def execute(job: Job) -> Outcome:
         instance, method = job.instance(), job.part("method")
         knowledge = Knowledge.none(instance.table.d)
         if isinstance(method, TrueTiers):
-            method, knowledge = method.inner, method.knowledge_of(instance)
+            knowledge = method.knowledge_of(instance)
+            method = method.inner
         if isinstance(method, Oracle):
             method = method.with_truth(instance.truth)
         start = time.perf_counter()

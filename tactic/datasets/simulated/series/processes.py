@@ -61,7 +61,7 @@ def node_by_node(lags: Bools, n: int, respond: Callable[[Floats], Floats]) -> Fl
     `respond` maps a node's (steps, p) causes, each already delayed by its lag, to the node's values.
     """
     values = np.zeros((BURN_IN + n, len(lags)))
-    for node in topological_order(lags.any(axis=-1)):
+    for node in topological_order(np.asarray(lags.any(axis=-1))):
         causes, delays = np.nonzero(lags[:, node])
         earlier = np.maximum(np.arange(len(values))[:, None] - delays, 0)
         values[:, node] = standardised(respond(values[earlier, causes]))

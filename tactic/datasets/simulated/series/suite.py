@@ -7,6 +7,8 @@ split and the families are fixed: add new ones, but change none.
 from dataclasses import dataclass, replace
 from typing import ClassVar
 
+import numpy as np
+
 from tactic.datasets.instance import Instance
 from tactic.datasets.simulated.series import development, sealed
 from tactic.datasets.simulated.stress import Rng
@@ -38,4 +40,4 @@ class Series:
         """Draw a graph with its lags, and the family's mechanisms and rows on it."""
         run = FAMILIES[self.family](self.d, self.n, rng)
         table = replace(Table.unnamed(run.values), subjects=run.subjects)
-        return Instance(table, run.lags.any(axis=-1), lags=run.lags)
+        return Instance(table, np.asarray(run.lags.any(axis=-1)), lags=run.lags)
