@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
         findings = run_aloud(checked_request(arguments, arguments.truth))
     if arguments.threshold is not None:
         findings = findings.with_threshold(arguments.threshold)
-    write_outputs(findings, arguments.out)
+    write_outputs(findings, arguments.out, may_fork=True)
     print(describe_edges(findings))
     if findings.metrics:
         print(f"Against the truth: {describe_metrics(findings)}")

@@ -65,7 +65,7 @@ def _completed(table: Table) -> tuple[Table, str]:
     """Drop or fill the incomplete rows, and return the words that say which was done."""
     gaps = table.missing
     incomplete = gaps.any(axis=1)
-    rest = keeping_rows(table, ~incomplete)
+    rest = keeping_rows(table, np.flatnonzero(~incomplete))
     if incomplete.mean() <= SMALL_LOSS and np.ptp(rest.values, axis=0).all():
         return rest, f"{incomplete.sum():,} of {table.n:,} rows were dropped"
     cells = counted(int(gaps.sum()), "gap")

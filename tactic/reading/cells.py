@@ -100,7 +100,7 @@ class RawTable(NamedTuple):
     row_labels: Sequence[str] = ()
     """The first labels of a DataFrame's index, if they are text."""
     row_heading: str = ""
-    index: Mapping[str, Cells | Floats | Labelled] = {}
+    index_levels: Mapping[str, Cells | Floats | Labelled] = {}
     """The levels of a DataFrame's index. They can be the time or the subject, but never nodes."""
 
 

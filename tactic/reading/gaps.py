@@ -38,7 +38,7 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
     if policy == "drop":
         limits.check_enough_rows(int(whole.sum()), "complete row")
         remarks.warnings.append(f"Dropped {share} for missing cells ({counts}).")
-        return keeping_rows(table, whole), apart
+        return keeping_rows(table, np.flatnonzero(whole)), apart
     seen = (~gaps).astype(np.float32)
     apart = (seen.T @ seen < FEWEST_TOGETHER) & ~np.eye(table.d, dtype=bool)
     if pairs := [
@@ -50,7 +50,7 @@ def treat_gaps(table: Table, policy: str, remarks: Remarks) -> tuple[Table, Bool
         )
     if (empty := gaps.all(axis=1)).any():
         remarks.notes.append(f"Dropped {empty.sum():,} of {table.n:,} rows, in which every cell is missing.")
-        table = keeping_rows(table, ~empty)
+        table = keeping_rows(table, np.flatnonzero(~empty))
     limits.check_enough_rows(table.n)
     if policy == "auto":
         remarks.notes.append(f"The table has {cells} ({counts}).")

@@ -85,7 +85,9 @@ def _table_of(raw: RawTable, options: ReadOptions, wide: bool, remarks: Remarks)
     timing = find_timing(Columns(raw, choice, options), choice, remarks)
     choice.withdraw(timing.columns)
     limits.check_columns(len(choice.selected), wide)
-    if unused := [quoted(name) for name in raw.index if name not in choice.no_nodes and name != "index"]:
+    if unused := [
+        quoted(name) for name in raw.index_levels if name not in choice.no_nodes and name != "index"
+    ]:
         remarks.notes.append(
             f"The index ({listed(unused)}) is not a column; reset_index() would make it one."
         )

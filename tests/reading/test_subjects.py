@@ -130,8 +130,11 @@ def test_several_columns_can_name_the_subject(load):
 
 def test_the_flags_and_the_keywords_say_the_same():
     frame = VALUES.assign(cage=WHO, sweep=VISIT)[::-1]
-    request = checked_request(frame, time="sweep", subject="cage", max_lag=np.int64(2), method="empty")
+    request = checked_request(
+        frame, time="sweep", subject="cage", max_lag=np.int64(2), method="empty", bootstrap=2
+    )
     assert_panel(request.reading.table)
+    assert "the rows of all 8 were pooled" in request.run().discovery.warnings[0]
     flags = ["table.csv", "--out", "out", "--time", "sweep", "--subject", "cage", "--max-lag", "2"]
     given = read_options(TableParser("discover", "", "", "").parse_args(flags)).given()
     assert given == request.config["reading"] == {"time": ["sweep"], "subject": ["cage"], "max_lag": 2}

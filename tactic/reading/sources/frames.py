@@ -32,7 +32,7 @@ def from_object(data: Any, transpose: bool, remarks: Remarks) -> RawTable:
     columns = {name: _content(name, series) for name, (_, series) in zip(names, frame.items(), strict=True)}
     labels = dict(zip(names, frame.columns, strict=True))
     raw = RawTable(
-        columns, np.arange(1, len(frame) + 1), labels=labels, index=_index_levels(frame.index, names)
+        columns, np.arange(1, len(frame) + 1), labels=labels, index_levels=_index_levels(frame.index, names)
     )
     if not _holds_text(frame.index):
         return raw

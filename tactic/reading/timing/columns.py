@@ -21,10 +21,10 @@ class Columns:
     """Holds a table's columns and the levels of its index. Reading one of them leaves no remark."""
 
     def __init__(self, raw: RawTable, choice: Choice, options: ReadOptions) -> None:
-        self._raw, self._options, self._contents = raw, options, {**raw.index, **raw.columns}
+        self._raw, self._options, self._contents = raw, options, {**raw.index_levels, **raw.columns}
         self._reader = NumberReader(raw, choice.selected, options, Remarks())
         self._numbers: dict[str, Floats | None] = {}
-        self.rows, self.index = raw.rows, list(raw.index)
+        self.rows, self.index = raw.rows, list(raw.index_levels)
         self.usable = [name for name in self._contents if name not in choice.excluded]
         self.free = [name for name in self.usable if not choice.has_role(name)]
         """The columns of which the options say nothing."""
@@ -84,6 +84,8 @@ class Columns:
         content = self._contents[name]
         if isinstance(content, Labelled):
             return []
-        is_text = isinstance(content, Cells)
-        first = map(rough_value, content.array[:12].to_pylist()) if is_text else content[:12].tolist()
+        if isinstance(content, Cells):
+            first = [rough_value(cell) for cell in content.array[:12].to_pylist()]
+        else:
+            first = content[:12].tolist()
         return [number for number in first if math.isfinite(number)]

@@ -178,7 +178,7 @@ def _is_one_series(timing: Timing) -> bool:
     clock, subjects = timing.clock, timing.subjects
     if clock is None or subjects is None or subjects.people or Timing(clock).repeats():
         return False
-    turns = np.count_nonzero(np.diff(subjects.of_row[np.argsort(clock.ticks)]))
+    turns = int(np.count_nonzero(np.diff(subjects.of_row[np.argsort(clock.ticks)])))
     return turns > 2 * subjects.count and _is_even(clock, None)
 
 

@@ -49,13 +49,14 @@ def in_order(table: Table, rows: Ints, remarks: Remarks) -> Table:
             "keep all rows."
         )
         table = table.select_rows(~blank)
-    sizes, keys = _row_sizes(table), []
+    sizes = _row_sizes(table)
+    keys: list[Floats | Ints] = []
     if table.time is not None:
         keys += [_scrambled(sizes), table.time.of_row]
     if table.subjects is not None:
         subjects = level_codes(table.subjects)
         totals = np.bincount(subjects, sizes if table.time is None else sizes + np.sqrt(table.time.of_row))
-        places = np.argsort(np.argsort(_scrambled(totals), kind="stable"))
+        places = np.argsort(np.argsort(_scrambled(totals.astype(float)), kind="stable"))
         table = replace(table, subjects=places[subjects])
         keys.append(places[subjects])
     return table.select_rows(np.lexsort(keys))

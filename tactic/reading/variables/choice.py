@@ -31,7 +31,7 @@ class Choice:
         self.excluded = set(self._names(options.exclude, "--exclude"))
         self.categorical = set(self._names(options.categorical, "--categorical"))
         self.ordinal = dict(self._orders(options.ordinal))
-        self._index = NameIndex([*raw.index, *raw.columns], raw.labels)
+        self._index = NameIndex([*raw.index_levels, *raw.columns], raw.labels)
         self.time, self.subject = (
             self._unless_none(options.time, "--time"),
             self._unless_none(options.subject, "--subject"),
