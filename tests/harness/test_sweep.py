@@ -206,6 +206,14 @@ def test_the_obvious_commands_ask_for_a_worker_on_each_core(command, monkeypatch
         import_module(f"tactic.cli.{name}").main(arguments)
 
 
+def test_two_workers_run_at_once_and_only_one_compiles_the_program_that_both_need(run, journal, monkeypatch):
+    monkeypatch.setattr("tactic.harness.running.executors.cpu_count", lambda: 2)
+    monkeypatch.setenv("TACTIC_CACHE_DIR", "empty")
+    monkeypatch.delenv("JAX_COMPILATION_CACHE_DIR", raising=False)
+    assert run("-m", "+method.action=compile", "seed=0,1") == 0
+    assert (len(journal("cache_misses")), len(journal("cache_hits"))) == (1, 1)
+
+
 @pytest.mark.parametrize(
     ("sweep", "second"),
     [
