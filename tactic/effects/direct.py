@@ -109,7 +109,7 @@ class DirectEffects:
         if len(labels) < FEWEST_ROWS:
             return None
         terms = [_averaged(_term(basis, rows), unit) for basis in causes]
-        controls = np.empty((len(labels), 0))
+        controls: Floats = np.empty((len(labels), 0))
         if units == "subjects":
             controls = _means(self._environments_beside_subjects(rows), unit)
         outcome, groups = _means(self._outcome(target, rows), unit), np.zeros(len(labels), dtype=int)

@@ -74,7 +74,7 @@ class Canvas:
     def box(self, centre: Floats, size: Floats, style: Box, label: Label | None = None) -> None:
         """Draw a box with rounded corners, and any label in its middle."""
         (x, y), (width, height) = centre - size / 2, size
-        shape = BoxStyle("round", pad=0, rounding_size=min(5, width / 2, height / 2))
+        shape = BoxStyle.Round(pad=0, rounding_size=min(5, width / 2, height / 2))
         self._boxes.append((shape(x, y, width, height, mutation_size=1), style))
         self._extend((x, y), (x + width, y + height))
         lines = label.lines if label else ()

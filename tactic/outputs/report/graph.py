@@ -110,7 +110,10 @@ class GraphDrawing:
                 (int(columns[arrow[1]]), ArrowPaths.of(layout.route(*arrow), HIDDEN_ARROW.width, "filled"))
                 for arrow in hidden.arrows
             ],
-            [(*columns[pair].tolist(), path_data(arc)) for pair, arc in zip(hidden.arcs, arcs, strict=True)],
+            [
+                (int(columns[a]), int(columns[b]), path_data(arc))
+                for (a, b), arc in zip(hidden.arcs, arcs, strict=True)
+            ],
             np.concatenate([points.min(axis=0) - _MARGIN, np.ptp(points, axis=0) + 2 * _MARGIN])
             .round()
             .tolist(),
