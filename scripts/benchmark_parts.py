@@ -32,7 +32,7 @@ Result = TypeVar("Result")
 
 def refinement(bench: Bench) -> dict[str, Run]:
     """Time the paper's 2,000 steps, which each refit every node with pyGAM, against ours from one seed."""
-    paper, runs = Refinement(), {}
+    paper, runs = Refinement(), dict[str, Run]()
     for name, table in _tables(bench).items():
         seed = Notears()(table, Knowledge.none(table.d), np.random.default_rng(0)).graph
         # The slow side is timed on graphs spread evenly over the same walk.
