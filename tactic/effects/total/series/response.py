@@ -141,6 +141,12 @@ class _System:
         weights = np.zeros((DRAWS, len(features) + 1, len(features) + 1, variables.max_lag + 1))
         for place, feature in enumerate(features, 1):
             own = self.equations[feature].weights * moving[:, variables.owner[feature], None, None]
+            for column in self.wandering():
+                # A random walk would add up even the sampling error of a feedback that is not there.
+                if column != variables.owner[feature]:
+                    own[:, variables.owner == column] *= self.edges[
+                        :, column, variables.owner[feature], None, None
+                    ]
             weights[:, place, 0], weights[:, place, 1:] = change @ own, own[:, features]
         steps = max(_RUN_STEPS, _RUN_PER_LAG * variables.max_lag)
         push = variables.outcome_unit * np.eye(len(features) + 1)[0]
