@@ -13,7 +13,7 @@ from tactic.api.keywords import checked_request, run_logged
 from tactic.api.request import Request
 from tactic.effects.checks.independence import LEAST_ROWS
 from tactic.effects.checks.review import Review
-from tactic.effects.past import seems_series
+from tactic.effects.past import SHORTEST_RUN, seems_series
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.outputs.check.figure import draw_check
@@ -110,7 +110,8 @@ def review_graph(request: Request, graph: Any, run: Callable[[Request], Findings
         findings.discovery.scores[block],
         findings.discovery.delays,
     )
-    if own.has_delays or delays is not None or seems_series(table):
+    is_long = Timeline.of(table).run_length >= SHORTEST_RUN
+    if own.has_delays or (is_long and (delays is not None or seems_series(table))):
         review = Review.of_series(
             part, own.edges, own.lags, scores, delays and delays.select(own.columns), skipped
         )
@@ -136,6 +137,10 @@ def _check_lags(own: UserGraph, table: Table) -> None:
             "--time, or remove the lags"
         )
     longest, timeline = max(map(max, own.lags.values())), Timeline.of(table)
+    if timeline.run_length < SHORTEST_RUN:
+        raise InputError(
+            f"{own.source} has lags above 0, and testing those needs {SHORTEST_RUN} rows a subject"
+        )
     if timeline.has_past(longest).sum() < LEAST_ROWS:
         raise InputError(
             f"{own.source} has a lag of {longest:,} steps, and too few rows have so long a past; lags count "

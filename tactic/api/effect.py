@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tactic.effects.past import seems_series
+from tactic.effects.past import RUN_FOR_MEMORY, SHORTEST_RUN, seems_series
 from tactic.effects.total.answer import Answer
 from tactic.effects.total.doubts import hidden_cause_chance
 from tactic.effects.total.estimation import estimate_effect
@@ -20,15 +20,11 @@ from tactic.outputs.effect.sentences import Sentences, describe_effect
 from tactic.outputs.findings import Findings
 from tactic.outputs.origin import Origin
 from tactic.tables.table import Table
+from tactic.tables.timeline import Timeline
 
 if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.figure import Figure
-
-_SAMPLED_SERIES = (
-    "The rows seem to follow each other in time, but the saved result keeps a random sample of them. The "
-    "estimate takes them as independent, so a shared trend can pass for an effect; start from the table."
-)
 
 
 class Effect:
@@ -158,19 +154,35 @@ def answer_question(findings: Findings, table: Table, question: Question) -> Ans
     scores, knowledge = np.asarray(found.scores, dtype=np.float64), findings.knowledge
     pair = table.select(np.array([question.cause, question.outcome]))
     check_outcome_varies(pair)
-    is_whole = table.n == findings.rows
     is_series = (found.delays is not None or seems_series(table)) and not Between.of(pair)
-    # A random sample of rows without times has lost the steps between them.
-    if is_series and (is_whole or table.time is not None):
+    obstacle = _obstacle_to_response(findings, table, question.outcome) if is_series else None
+    if is_series and obstacle is None:
         answer = estimate_response(table, scores, found.delays, knowledge, question, rng)
     else:
         answer = estimate_effect(table, scores, knowledge, question, rng)
-        if is_series:
-            answer = replace(answer, cautions=(_SAMPLED_SERIES,))
+        answer = replace(answer, cautions=(obstacle,) if obstacle else ())
     answer = replace(
         answer, confounded=hidden_cause_chance(found, knowledge, question.cause, question.outcome)
     )
-    if is_whole:
+    if table.n == findings.rows:
         return answer
     note = f"A saved result keeps {table.n:,} of the {findings.rows:,} rows; start from the table to use all."
     return replace(answer, notes=(*answer.notes, note))
+
+
+def _obstacle_to_response(findings: Findings, table: Table, outcome: int) -> str | None:
+    """Return the warning that says why a series gets no response step by step, or None if it gets one."""
+    if table.n < findings.rows and table.time is None:
+        return (
+            "The rows seem to follow each other in time, but the saved result keeps a random sample of them. "
+            "The estimate takes them as independent, so a shared trend can pass for an effect; start from "
+            "the table."
+        )
+    delays = findings.discovery.delays
+    is_delayed = delays is not None and (findings.graph & (delays.lags > 0))[:, outcome].any()
+    if Timeline.of(table).run_length < (SHORTEST_RUN if is_delayed else RUN_FOR_MEMORY):
+        return (
+            "The subjects have too few rows to follow a response over time. This is the effect within one "
+            "step, and a delayed effect would bias it."
+        )
+    return None

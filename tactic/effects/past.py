@@ -11,6 +11,8 @@ from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 from tactic.tables.timeline import Timeline
 
+SHORTEST_RUN, RUN_FOR_MEMORY = 3, 5
+"""A subject needs so many rows to show a delay, and so many to tell a column's memory from its own level."""
 _USUAL_MAX_LAG, _ROWS_PER_LAG, _RUN_PER_LAG = 20, 15, 4
 _FEW_LOST = 0.1
 _FEWEST_ROWS, _LEAST_SHARE = 40, 0.15

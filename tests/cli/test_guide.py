@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.signal import lfilter
 
 import tactic
 from tactic.cli.main import main
@@ -101,3 +102,32 @@ def test_the_effect(jobs, capsys):
 def test_the_own_graph(jobs, capsys):
     promised, printed = follow("Your own graph", "theory.dagitty"), capsys.readouterr().out
     assert [line in printed for line in promised] == [True] * 2
+
+
+def test_the_series(rng, capsys):
+    gas, draught, noise = lfilter([1], [1, -0.5], rng.normal(size=(3, 500)))
+    heat = lfilter([0] * 8 + [0.8], [1, -0.5], gas) - 0.5 * np.roll(draught, 1) + 0.5 * noise
+    hours = pd.date_range("2024-01-01", periods=500, freq="h")
+    furnace = pd.DataFrame({"time": hours, "gas": gas, "draught": draught, "heat": heat})
+    furnace.round({"heat": 2}).sample(frac=0.97, random_state=0).to_csv("furnace.csv", index=False)
+    promised, printed = follow("A series", "theory.csv"), capsys.readouterr().out
+    assert [line in printed for line in promised] == [True] * 3
+    effect = tactic.Result.load("furnace").effect("gas", "heat", change=(0, 1))
+    assert effect.estimate == pytest.approx(1.6, abs=0.25)
+    assert list(effect.response) == ["step", "time", "estimate", "low", "high"]
+    assert pd.read_csv("response/response.csv").estimate.tolist() == pytest.approx(effect.response.estimate)
+    assert pd.read_csv("check/violations.csv").loc[0, ["a", "b", "lag"]].tolist() == ["gas", "heat", 8]
+
+
+def test_the_panel(rng, capsys):
+    patient = np.repeat(np.arange(40), 6)
+    illness = rng.normal(size=40)[patient]
+    dose = 20 + 6 * illness + rng.normal(0, 3, 240)
+    pressure = 160 + 15 * illness - 0.8 * dose + rng.normal(0, 3, 240)
+    columns = {"patient_id": 101 + patient, "visit": np.tile(np.arange(1, 7), 40), "dose": dose}
+    pd.DataFrame(columns | {"pressure": pressure}).round(1).to_csv("clinic.csv", index=False)
+    [promised] = follow("A panel", "clinic.yaml")
+    assert promised in capsys.readouterr().out
+    [effect] = pd.read_csv("effect/effect.csv").itertuples()
+    assert effect.estimate == pytest.approx(-8, abs=2)
+    assert effect.unadjusted > 0

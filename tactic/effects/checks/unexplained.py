@@ -13,9 +13,10 @@ from tactic.arrays import Bools, Ints
 from tactic.effects.checks.independence import LEVEL, Dependence, Tester
 from tactic.effects.checks.screening import most_suspicious
 from tactic.effects.checks.series import SeriesTester
-from tactic.effects.past import seems_series, usual_max_lag
+from tactic.effects.past import SHORTEST_RUN, seems_series, usual_max_lag
 from tactic.effects.stretches import in_stretches
 from tactic.tables.table import Table
+from tactic.tables.timeline import Timeline
 
 TRIFLE = 0.1
 """A weaker dependence than this, which accounts for 1% of the variance left, is not held against a graph."""
@@ -32,7 +33,7 @@ def unexplained_dependences(
     """
     pairs = np.ones_like(graph) if skipped is None else ~(skipped | skipped.T)
     tests = max(_QUICK_TESTS, most)
-    if lags is not None or seems_series(table):
+    if (lags is not None or seems_series(table)) and Timeline.of(table).run_length >= SHORTEST_RUN:
         stated = {} if lags is None else {(a, b): [int(lags[a, b])] for a, b in np.argwhere(graph).tolist()}
         max_lag = max([usual_max_lag(table), *(lag for [lag] in stated.values())])
         series = SeriesTester(in_stretches(table, _QUICK_ROWS, max_lag), graph, stated, max_lag)

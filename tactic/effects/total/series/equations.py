@@ -12,14 +12,12 @@ import numpy as np
 from tactic.arrays import Bools, Floats, Ints
 from tactic.effects.background import Background
 from tactic.effects.lag_selection import choose_terms, clearest, own_odds
-from tactic.effects.past import Term
+from tactic.effects.past import RUN_FOR_MEMORY, Term
 from tactic.effects.total.series.graphs import SeriesGraphs
 from tactic.effects.total.series.variables import Variables
 
 FEWEST_ROWS = 15
 _RIDGE = 1e-7
-_ROWS_TO_HALVE = 4
-"""The bias of a memory is corrected if the groups have this many rows on average."""
 _WALKS, _WALK_DEVIATIONS = 100, 2.5
 """A column is no random walk if it reverts this many standard deviations more clearly than simulated ones."""
 
@@ -78,7 +76,7 @@ class Equation:
         is_memory = (np.arange(terms.shape[1]) // lags == feature) & (odds > 0).any(axis=0).ravel()
         memory, typical = fits.weights @ is_memory, used.mean(axis=0).ravel() >= 0.5
         wanders = _may_wander(terms[:, typical], terms[:, own], is_memory[typical], background, rng)
-        corrected = len(rows) >= _ROWS_TO_HALVE * len(np.unique(background.groups))
+        corrected = len(rows) >= (RUN_FOR_MEMORY - 1) * len(np.unique(background.groups))
         if corrected:
             memory += _memory_bias(terms[:, typical], terms[:, own], is_memory[typical], background, luck)
         if wanders:
