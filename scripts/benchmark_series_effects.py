@@ -75,7 +75,9 @@ def draw_weights(kind: Kind, rng: np.random.Generator) -> Floats:
             weights[1] += np.diag(rng.uniform(0.2, 0.7, COLUMNS))
         weights[1, kind.walks, kind.walks] = 1
         companion = np.eye(longest * COLUMNS, k=COLUMNS)
-        companion[:, :COLUMNS] = np.vstack(weights[1:] @ np.linalg.inv(np.eye(COLUMNS) - weights[0]))
+        companion[:, :COLUMNS] = weights[1:].reshape(-1, COLUMNS) @ np.linalg.inv(
+            np.eye(COLUMNS) - weights[0]
+        )
         if not kind.feedback or np.abs(np.linalg.eigvals(companion)).max() < 0.97:
             return weights
 
@@ -124,6 +126,7 @@ def measure(kind: Kind, seed: int) -> dict[str, float]:
     found = {}
     if kind.delays:
         answer = estimate_response(table, 1.0 * graph, delays, knowledge, question, rng)
+        assert answer.response is not None
         _, low, high = answer.response.effects[0].T
         found["steps_covered"] = np.mean((low <= truth[: len(low)]) & (truth[: len(low)] <= high))
         found["no_end"] = not answer.response.settles

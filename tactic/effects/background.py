@@ -119,7 +119,7 @@ def _time_terms(table: Table, timeline: Timeline) -> Floats:
 
 def _shown_blocks(blocks: list[Floats], z: Floats, timeline: Timeline) -> Bools:
     """Mark the blocks of terms that some column of `z` follows, beyond earlier blocks and its own past."""
-    basis, owner = np.empty((len(z), 0)), []
+    basis, owner = np.empty((len(z), 0)), list[int]()
     for place, block in enumerate(blocks):
         centred = _centred(block, timeline.runs)
         new = orthonormal(centred - basis @ (basis.T @ centred))

@@ -9,6 +9,11 @@ from scipy.signal import lfilter
 from tactic.effects.checks.review import Review
 from tactic.effects.checks.unexplained import unexplained_dependences
 from tactic.graphs.delays import Delays
+from tactic.methods.discovery import Discovery
+from tactic.outputs.findings import Findings
+from tactic.outputs.graph_files import to_dagitty, to_gml, to_graphml
+from tactic.outputs.sheets import edges_csv
+from tactic.reading.graph_file import read_graph
 from tactic.tables.table import Environments, Table, Time
 
 
@@ -94,3 +99,13 @@ def test_a_shift_that_is_passed_on_with_a_delay_is_explained():
     values = np.column_stack([a + drug, carried(a + drug, lag=2) + 0.5 * b])
     found = review(Table(values, ("a", "b"), environments=environments), (0, 1, 2))
     assert [shift.explanation for shift in found.shifts] == ["acted on", "passed on"]
+
+
+@pytest.mark.parametrize("write", [edges_csv, to_gml, to_graphml, to_dagitty])
+def test_the_graph_files_of_a_series_are_read_with_their_lags_and_feedback(write, chain, tmp_path):
+    lags = np.array([[0, 8, 0], [1, 0, 0], [0, 0, 0]])
+    graph = (lags > 0) | np.eye(3, k=1, dtype=bool)
+    delays = Delays(lags, 1.0 * (graph & graph.T), np.zeros((3, 3, 9)))
+    found = Discovery(1.0 * graph, graph, chosen_by="link", delays=delays)
+    (tmp_path / "graph").write_text(write(Findings.of(chain, found)), encoding="utf-8")
+    assert read_graph(tmp_path / "graph", chain.names).lags == {(0, 1): (8,), (1, 0): (1,), (1, 2): (0,)}

@@ -59,7 +59,7 @@ class Implications:
         stated = {edge: lags for edge, lags in test.lags.items() if not test.static.between[list(edge)].any()}
         count = int(implied.sum()) + len(stated) * test.max_lag
         tests = [corrected(test(*place), count) for place in test.most_suspicious(implied, MOST_SERIES_TESTS)]
-        further = []
+        further: list[Dependence] = []
         for edge, lags in stated.items():
             if (other := test.likeliest_lag(*edge, besides=lags)) is None:
                 continue
@@ -76,7 +76,7 @@ def _separable(edges: Bools, measured: int) -> Bools:
     those that have none, and that do not lead to it.
     """
     graph, _ = among_measured(edges, np.zeros((0, len(edges)), dtype=bool), measured)
-    has_hidden = edges[measured:, :measured].any(axis=0)
+    has_hidden = np.asarray(edges[measured:, :measured].any(axis=0))
     return ~has_hidden[None, :] | (~has_hidden[:, None] & ~reachability(graph))
 
 

@@ -81,7 +81,7 @@ class Tester:
     def __call__(self, a: int, b: int, given: Sequence[int]) -> Dependence:
         """Test on the rows that have all these columns, and that acted on neither `a` nor `b`."""
         part = self.table.select(np.array([a, b, *given]))
-        rows = ~part.acted_on[:, :2].any(axis=1) & ~part.missing.any(axis=1)
+        rows = np.flatnonzero(~part.acted_on[:, :2].any(axis=1) & ~part.missing.any(axis=1))
         part = part.select_rows(rows)
         found = Dependence(a, b, tuple(given), 0.0, 1.0, part.n)
         if not found.tested:
@@ -106,7 +106,7 @@ class Tester:
     def _groupings(self) -> list[tuple[Ints, Bools]]:
         """The environments and then the subjects, each with the columns that vary only between them."""
         table = self.table
-        groupings = [table.environments and table.environments.of_row, table.subjects]
+        groupings = [None if table.environments is None else table.environments.of_row, table.subjects]
         return [(one, varies_only_between(table.values, one)) for one in groupings if one is not None]
 
 

@@ -32,8 +32,8 @@ class Between:
     @classmethod
     def of(cls, table: Table) -> Self | None:
         """Look at the cause, which is the first column, and return None if it varies within the groups."""
-        groupings = {"environment": table.environments and batches(table), "subject": table.subjects}
-        for noun, groups in groupings.items():
+        environments = None if table.environments is None else batches(table)
+        for noun, groups in (("environment", environments), ("subject", table.subjects)):
             if groups is not None and varies_only_between(table.values[:, :1], groups)[0]:
                 return cls(level_codes(groups), noun)
         return None

@@ -125,7 +125,7 @@ def _with_confounders(chosen: Bools, variables: Variables, causes_of_cause: Bool
     """Add every column at lags 0 and 1, and wherever the cause enters, what it followed at that time."""
     used, lags = chosen.copy(), chosen.shape[2]
     used[:, variables.straight, :2] = True
-    entering = used[:, variables.owner == 0].any(axis=1)
+    entering = np.asarray(used[:, variables.owner == 0].any(axis=1))
     for feature, lag in np.argwhere(causes_of_cause).tolist():
         used[:, feature, lag:] |= entering[:, : lags - lag]
     return used
@@ -201,8 +201,8 @@ def _may_wander(
     reversion = (1 - memory) / np.sqrt((residuals @ residuals + 1e-12) / freedom * (influence @ marked))
     if reversion > 6 + 2 * np.sqrt(background.rank):
         return False
-    steps = rng.normal(size=(len(target), _WALKS))
-    levels, steps = background.remove(steps.cumsum(axis=0) - steps), background.remove(steps)
+    pushes = rng.normal(size=(len(target), _WALKS))
+    levels, steps = background.remove(pushes.cumsum(axis=0) - pushes), background.remove(pushes)
     pulls = -(levels * steps).sum(axis=0) / np.sqrt((levels * levels).sum(axis=0) + 1e-12)
     by_chance = pulls / np.sqrt(np.maximum((steps * steps).sum(axis=0) - pulls * pulls, 1e-12) / freedom)
     return bool(reversion < by_chance.mean() + _WALK_DEVIATIONS * by_chance.std())
