@@ -116,6 +116,14 @@ def test_levels_and_curves_of_the_cause_are_followed(rng):
     assert follows(answer, lambda x: carried(2.25 * x, 0.5, 1), 0.4)
 
 
+def test_a_mediator_with_categories_passes_the_change_on(rng):
+    x = 1.0 * rng.integers(2, size=1500)
+    kind = np.where(rng.random(1500) < 0.5 * carried(x, lag=1), 2, rng.integers(2, size=1500))
+    table = table_of(x=x, y=carried(2.0 * (kind == 2), lag=1) + rng.normal(0, 0.3, 1500), kind=kind)
+    table = replace(table, kinds=("ordered", "continuous", "unordered"))
+    assert follows(ask(table, {"x kind": (1, 1), "kind y": (1, 1)}), lambda x: carried(x, lag=2), 0.2)
+
+
 def test_an_unsure_direction_within_the_step_widens_the_interval_until_knowledge_settles_it(rng):
     x, noise = rng.normal(size=(2, 800))
     table, edges = table_of(x=x, y=x + noise, m=rng.normal(size=800)), {"x y": (0.5, 0), "y x": (0.5, 0)}

@@ -69,10 +69,11 @@ def estimate_response(
         paths = [system.paths(change) for change in variables.changes]
     limit = np.inf if levels_of(part, 1) is None else float(np.ptp(_complete_pair(part)[1]))
     response, ends = _response(paths, bool(system.wandering()), max_lag, limit)
-    effects = [Interval(*_summary(end[:, None], limit)[0].tolist()) for end in ends]
+    effects = [Interval(*end) for end in ends.tolist()]
     plain = _unadjusted(variables, question)
     error = max(effects[0].width / (-2 * ndtri(TAIL)), 1e-12)
-    doubts = greatest_doubts(graphs.instant, 1.0, ends[0].clip(effects[0].low, effects[0].high), error / 2)
+    of_draws = paths[0].end if response.settles else paths[0].steps[:, response.last_step]
+    doubts = greatest_doubts(graphs.instant, 1.0, of_draws.clip(effects[0].low, effects[0].high), error / 2)
     held = 1 - system.moving.mean(axis=0)
     outcome_rows = system.equations[variables.outcome].rows
     response = replace(response, wandering=tuple(columns[system.wandering()].tolist()))
@@ -226,23 +227,28 @@ def _check_rows(variables: Variables) -> None:
         raise InputError(f"{names[1]} does not vary in the rows that have a row before them")
 
 
-def _response(paths: list[Paths], wanders: bool, max_lag: int, limit: float) -> tuple[Response, list[Floats]]:
-    """Summarise the paths until they are near their end, and return the (draws,) values in the end too."""
-    settles = not wanders and all(one.settles.mean() >= _SETTLED_SHARE for one in paths)
-    steps = np.array([_summary(one.steps, limit) for one in paths])
-    if not settles:
-        last = max(_OPEN_ENDED_STEPS, 2 * max_lag)
-        return Response(steps[:, : last + 1], settles), [one.steps[:, last] for one in paths]
-    ends = np.array([_summary(one.end[:, None], limit) for one in paths])
-    far = (np.abs(steps - ends)[..., 0] > _NEAR_END * np.abs(steps).max(axis=(1, 2))[:, None]).any(axis=0)
-    last = np.flatnonzero(far).max(initial=0) + _FEWEST_SHOWN // 2
-    return Response(steps[:, : max(last, _FEWEST_SHOWN) + 1], settles), [one.end for one in paths]
+def _response(paths: list[Paths], wanders: bool, max_lag: int, limit: float) -> tuple[Response, Floats]:
+    """Summarise the paths until they are near their end, and return the (ends, 3) effects in the end too."""
+    if wanders or any(one.settles.mean() < _SETTLED_SHARE for one in paths):
+        last, every = max(_OPEN_ENDED_STEPS, 2 * max_lag), np.ones(DRAWS, dtype=bool)
+        steps = np.array([_summary(one.steps[:, : last + 1], every, limit) for one in paths])
+        return Response(steps, settles=False), steps[:, -1]
+    steps = np.array([_summary(one.steps, one.settles, limit) for one in paths])
+    ends = np.array([_summary(one.end[:, None], one.settles, limit) for one in paths])
+    peaks = np.abs(steps[..., 0]).max(axis=1, keepdims=True)
+    is_far = np.abs(steps - ends)[..., 0] > _NEAR_END * np.maximum(peaks, np.abs(ends).max(axis=2))
+    last = np.flatnonzero(is_far.any(axis=0)).max(initial=0) + _FEWEST_SHOWN // 2
+    return Response(steps[:, : max(last, _FEWEST_SHOWN) + 1], settles=True), ends[:, 0]
 
 
-def _summary(draws: Floats, limit: float) -> Floats:
-    """Turn (draws, k) into (k, 3): the mean and the interval. A wild draw counts as the interval's end."""
+def _summary(draws: Floats, averaged: Bools, limit: float) -> Floats:
+    """Turn (draws, k) into (k, 3): the mean of the `averaged` draws, and the interval of all.
+
+    In the mean, a draw beyond the interval counts as its end.
+    """
     low, high = np.quantile(draws, [TAIL, 1 - TAIL], axis=0)
-    return np.column_stack([draws.clip(low, high).mean(axis=0), low, high]).clip(-limit, limit) + 0.0
+    mean = draws[averaged].clip(low, high).mean(axis=0)
+    return np.column_stack([mean, low, high]).clip(-limit, limit) + 0.0
 
 
 def _complete_pair(table: Table) -> tuple[Floats, Floats]:

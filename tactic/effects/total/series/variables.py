@@ -47,6 +47,8 @@ class Variables:
         for at, column in enumerate([outcome, *past.filled.T[2:]], 1):
             unordered = at > 1 and bool(table.unordered[at])
             plain = plain_functions(column, unordered)
+            if plain.shape[1] > 1:
+                plain = plain[:, 1:]  # the commonest level is implied by the others
             blocks.append((np.hstack([plain, terms_of(column, unordered, 3).curved]), plain.shape[1]))
         widths = [block.shape[1] for block, _ in blocks]
         changes = np.zeros((len(ends), sum(widths)))
