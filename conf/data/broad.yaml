@@ -1,5 +1,3 @@
-# The tidy part of the pretraining distribution. n: null draws the number of rows.
-_target_: tactic.parts.Broad
-d: 10
-n: null
-paper_share: 0.25
+# The tidy fields of the pretraining distribution.
+defaults: [pretraining, _self_]
+preset: broad

@@ -1,4 +1,3 @@
-# The part of the pretraining distribution that is shaped like fields of work. A null `n` draws the number of rows.
-_target_: tactic.parts.Domains
-d: 10
-n: null
+# The fields of the pretraining distribution that are shaped like a field of work.
+defaults: [pretraining, _self_]
+preset: domains

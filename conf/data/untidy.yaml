@@ -1,4 +1,3 @@
-# The untidy part of the pretraining distribution. A null `n` draws the number of rows.
-_target_: tactic.parts.Untidy
-d: 10
-n: null
+# The fields of the pretraining distribution with categories, hidden causes, experiments or serial rows.
+defaults: [pretraining, _self_]
+preset: untidy

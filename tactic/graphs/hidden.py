@@ -5,9 +5,12 @@ import numpy as np
 from tactic.arrays import Bools
 from tactic.graphs.dag import reachability
 
+FEWEST_IN_FACTOR = 4
+"""A hidden cause of this many columns is a factor. It is reported once, and not for each of its pairs."""
+
 
 def among_measured(graph: Bools, shared: Bools, d: int) -> tuple[Bools, Bools]:
-    """Return the edges and the confounded pairs among the first `d` nodes, which are the measured ones.
+    """Return the edges among the first `d` nodes, which are measured, and the (causes, d) hidden causes.
 
     `shared` is (causes, nodes), and marks what each cause outside the graph acts on. A path through
     unmeasured nodes counts as an edge.
@@ -16,5 +19,9 @@ def among_measured(graph: Bools, shared: Bools, d: int) -> tuple[Bools, Bools]:
     through = reachability(into_hidden) | np.eye(len(graph), dtype=bool)
     edges = (through.astype(float) @ graph)[:, :d] > 0
     acts_on = np.concatenate([edges[d:], shared[:, :d] | (shared[:, d:].astype(float) @ edges[d:] > 0)])
-    apart = ~np.eye(d, dtype=bool)
-    return edges[:d] & apart, (acts_on.T.astype(float) @ acts_on > 0) & apart
+    return edges[:d] & ~np.eye(d, dtype=bool), acts_on
+
+
+def pairs_sharing(causes: Bools) -> Bools:
+    """Mark, as (d, d), the pairs on which one of the (causes, d) hidden `causes` acts."""
+    return (causes.T.astype(float) @ causes > 0) & ~np.eye(causes.shape[1], dtype=bool)

@@ -20,7 +20,6 @@ FIRST_PATHS = {
     "Avici": "tactic.learning.avici.Avici",
     "BOSS": "tactic.methods.baselines.boss.BOSS",
     "Bayes": "tactic.fitting.bayes.Bayes",
-    "Broad": "tactic.data.broad.simulator.Broad",
     "CAM": "tactic.methods.baselines.cam.CAM",
     "Chebyshev": "tactic.data.mechanisms.chebyshev.Chebyshev",
     "DirectLiNGAM": "tactic.methods.baselines.direct_lingam.DirectLiNGAM",

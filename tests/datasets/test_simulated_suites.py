@@ -3,13 +3,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from tactic.datasets.simulated.broad.simulator import Broad
 from tactic.datasets.simulated.independent import Independent
 from tactic.datasets.simulated.stress import DEVELOPMENT, FAMILIES, SEALED, Stress
 from tactic.graphs.dag import is_dag, reachability
 
 
-@pytest.mark.parametrize("source", [Broad(2), Broad(16, 40), *map(Stress, FAMILIES)], ids=repr)
+@pytest.mark.parametrize("source", list(map(Stress, FAMILIES)), ids=repr)
 def test_instances_are_usable_and_seeded(source):
     instances = [source(np.random.default_rng(seed)) for seed in (0, *range(15))]
     for instance in instances:
@@ -20,7 +19,7 @@ def test_instances_are_usable_and_seeded(source):
     assert first == again != other
 
 
-@pytest.mark.parametrize("source", [Broad(8, 400), *(Stress(name, 8, 400, 1) for name in FAMILIES)], ids=repr)
+@pytest.mark.parametrize("source", [Stress(name, 8, 400, 1) for name in FAMILIES], ids=repr)
 def test_the_truth_says_which_columns_depend_on_each_other(source):
     """Two causes of one effect are independent, and two effects of one cause are not: directions count."""
     rng, linked, apart = np.random.default_rng(0), [], []
@@ -31,15 +30,6 @@ def test_the_truth_says_which_columns_depend_on_each_other(source):
         linked.extend(sizes[instance.truth])
         apart.extend(sizes[(truth @ truth.T > 0) & (ancestors.T @ ancestors == 0)])
     assert np.median(apart) < 0.06 and np.median(linked) > 0.09
-
-
-def test_the_broad_distribution_has_empty_graphs_two_valued_columns_and_many_lengths():
-    rng = np.random.default_rng(0)
-    instances = [Broad(6)(rng) for _ in range(200)]
-    assert 0.01 < np.mean([not instance.truth.any() for instance in instances]) < 0.3
-    assert 0.03 < np.mean([instance.table.binary.any() for instance in instances]) < 0.6
-    rows = [instance.table.n for instance in instances]
-    assert min(rows) < 50 and max(rows) > 2000
 
 
 def test_the_stress_suite_stays_as_it_was_fixed():

@@ -3,16 +3,10 @@
 import numpy as np
 
 from tactic.arrays import Floats
-from tactic.datasets.simulated.broad.noise import unit_variance
+from tactic.datasets.simulated.pretraining.noise import unit_variance
+from tactic.errors import InputError
 
-KINDS = {"linear": 0.34, "monotone": 0.2, "additive": 0.2, "joint": 0.12, "products": 0.09, "index": 0.05}
-"""How often each kind of function is drawn."""
 FOURIER_FEATURES = 24
-
-
-def draw_kind(rng: np.random.Generator) -> str:
-    """Draw one of the `KINDS` of function."""
-    return list(KINDS)[np.searchsorted(np.cumsum(list(KINDS.values())), rng.random())]
 
 
 def draw_signal(kind: str, parents: Floats, weights: Floats, bend: float, rng: np.random.Generator) -> Floats:
@@ -27,6 +21,17 @@ def draw_signal(kind: str, parents: Floats, weights: Floats, bend: float, rng: n
             return _gaussian_process(parents * np.abs(weights / np.abs(weights).max())[None], bend, rng)
         case "index":
             return _any_curve(unit_variance(parents @ weights), bend, rng)
+        case "powers":
+            powers = rng.choice([1, 1, 2, 0.5, -1, -0.5], len(weights)) / max(len(weights) / 3, 1)
+            return np.exp(np.log(_positive(parents, rng)) @ powers)
+        case "gain":
+            # The first parent scales the sum of the others.
+            gain = _positive(draw_signal("additive", parents[:, :1], weights[:1], 1.0, rng)[:, None], rng)[
+                :, 0
+            ]
+            return gain * (_positive(parents[:, 1:], rng) @ np.abs(weights[1:])) if len(weights) > 1 else gain
+    if kind not in ("monotone", "additive", "products"):
+        raise InputError(f"the distribution names the unknown kind of curve {kind!r}")
     curve = _monotone_curve if kind == "monotone" or (kind == "products" and bend < 1) else _any_curve
     terms = np.column_stack([unit_variance(curve(column, bend, rng)) for column in parents.T])
     signal = terms @ weights
@@ -35,6 +40,20 @@ def draw_signal(kind: str, parents: Floats, weights: Floats, bend: float, rng: n
             i, j = rng.choice(len(weights), 2, replace=False)
             signal += rng.normal(0, 0.8) * weights[i] * unit_variance(terms[:, i] * terms[:, j])
     return signal
+
+
+def draw_formula(parents: Floats, rng: np.random.Generator) -> Floats:
+    """Return a sum, product or ratio of positive quantities, with no more noise than rounding leaves."""
+    positive, p = _positive(parents, rng), parents.shape[1]
+    if rng.random() < 0.5:
+        exact = positive @ rng.lognormal(0, 0.5, p)
+    else:
+        exact = np.exp(np.log(positive) @ rng.choice([1, 1, -1], p))
+    return unit_variance(exact) + rng.lognormal(-2.8, 0.9) * rng.normal(size=len(exact))
+
+
+def _positive(parents: Floats, rng: np.random.Generator) -> Floats:
+    return parents - parents.min(axis=0, keepdims=True) + rng.lognormal(0.1, 0.85, (1, parents.shape[1]))
 
 
 def _gaussian_process(inputs: Floats, bend: float, rng: np.random.Generator) -> Floats:

@@ -1,9 +1,9 @@
-"""Categories as effects: tables of chances, competing scores, and any one of several causes."""
+"""Categories as causes, and as effects of tables of chances, rules, competing scores or any one cause."""
 
 import numpy as np
 
 from tactic.arrays import Floats, Ints
-from tactic.datasets.simulated.broad.noise import unit_variance
+from tactic.datasets.simulated.pretraining.noise import unit_variance
 
 Rng = np.random.Generator
 MOST_LEVELS = 30
@@ -43,8 +43,31 @@ def from_scores(scores: Floats, rng: Rng) -> Floats:
 
 def from_any_cause(present: Floats, leak: float, rng: Rng) -> Floats:
     """Draw a yes or no by a noisy-or of the (n, causes) that are `present`. `leak` is its base rate."""
-    escapes = np.log1p(-rng.uniform(0.08, 0.97, present.shape[1]))
+    count = present.shape[1]
+    # An effect of few causes may follow them so closely that it can be mistaken for them.
+    follows_closely = rng.random() < (0.55 if count < 3 else 0.15)
+    escapes = np.log1p(-0.995 * (rng.beta(5, 1.2, count) if follows_closely else rng.beta(1.4, 2.2, count)))
     return 1.0 * (rng.random(len(present)) > (1 - leak) * np.exp(present @ escapes))
+
+
+def from_rule(parents: Floats, levels: int, rng: Rng) -> Floats:
+    """Draw a grade that follows the worst, the best or the mean of its causes', with a few exceptions."""
+    n, grades = len(parents), (parents - parents.min(axis=0)[None]) / (np.ptp(parents, axis=0)[None] + 1e-9)
+    grades = np.where(rng.random((1, grades.shape[1])) < 0.25, 1 - grades, grades)
+    combined = [grades.max(axis=1), grades.min(axis=1), grades.mean(axis=1)][rng.integers(3)]
+    ruled = np.round(combined * (levels - 1) + rng.choice([0.01, 0.25, 0.6]) * rng.normal(size=n))
+    exceptions = rng.choice(levels, n, p=rng.dirichlet(np.ones(levels)))
+    return np.where(rng.random(n) < rng.lognormal(-2.6, 0.9), exceptions, ruled.clip(0, levels - 1))
+
+
+def by_cell(quantities: Floats, cells: Ints, errors: Floats, rng: Rng) -> Floats:
+    """Draw a quantity whose mean, spread and slopes on the (n, p) `quantities` differ between the `cells`."""
+    count, p = cells.max() + 1, quantities.shape[1]
+    usual = rng.lognormal(0, 0.7, (1, p)) * rng.choice([-1, 1, 1], (1, p))
+    slopes = usual * (1 + rng.choice([0, 0.3, 1]) * rng.normal(size=(count, p)))
+    means = rng.normal(0, rng.lognormal(0.4, 0.9), count)
+    spreads = rng.lognormal(0, rng.choice([0, 0.3, 0.7]), count)
+    return means[cells] + (quantities * slopes[cells]).sum(axis=1) + spreads[cells] * errors
 
 
 def cells_of(parents: Floats, rng: Rng) -> Ints:

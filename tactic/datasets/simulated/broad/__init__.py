@@ -1,1 +1,0 @@
-"""The pretraining distribution: graphs, mechanisms, noise and measurement faults, all drawn at random."""

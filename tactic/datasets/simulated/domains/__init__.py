@@ -1,1 +1,0 @@
-"""Simulators shaped like the tables of particular fields of work."""

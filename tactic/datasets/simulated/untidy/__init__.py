@@ -1,1 +1,0 @@
-"""Pretraining tables as untidy as real ones: hidden causes, dependent rows, categories, gaps, experiments."""
