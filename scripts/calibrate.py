@@ -20,16 +20,18 @@ from scipy.special import expit
 from tactic.arrays import Floats
 from tactic.datasets.instance import DataSource, Instance
 from tactic.datasets.real.cases import Case, case_names
+from tactic.datasets.simulated.pretraining.simulator import Simulator
 from tactic.datasets.streams import instance_rng
 from tactic.evaluation.by_source import score_by_source, source_of
 from tactic.evaluation.directions import known_directions
 from tactic.evaluation.metrics import evaluate_instance
 from tactic.files import write_atomically
+from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.beliefs import link_and_direction
 from tactic.methods.plus.calibration import Calibration, calibration_features, save_calibrations
-from tactic.methods.plus.curriculum import sources
+from tactic.methods.plus.delays import choose_graph, with_feedback
 from tactic.methods.plus.stages import Networks, Stages
 from tactic.networks.checkpoint_header import SHIPPED
 
@@ -37,6 +39,7 @@ LEFT_OUT = Path(__file__).resolve().parents[1] / "results" / "calibration" / "le
 SIMULATIONS, SIMULATED = 120, "simulated"
 SIMULATED_WEIGHT = 0.4
 """This is the simulations' share of the loss. The sources share the rest equally."""
+MIDDLING = (0.5, 0.8)
 SHRINKAGE = 0.3
 """This draws the parameters towards no correction."""
 
@@ -64,7 +67,7 @@ def answer(name: str, source: DataSource, seed: int, weights: Path) -> Answered:
     form, none = method.prepare(instance.table, rng)[1], Knowledge.none(instance.table.d)
     run = Stages(form.prepared, none, Networks(weights), method.search, method.adaptation, rng)
     log_odds = {"prior": form.restore_pairs(run.prior), "combiner": form.restore_pairs(run.combined)}
-    return Answered(name, instance, log_odds, form.prepared.serial)
+    return Answered(name, instance, log_odds, run.past is not None)
 
 
 def pairs_of(answered: Answered, part: str) -> Floats:
@@ -112,10 +115,25 @@ def left_out_scores(tables: list[Answered], part: str, threshold: float) -> pd.D
     for name in sorted({table.source for table in tables} - {SIMULATED}):
         calibration = fit([table for table in tables if table.source != name], part)
         for table in (table for table in tables if table.source == name):
-            scores = calibration.probabilities(table.log_odds[part], table.serial)
-            graph = Knowledge.none(len(scores)).choose_links(scores, threshold)
-            rows.append({"data.name": table.name} | evaluate_instance(table.instance, scores, graph))
+            rows.append({"data.name": table.name} | scores_of(table, part, calibration, threshold))
     return pd.DataFrame(rows).assign(method=part, status="finished")
+
+
+def scores_of(table: Answered, part: str, calibration: Calibration, threshold: float) -> dict[str, float]:
+    """Score one case as TACTIC+ would answer it, and count its links of middling probability."""
+    log_odds, instance, none = table.log_odds[part], table.instance, Knowledge.none(table.instance.table.d)
+    scores, delays = calibration.probabilities(log_odds, table.serial), None
+    links = scores + scores.T
+    if table.serial:
+        scores, feedback = with_feedback(scores, log_odds, none)
+        delays = Delays(np.ones(scores.shape, dtype=int), feedback, np.zeros((*scores.shape, 2)))
+    is_complete = instance.known is None or instance.known.sum() == scores.size - len(scores)
+    middling = np.triu((links > MIDDLING[0]) & (links < MIDDLING[1])) & is_complete
+    return evaluate_instance(instance, scores, choose_graph(scores, delays, none, threshold)) | {
+        "middling_links": middling.sum(),
+        "middling_expected": links[middling].sum(),
+        "middling_true": (instance.truth | instance.truth.T)[middling].sum(),
+    }
 
 
 def main(argv: list[str] | None = None) -> None:
@@ -129,14 +147,15 @@ def main(argv: list[str] | None = None) -> None:
     work: list[tuple[str, DataSource, int]] = [
         (name, Case(options.cases, name), 0) for name in case_names(options.cases)
     ]
-    for source, share in sources(10).items():
-        work += [(SIMULATED, source, len(work) + index) for index in range(round(share * SIMULATIONS))]
+    work += [(SIMULATED, Simulator(), seed) for seed in range(SIMULATIONS)]
     tables = Parallel(n_jobs=-1)(delayed(answer)(*job, options.weights) for job in work)
 
     parts, method = list(tables[0].log_odds), compose(["method=tactic_plus"]).method
     save_calibrations(options.weights, {part: fit(tables, part) for part in parts})
     scores = pd.concat([left_out_scores(tables, part, method.threshold) for part in parts])
     print(score_by_source(scores).round(3).to_string())
+    totals = scores.groupby("method")[["middling_links", "middling_expected", "middling_true"]].sum()
+    print(f"Links from {MIDDLING[0]} to {MIDDLING[1]}:\n{totals.round(1).to_string()}")
     if options.weights == SHIPPED:
         write_atomically(LEFT_OUT, scores.round(5).to_csv(index=False).encode())
 

@@ -10,5 +10,9 @@ prior:
   training: {_target_: tactic.parts.Training, steps: 10, batch: 1, learning_rate: 0.003}
   start: null
   further_members: []
+  unread: []
 combiner: ${.prior}
-blend: ${.prior}
+simulator:
+  _target_: tactic.parts.Simulator
+  preset: pretraining
+  distribution: null  # your own copy of tactic/datasets/simulated/pretraining/distribution.yaml

@@ -13,7 +13,7 @@ from tactic.api.keywords import checked_request, run_logged
 from tactic.api.request import Request
 from tactic.effects.checks.independence import LEAST_ROWS
 from tactic.effects.checks.review import Review
-from tactic.effects.past import SHORTEST_RUN, seems_series
+from tactic.effects.past import SHORTEST_RUN
 from tactic.errors import InputError
 from tactic.graphs.knowledge import Knowledge
 from tactic.outputs.check.figure import draw_check
@@ -24,6 +24,7 @@ from tactic.outputs.findings import Findings
 from tactic.outputs.origin import Origin
 from tactic.reading.graph_file import UserGraph, read_graph
 from tactic.tables.names import listed, quoted
+from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 from tactic.tables.timeline import Timeline
 
@@ -111,7 +112,7 @@ def review_graph(request: Request, graph: Any, run: Callable[[Request], Findings
         findings.discovery.delays,
     )
     is_long = Timeline.of(table).run_length >= SHORTEST_RUN
-    if own.has_delays or (is_long and (delays is not None or seems_series(table))):
+    if own.has_delays or (is_long and (delays is not None or is_serial(table))):
         review = Review.of_series(
             part, own.edges, own.lags, scores, delays and delays.select(own.columns), skipped
         )

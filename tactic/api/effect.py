@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tactic.effects.past import RUN_FOR_MEMORY, SHORTEST_RUN, seems_series
+from tactic.effects.past import RUN_FOR_MEMORY, SHORTEST_RUN
 from tactic.effects.total.answer import Answer
 from tactic.effects.total.doubts import hidden_cause_chance
 from tactic.effects.total.estimation import estimate_effect
@@ -19,6 +19,7 @@ from tactic.outputs.effect.folder import curve_sheet, effect_sheet, response_she
 from tactic.outputs.effect.sentences import Sentences, describe_effect
 from tactic.outputs.findings import Findings
 from tactic.outputs.origin import Origin
+from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 from tactic.tables.timeline import Timeline
 
@@ -154,7 +155,7 @@ def answer_question(findings: Findings, table: Table, question: Question) -> Ans
     scores, knowledge = np.asarray(found.scores, dtype=np.float64), findings.knowledge
     pair = table.select(np.array([question.cause, question.outcome]))
     check_outcome_varies(pair)
-    is_series = (found.delays is not None or seems_series(table)) and not Between.of(pair)
+    is_series = (found.delays is not None or is_serial(table)) and not Between.of(pair)
     obstacle = _obstacle_to_response(findings, table, question.outcome) if is_series else None
     if is_series and obstacle is None:
         answer = estimate_response(table, scores, found.delays, knowledge, question, rng)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 from tactic.tables.timeline import Timeline
 
@@ -24,11 +23,6 @@ class Term(NamedTuple):
 
     column: int
     lag: int
-
-
-def seems_series(table: Table) -> bool:
-    """Say whether the rows follow each other in time, for a method that does not say so itself."""
-    return is_serial(table) if table.serial is None else table.serial
 
 
 def usual_max_lag(table: Table) -> int:

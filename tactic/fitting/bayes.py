@@ -129,6 +129,11 @@ class BayesFits:
         """Return how many products of each pair any model uses, for a node with this many parents."""
         return max(_products_per_pair(model, parents) for model in self.models)
 
+    def terms(self, parents: list[int], rows: Bools | slice = slice(None)) -> Floats:
+        """Return the (terms, rows) regressors of these `parents`: their lines, curves and products."""
+        curves = [self.curves[parent].observed[:, rows] for parent in parents]
+        return _terms(self.columns[parents][:, rows], curves, self.products_per_pair(len(parents)))
+
     def regress(
         self,
         node: int,
@@ -141,9 +146,7 @@ class BayesFits:
 
         Only `rows` are used, and each of the rows' `groups` has its own mean.
         """
-        count = len(parents)
-        curves = [self.curves[parent].observed[:, rows] for parent in parents]
-        design = _terms(self.columns[parents][:, rows], curves, self.products_per_pair(count))
+        count, design = len(parents), self.terms(parents, rows)
         whole = self.contrasts[node][:, :MOST_TARGETS] if node in self.contrasts else self.columns[[node]].T
         targets, centres = standardise(whole[rows]).T, design.mean(axis=1, keepdims=True)
         stacked, n = np.concatenate([design - centres, targets]), targets.shape[1]

@@ -36,7 +36,7 @@ class NetworkWithInputLoss(Network, Protocol):
     """Such a network computes its training loss from its inputs, since that needs more than its logits."""
 
     def loss_on(self, inputs: "jax.Array", labels: "jax.Array") -> "jax.Array":
-        """Return the scalar loss. The (d, d) `labels` are 1 for an edge, plus 2 for a confounded pair."""
+        """Return the scalar loss. The (d, d) `labels` are odd for an edge. Other bits are other answers."""
 
 
 class Backbone(Protocol):

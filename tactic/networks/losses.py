@@ -7,7 +7,7 @@ import optax
 
 def edge_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
     """Return the mean cross-entropy over the off-diagonal cells."""
-    return _masked_loss(logits, graph, ~jnp.eye(len(graph), dtype=bool))
+    return masked_loss(logits, graph, ~jnp.eye(len(graph), dtype=bool))
 
 
 def three_way_loss(against_no_edge: jax.Array, graph: jax.Array) -> jax.Array:
@@ -23,9 +23,10 @@ def collider_loss(logits: jax.Array, graph: jax.Array) -> jax.Array:
     adjacent = graph | graph.T
     apart = ~adjacent & ~jnp.eye(len(graph), dtype=bool)
     unshielded = apart[:, :, None] & adjacent[:, None] & adjacent[None]
-    return _masked_loss(logits, graph[:, None] & graph[None], unshielded)
+    return masked_loss(logits, graph[:, None] & graph[None], unshielded)
 
 
-def _masked_loss(logits: jax.Array, labels: jax.Array, counted: jax.Array) -> jax.Array:
+def masked_loss(logits: jax.Array, labels: jax.Array, counted: jax.Array) -> jax.Array:
+    """Return the mean cross-entropy over the cells that are `counted`."""
     losses = optax.sigmoid_binary_cross_entropy(logits, labels.astype(logits.dtype))
     return jnp.where(counted, losses, 0.0).sum() / jnp.maximum(counted.sum(), 1)

@@ -12,7 +12,7 @@ from tactic.effects.checks.independence import Dependence
 from tactic.effects.checks.unexplained import unexplained_dependences
 from tactic.effects.direct import DirectEffects, describe_levels
 from tactic.effects.labelled_levels import LabelledLevels, levels_of
-from tactic.effects.past import seems_series, usual_max_lag
+from tactic.effects.past import usual_max_lag
 from tactic.effects.rows import sampled, sampled_rows
 from tactic.effects.stretches import in_stretches
 from tactic.errors import InputError
@@ -25,6 +25,7 @@ from tactic.outputs.edge import CLEAR_SHARE, Edge, Grounds
 from tactic.outputs.factors import Factor, named_factors
 from tactic.outputs.time_units import TimeUnits
 from tactic.tables.names import counted
+from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 
 SAMPLE_ROWS, SAMPLE_CELLS = 5000, 2_000_000
@@ -252,7 +253,7 @@ def _sample(table: Table, most_rows: int, delays: Delays | None) -> Table:
     """Take stretches of a series or a panel, whose rows belong together, and single rows of other tables."""
     if table.n <= most_rows:
         return table
-    if delays or seems_series(table):
+    if delays or is_serial(table):
         return in_stretches(table, most_rows, delays.max_lag if delays else usual_max_lag(table))
     return sampled(table, most_rows) if table.subjects is None else in_stretches(table, most_rows)
 

@@ -6,7 +6,7 @@ import pandas as pd
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.table import Table
 
-LEAST_WITHIN = 0.01
+LEAST_WITHIN = 0.001
 """A column varies only between groups if less than this share of its variance lies within them."""
 
 
@@ -19,6 +19,17 @@ def varies_only_between(values: Floats, groups: Ints) -> Bools:
     freedom = (by_group.count().to_numpy() - 1).clip(0)
     squares = (by_group.var().fillna(0).to_numpy() * freedom).sum(axis=0)
     return np.asarray(squares < LEAST_WITHIN * freedom.sum(axis=0) * np.nanvar(values, axis=0))
+
+
+def without_lone_rows(table: Table) -> Table:
+    """Drop the subjects that have only one row, if the others have most: nothing varies within them."""
+    if table.subjects is None:
+        return table
+    has_more = np.bincount(table.subjects)[table.subjects] > 1
+    if has_more.all() or has_more.mean() < 0.5:
+        return table
+    rest = table.select_rows(has_more)
+    return rest if (np.fmax.reduce(rest.values) > np.fmin.reduce(rest.values)).all() else table
 
 
 def one_row_each(table: Table, groups: Ints) -> Table:

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.tables.ranks import legendre, quantiles
+from tactic.tables.ranks import legendre
 from tactic.tables.table import skew_signs
 
 FEW_VALUES = 6
 """A column with no more distinct values than this is described by its levels, even if they have an order."""
 TIE_BREAK = 1e-4
-ROWS_PER_GROUP = 3
-"""Environments get their own means only if they have about this many rows on average."""
+ROWS_PER_GROUP = 2
+"""Environments and subjects get their own means only if they have about this many rows on average."""
 
 
 def indicators(codes: Ints) -> Floats:
@@ -35,9 +35,12 @@ def functions_of(column: Floats, unordered: bool, degree: int) -> Floats:
     They are indicators if the column is unordered or has few values, and else polynomials of its rank.
     """
     seen = ~np.isnan(column)
-    places = quantiles(column[seen, None])
-    by_level = unordered or len(np.unique(column[seen])) <= FEW_VALUES
-    known = indicators(level_codes(places[:, 0])) if by_level else legendre(places, degree)[:, 0]
+    _, codes, counts = np.unique(column[seen], return_inverse=True, return_counts=True)
+    if unordered or len(counts) <= FEW_VALUES:
+        known = indicators(codes)
+    else:
+        places = (np.cumsum(counts) - counts / 2) / len(codes)
+        known = legendre(places[codes, None], degree)[:, 0]
     if len(known) == len(column):
         return known
     functions = np.zeros((len(column), known.shape[1]))

@@ -7,11 +7,13 @@ made on several functions of the column at once, and not on its mean alone.
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.contrasts import FEW_VALUES, functions_of, indicators, level_codes
 from tactic.tables.grading import graded, level_orders
 from tactic.tables.table import Table
+from tactic.tables.timeline import Timeline
 
 WARM_UP_ROUNDS = 3
 """The passes over all columns that come before the first completion."""
@@ -49,6 +51,35 @@ def complete(z: Floats, unordered: Bools, groups: Ints | None, rng: np.random.Ge
     if not np.isnan(z).any():
         return z[None]
     return np.take_along_axis(z[None], _donor_rows(z, unordered, groups, COMPLETIONS, rng), axis=1)
+
+
+def complete_by_neighbours(
+    z: Floats, unordered: Bools, subjects: Ints | None, timeline: Timeline | None, rng: np.random.Generator
+) -> Floats:
+    """Complete a series or a panel as `complete` does a table of independent rows.
+
+    A quantity is first predicted from its subject's mean and its last known value. Donors give only the rest,
+    since another time's or subject's level would be far from the truth.
+    """
+    gaps = np.isnan(z)
+    if not gaps.any():
+        return z[None]
+    runs = np.zeros(len(z), dtype=int) if subjects is None else subjects
+    expected = pd.DataFrame(z).groupby(runs).transform("mean").fillna(0).to_numpy()
+    if timeline is not None:
+        deviations = pd.DataFrame(z - expected).groupby(timeline.runs)
+        last, now = (
+            deviations.ffill().groupby(timeline.runs).shift().fillna(0).to_numpy(),
+            np.nan_to_num(z - expected),
+        )
+        memory = (now * last).sum(axis=0) / (np.square(last * ~gaps).sum(axis=0) + JITTER)
+        expected = expected + memory.clip(0, 1)[None] * last
+    is_quantity = ~unordered & [len(np.unique(column[~np.isnan(column)])) > FEW_VALUES for column in z.T]
+    spread = np.nanstd(z - expected, axis=0)
+    is_quantity &= spread > JITTER
+    expected, spread = expected * is_quantity[None], np.where(is_quantity, spread, 1)[None]
+    rests = complete((z - expected) / spread, unordered, None, rng)
+    return np.where(gaps[None], expected[None] + spread[None] * rests, z[None])
 
 
 def _donor_rows(

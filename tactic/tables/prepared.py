@@ -9,6 +9,7 @@ import numpy as np
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.contrasts import FEW_VALUES, can_centre, centred_within, level_contrasts
 from tactic.tables.table import standardise
+from tactic.tables.timeline import Timeline
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +33,13 @@ class Prepared:
     unordered: Bools
     """(d,): the columns whose levels have no order."""
     groups: Ints | None = None
-    """(n,): each row's environment, numbered from 0 without gaps, if there are several."""
+    """(n,): each row's environment or subject, numbered from 0 without gaps, if there are several."""
     acted_on: Bools | None = None
     """(n, d): the cells that were intervened on, if the targets are known."""
-    serial: bool = False
-    """Whether the rows are in order of time, and depend on those before them."""
+    timeline: Timeline | None = None
+    """The rows' places in time, if they depend on the rows before them."""
+    max_lag: int | None = None
+    """The longest delay to allow, if the user has named one."""
 
     @classmethod
     def plain(cls, values: Floats, unordered: Bools | None = None) -> Self:
@@ -48,14 +51,14 @@ class Prepared:
         """Return the table of these `columns`, in that order."""
         acted_on = None if self.acted_on is None else self.acted_on[:, columns]
         parts = self.filled[..., columns], self.missing[:, columns], self.unordered[columns]
-        return type(self)(*parts, self.groups, acted_on, self.serial)
+        return type(self)(*parts, self.groups, acted_on, self.timeline, self.max_lag)
 
     @cached_property
     def completions(self) -> list[Completion]:
         """Return the standardised completions.
 
-        Where the environments have no known targets, each one's mean is subtracted from the continuous
-        columns.
+        Unless the groups are experiments with known targets, each one's mean is subtracted from the
+        continuous columns.
         """
         completions = []
         for values in standardise(self.filled):

@@ -7,7 +7,11 @@ from typing import Self
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
-from tactic.tables.table import Table
+from tactic.tables.table import Table, standardise
+
+LONGEST_DELAY, ROWS_PER_LAG = 30, 4
+STRETCHES = 10
+"""A long series is sampled in this many stretches."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +51,16 @@ class Timeline:
         """The number of rows in the run of a typical row."""
         return float(np.median(np.bincount(self.runs)[self.runs]))
 
+    @cached_property
+    def horizon(self) -> int:
+        """The longest delay that is looked for, unless the user names one."""
+        return int(np.clip(self.run_length // ROWS_PER_LAG, 1, LONGEST_DELAY))
+
+    def select(self, rows: Ints) -> Self:
+        """Return the timeline of these rising `rows`. A new run starts wherever rows were skipped."""
+        breaks = (np.diff(self.runs[rows]) != 0) | (np.diff(rows) > 1)
+        return type(self)(self.steps[rows], np.append(0, np.cumsum(breaks)))
+
     def before(self, lag: int) -> Ints:
         """Return, for each row, the latest row of its run that lies about `lag` or more steps before it.
 
@@ -66,7 +80,24 @@ class Timeline:
         past[~self.has_past(lag)] = 0
         return past
 
+    def innovations(self, values: Floats) -> Floats:
+        """Return the standardised rest of the (n, d) `values`, after regressing each on its last two."""
+        z = standardise(values)
+        past = np.stack([z[self.before(lag)] for lag in (1, 2)], axis=-1)
+        gram = np.einsum("nda,ndb->dab", past, past) + 1e-3 * np.eye(2)[None]
+        weights = np.linalg.solve(gram, np.einsum("nda,nd->da", past, z)[..., None])[..., 0]
+        return standardise(z - np.einsum("nda,da->nd", past, weights))
+
     @cached_property
     def _clock(self) -> Floats:
         """One rising time for all the runs, laid end to end."""
         return self.elapsed + self.runs * (self.elapsed.max() + 1)
+
+
+def stretches(n: int, count: int) -> Ints:
+    """Choose at most `count` of `n` rows, in unbroken stretches that are spread over all of them."""
+    if n <= count:
+        return np.arange(n)
+    length = count // STRETCHES
+    firsts = np.linspace(0, n - length, STRETCHES).astype(int)
+    return (firsts[:, None] + np.arange(length)[None]).ravel()

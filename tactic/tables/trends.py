@@ -4,6 +4,7 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.tables.contrasts import centred_within
+from tactic.tables.table import standardise
 from tactic.tables.timeline import Timeline
 
 HIGHEST_DEGREE, ROWS_PER_DEGREE = 6, 30
@@ -14,7 +15,7 @@ FEWEST_STEPS = 16
 OVERSAMPLING = 4
 BAND = 16
 """A frequency's power is held against the median of a band of about this many frequencies."""
-SURPRISE = 6
+SURPRISE = 4
 """A season's power must exceed the highest that chance would give by this many nats."""
 LONGEST_SPAN = 200_000
 """Seasons are sought on a grid of at most this many points in time."""
@@ -30,7 +31,10 @@ def time_basis(values: Floats, timeline: Timeline) -> Floats:
         return basis
     values, position = centred_within(values, timeline.runs), _position(timeline)
     for _ in range(min(MOST_SEASONS, len(values) // ROWS_PER_SEASON)):
-        frequency = _clearest_frequency(without(basis, values), timeline.steps)
+        left = standardise(without(basis, values))
+        # A season that many columns share is clearest in their leading principal components.
+        leading = left @ np.linalg.eigh(left.T @ left)[1][:, -2:]
+        frequency = _clearest_frequency(np.column_stack([left, leading]), timeline.steps)
         if frequency is None:
             break
         phase = 2 * np.pi * frequency * timeline.steps
@@ -62,7 +66,7 @@ def _position(timeline: Timeline) -> Floats:
 
 def _clearest_frequency(values: Floats, steps: Floats) -> float | None:
     """Return the frequency, in cycles a step, that stands out most in some column, if it exceeds chance."""
-    spacing = max(np.ptp(steps) / LONGEST_SPAN, 1)
+    spacing = max(float(np.ptp(steps)) / LONGEST_SPAN, 1)
     places = np.round((steps - steps.min()) / spacing).astype(int)
     on_grid = np.stack([np.bincount(places, column) for column in values.T])
     power = np.abs(np.fft.rfft(on_grid, OVERSAMPLING * on_grid.shape[1])) ** 2
@@ -73,6 +77,8 @@ def _clearest_frequency(values: Floats, steps: Floats) -> float | None:
     used = len(of_plain) // width * width
     centres = of_plain[:used].reshape(-1, width).mean(axis=1)
     medians = np.median(plain[:, :used].reshape(len(plain), -1, width), axis=-1) + 1e-9
+    # A season of few cycles fills the first band with its own power, so the next band bounds that one.
+    medians[:, 0] = medians[:, :2].min(axis=1)
     # Power is exponentially distributed around a mean of median / log 2, and a median of few is uncertain.
     usual = np.stack([np.interp(frequencies, centres, row) for row in medians]) / np.log(2)
     surprise = width / 2 * np.log1p(power / usual / (width / 2))

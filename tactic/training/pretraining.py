@@ -7,10 +7,12 @@ import jax
 import numpy as np
 
 from tactic.arrays import Floats
+from tactic.errors import InputError
 from tactic.networks.avici.network import AviciNetwork, deepened
 from tactic.networks.backbone import Backbone, Network
 from tactic.networks.checkpoint import load_arrays, load_checkpoint, save_arrays
 from tactic.networks.checkpoint_header import read_header
+from tactic.networks.pair.backbone import Pair, statistics_of
 from tactic.networks.pair.network import grown_from
 from tactic.networks.runtime import keep_compiled_programs
 from tactic.progress import track
@@ -39,8 +41,7 @@ def pretrain(
     trainee: Any = WithMuon(backbone)
     network: Any = backbone.build(jax.random.key(seed))
     if start:
-        grow = deepened if isinstance(network, AviciNetwork) else grown_from
-        network = grow(load_checkpoint(start)[1], network)
+        network = _started_from(start, backbone, network)
     state, losses = begin(trainee, network), []
     if progress.exists():
         state, losses = load_arrays(progress, state), read_header(progress)["losses"]
@@ -60,3 +61,13 @@ def pretrain(
         if len(losses) % SCANS_BETWEEN_SAVES == 0 or len(losses) == len(rates):
             save_arrays(progress, state, {"losses": losses})
     return state.network, np.array(losses)
+
+
+def _started_from(start: Path, backbone: Backbone, fresh: Any) -> Any:
+    """Return the `fresh` network of `backbone`, made to answer as the one in the checkpoint `start` does."""
+    earlier, trained = load_checkpoint(start)
+    if isinstance(fresh, AviciNetwork):
+        return deepened(trained, fresh)
+    if not (isinstance(earlier, Pair) and isinstance(backbone, Pair)):
+        raise InputError("pretraining can start only from a pair network of the same kind")
+    return grown_from(trained, fresh, statistics_of(earlier), statistics_of(backbone))

@@ -1,8 +1,9 @@
 """Simulated training examples, kept on disk in shards so that making them resumes and can be shared."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from operator import attrgetter
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,6 +19,7 @@ from tactic.networks.backbone import Backbone
 from tactic.progress import track
 
 Encoder: TypeAlias = Callable[[Instance, np.random.Generator], Floats]
+Labeller: TypeAlias = Callable[[Instance], np.ndarray]
 Examples: TypeAlias = dict[int, tuple[Floats, Bools]]
 """By number of variables: (K, ...) inputs and (K, d, d) graphs."""
 
@@ -42,24 +44,38 @@ def work_name(description: str) -> str:
 
 
 def make_examples(
-    folder: Path, shards: Sequence[Shard], encode: Encoder, hidden_causes: bool = False
+    folder: Path, shards: Sequence[Shard], encode: Encoder, label: Labeller = attrgetter("truth")
 ) -> Examples:
     """Make the missing shards and load them all. Processes that share `folder` divide the work.
 
-    With `hidden_causes`, a label is 1 for an edge, plus 2 for a confounded pair.
+    `label` gives an instance's (d, d) labels, which are its true graph by default.
     """
     folder.mkdir(parents=True, exist_ok=True)
     paths = [folder / f"{work_name(repr(shard))}.safetensors" for shard in shards]
-    # The first pass skips what others are making; the second waits for them.
-    for patience in (0, -1):
-        for shard, path in track(list(zip(shards, paths, strict=True)), f"Simulating {folder.name}"):
-            try:
-                with filelock.FileLock(path.with_suffix(".lock"), timeout=patience):
-                    if not path.exists():
-                        write_atomically(path, _simulate(shard, encode, hidden_causes))
-            except filelock.Timeout:
-                continue
+    for index in shared_out(paths, f"Simulating {folder.name}"):
+        if not paths[index].exists():
+            write_atomically(paths[index], _simulate(shards[index], encode, label))
     return _load(paths)
+
+
+def shared_out(paths: Sequence[Path], doing: str = "Training") -> Iterator[int]:
+    """Yield the index of each of the `paths` once, while no other process works on that one.
+
+    Those that others hold come last, when they are done with them.
+    """
+    waiting = []
+    for index in track(range(len(paths)), doing):
+        lock = filelock.FileLock(paths[index].with_suffix(".lock"))
+        try:
+            held = lock.acquire(timeout=0)
+        except filelock.Timeout:
+            waiting.append((index, lock))
+            continue
+        with held:
+            yield index
+    for index, lock in waiting:
+        with lock:
+            yield index
 
 
 def _load(paths: Sequence[Path]) -> Examples:
@@ -82,14 +98,9 @@ def _load(paths: Sequence[Path]) -> Examples:
     return examples
 
 
-def _simulate(shard: Shard, encode: Encoder, hidden_causes: bool) -> bytes:
+def _simulate(shard: Shard, encode: Encoder, label: Labeller) -> bytes:
     rng = instance_rng("train", shard.seed)
     instances = [shard.source(rng) for _ in range(shard.count)]
     inputs = np.stack([encode(instance, rng) for instance in instances]).astype(np.float16, order="C")
-    graphs = np.stack([instance.truth for instance in instances]).astype(
-        np.int8 if hidden_causes else bool, order="C"
-    )
-    for labels, instance in zip(graphs, instances, strict=True):
-        if hidden_causes and instance.confounded is not None:
-            labels[instance.confounded] += 2
+    graphs = np.ascontiguousarray([label(instance) for instance in instances])
     return bytes(safetensors.numpy.save({"inputs": inputs, "graphs": graphs}, {"format_version": "1"}))

@@ -4,8 +4,8 @@ import sys
 import numpy as np
 import pytest
 
-from tactic.datasets.simulated.broad.simulator import Broad
 from tactic.datasets.simulated.independent import Independent
+from tactic.datasets.simulated.pretraining.simulator import Simulator
 from tactic.errors import InputError
 from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
@@ -53,7 +53,7 @@ def test_every_stage_finds_a_chain(adapting):
 @pytest.mark.parametrize("overrides", [(), ("effort=fast",), ("effort.exact_up_to=0", "method.max_rows=100")])
 def test_the_answer_ignores_units_offsets_and_the_order_of_rows_and_columns(seed, overrides):
     rng, run = np.random.default_rng(seed), method(*overrides)
-    values, order = Broad(D, 150)(rng).table.values, rng.permutation(D)
+    values, order = np.nan_to_num(Simulator(D, 150, preset="broad")(rng).table.values), rng.permutation(D)
     units = 10.0 ** rng.uniform(-6, 6, (1, D)) * rng.choice([-1, 1], (1, D))
     changed = (rng.permutation(values) + rng.uniform(-1000, 1000, (1, D))) * units
     expected = run(values).scores[np.ix_(order, order)]
@@ -61,10 +61,11 @@ def test_the_answer_ignores_units_offsets_and_the_order_of_rows_and_columns(seed
 
 
 @pytest.mark.parametrize("levels", [2, 10, 1000])
-def test_the_shortcut_sorts_rows_as_all_their_columns_would(levels):
+def test_rows_with_ties_and_gaps_are_sorted_alike_from_any_order(levels):
     rng = np.random.default_rng(levels)
     z = np.where(rng.random((200, 4)) < 0.2, np.nan, rng.integers(levels, size=(200, 4)))
-    np.testing.assert_array_equal(_sorted_rows(z), np.lexsort(z.T))
+    shuffled = rng.permutation(z)
+    np.testing.assert_array_equal(shuffled[_sorted_rows(shuffled)], z[_sorted_rows(z)])
 
 
 def test_a_linear_gaussian_pair_is_joined_but_not_oriented():

@@ -11,6 +11,7 @@ from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.calibration import FILE, Calibration, save_calibrations
+from tactic.methods.plus.factors import find_factors
 from tactic.methods.plus.large.neighbourhoods import SIZE, cover
 from tactic.tables.table import Environments, Table
 
@@ -62,8 +63,8 @@ def test_named_batches_make_no_edges(run, rng):
     values = rng.normal(size=(400, 5)) + 3 * batch[:, None]
     pooled, named = run(values), run(values, environments=Environments(batch, ("a", "b")))
     assert not named.graph.any()
-    assert pooled.confounded[0, 1:].min() > 0.5 > named.confounded.max()
-    assert any("populations" in warning for warning in pooled.warnings)
+    assert pooled.factors.shape == (1, 5) and pooled.factors.min() > 0.5
+    assert not len(named.factors) and named.confounded.max() < 0.5
 
 
 @pytest.mark.parametrize("order", [[0, 1, 2], [2, 1, 0], [1, 0, 2]])
@@ -112,10 +113,46 @@ def test_a_sorted_table_gives_the_answer_of_a_shuffled_one(run, rng):
     np.testing.assert_allclose(run(values[values[:, 2].argsort()]).scores, run(values).scores, atol=0.01)
 
 
-def test_one_hidden_factor_gives_a_warning_and_no_sure_edge(run, rng):
-    found = run(rng.normal(size=(500, 1)) + rng.normal(size=(500, 7)))
-    assert found.scores.max() < 0.5 < found.confounded[np.triu_indices(7, 1)].min()
-    assert "unmeasured factor" in found.warnings[0]
+def test_a_hidden_factor_is_one_finding_with_its_columns_and_a_link_beyond_it_stays(run, rng):
+    values = rng.normal(size=(1000, 1)) * (np.arange(9) < 6)[None] + rng.normal(size=(1000, 9))
+    values[:, 1] += values[:, 0]
+    found = run(values)
+    assert (found.factors > 0.5).tolist() == [[True] * 6 + [False] * 3]
+    assert np.argwhere(np.triu(found.graph | found.graph.T)).tolist() == [[0, 1]]
+    assert found.confounded.max() < 0.5
+
+
+def test_factors_are_found_as_groups_and_a_lone_pair_is_none():
+    group = np.array([0] * 5 + [1] * 4 + [2, 2, 3])
+    shared = np.where(group[:, None] == group[None], 0.9, 0.1) * (1 - np.eye(12))
+    assert (find_factors(shared) > 0.5).tolist() == [(group == 0).tolist(), (group == 1).tolist()]
+
+
+def test_a_significant_dependence_on_a_randomised_column_is_an_effect_without_a_hidden_cause(run, rng):
+    values = np.column_stack([np.arange(400) % 2, rng.normal(size=(400, 4))])
+    noise = values[:, 4] - np.array([values[0::2, 4].mean(), values[1::2, 4].mean()] * 200)
+    values[:, 4] = noise + 0.32 * values[:, 0]
+    tiers, exogenous = np.array([2.0, 1, 1, 1, 3]), np.arange(5) == 0
+    forbidden = (tiers[:, None] > tiers[None]) | exogenous[None]
+    found = run(rng.permutation(values), Knowledge(np.zeros((5, 5), dtype=bool), forbidden, tiers, exogenous))
+    assert found.scores[0, 4] > 0.5
+    assert not found.confounded[0].any()
+
+
+def test_a_weak_cause_is_found_beside_a_strong_one_whose_noise_grows_with_it(run, rng):
+    strong, weak, idle = rng.uniform(size=(3, 3000))
+    signal = np.exp(5 * strong)
+    found = run(
+        np.column_stack([strong, weak, idle, signal * (1 + 0.05 * rng.normal(size=3000)) + 0.2 * weak])
+    )
+    assert np.argwhere(np.triu(found.graph | found.graph.T)).tolist() == [[0, 3], [1, 3]]
+
+
+def test_a_detection_limit_in_the_middle_of_a_chain_does_not_join_its_ends(run, rng):
+    values = rng.normal(size=(500, 4)) @ np.linalg.inv(np.eye(4) - np.diag([1, 1, 0], k=1))
+    values[:, 1] = np.maximum(values[:, 1], np.quantile(values[:, 1], 0.45))
+    graph = run(values).graph
+    assert np.argwhere(np.triu(graph | graph.T)).tolist() == [[0, 1], [1, 2]]
 
 
 def test_all_rows_show_a_weak_link_that_the_sample_misses_and_no_other(run, rng):

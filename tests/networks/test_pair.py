@@ -4,13 +4,14 @@ import pytest
 from scipy import stats
 from scipy.special import expit
 
-from tactic.datasets.simulated.broad.simulator import Broad
+from tactic.datasets.simulated.pretraining.simulator import Simulator
 from tactic.errors import InputError
 from tactic.networks.checkpoint import load_checkpoint
 from tactic.networks.checkpoint_header import SHIPPED
 from tactic.networks.pair.backbone import Pair, Prior
 from tactic.networks.pair.inference import StoredNetwork
 from tactic.networks.pair.network import grown_from
+from tactic.networks.pair.statistics.catalogue import NAMES, PLAIN
 from tactic.networks.pair.statistics.plain import N_STATISTICS, pair_statistics
 from tactic.progress import Stopwatch
 from tactic.tables.ranks import quantiles
@@ -28,7 +29,7 @@ def test_quantiles_share_ranks_as_scipy_does():
 @pytest.mark.parametrize("seed", range(8))
 def test_statistics_ignore_units_and_row_order_and_follow_the_columns(seed):
     rng = np.random.default_rng(seed)
-    values, order = Broad(6, 150)(rng).table.values, rng.permutation(6)
+    values, order = np.nan_to_num(Simulator(6, 150, preset="broad")(rng).table.values), rng.permutation(6)
     changed = (rng.permutation(values) + 3) * 10.0 ** rng.uniform(-6, 6, (1, 6))
     expected = pair_statistics(values)[np.ix_(order, order)]
     np.testing.assert_allclose(pair_statistics(changed[:, order]), expected, atol=0.01)
@@ -92,15 +93,16 @@ def test_divergence_is_an_error_and_not_a_nan_score(task):
         task[0](0, rate=1e30)
 
 
-@pytest.mark.parametrize("part", ["prior", "combiner", "blend"])
+@pytest.mark.parametrize("part", ["prior", "combiner"])
 def test_numpy_runs_each_shipped_network_as_jax_does(part, unoptimised):
     path = SHIPPED / f"{part}.safetensors"
-    network = load_checkpoint(path)[1]
-    width = len(getattr(network, "correction", network).embed.weight) // 2
-    inputs = np.random.default_rng(0).normal(0, 0.7, (7, 7, width)).astype(np.float32)
+    backbone, network = load_checkpoint(path)
+    inputs = np.random.default_rng(0).normal(0, 0.7, (7, 7, len(backbone.statistics))).astype(np.float32)
     expected = jax.jit(type(network).log_odds)(network, inputs)
     assert expected.std() > 0.1
-    np.testing.assert_allclose(StoredNetwork(path)(inputs), expected, atol=0.01)
+    np.testing.assert_allclose(
+        StoredNetwork(path)(inputs[..., ::-1], backbone.statistics[::-1]), expected, atol=0.01
+    )
 
 
 def test_a_grown_network_starts_with_the_answers_of_the_smaller_one(unoptimised):
@@ -108,6 +110,9 @@ def test_a_grown_network_starts_with_the_answers_of_the_smaller_one(unoptimised)
         jax.jit(SMALL.build)(jax.random.key(0)),
         np.random.default_rng(0).exponential(size=(1, 50, 4)),
     )
-    grown = jax.jit(lambda: grown_from(small, Prior(8, 2).build(jax.random.key(1))))()
+    prior = Prior(8, 2, NAMES[::-1])
+    grown = jax.jit(
+        lambda: grown_from(small, prior.build(jax.random.key(1)), tuple(PLAIN), prior.statistics)
+    )()
     expected = predict(SMALL, small, data[0], Stopwatch())
-    np.testing.assert_allclose(predict(Prior(8, 2), grown, data[0], Stopwatch()), expected, atol=1e-4)
+    np.testing.assert_allclose(predict(prior, grown, data[0], Stopwatch()), expected, atol=1e-4)

@@ -6,7 +6,7 @@ import pytest
 from scipy.signal import lfilter
 from scipy.stats import rankdata
 
-from tactic.datasets.simulated.broad.simulator import Broad
+from tactic.datasets.simulated.pretraining.simulator import Simulator
 from tactic.tables.imputation import complete, filled_in
 from tactic.tables.ranks import ranks
 from tactic.tables.repeats import distinct_rows
@@ -17,7 +17,7 @@ from tactic.tables.table import Table
 @pytest.mark.parametrize("seed", range(25))
 def test_independent_rows_are_neither_serial_nor_repeated_however_they_are_sorted(seed):
     rng = np.random.default_rng(seed)
-    values = Broad(6, 300)(rng).table.values
+    values = np.nan_to_num(Simulator(6, 300, preset="broad")(rng).table.values)
     coarse = np.column_stack(
         [np.digitize(values[:, 0], np.quantile(values[:, 0], [0.3, 0.6])), values[:, 1:]]
     )

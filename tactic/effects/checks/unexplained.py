@@ -13,8 +13,9 @@ from tactic.arrays import Bools, Ints
 from tactic.effects.checks.independence import LEVEL, Dependence, Tester
 from tactic.effects.checks.screening import most_suspicious
 from tactic.effects.checks.series import SeriesTester
-from tactic.effects.past import SHORTEST_RUN, seems_series, usual_max_lag
+from tactic.effects.past import SHORTEST_RUN, usual_max_lag
 from tactic.effects.stretches import in_stretches
+from tactic.tables.row_order import is_serial
 from tactic.tables.table import Table
 from tactic.tables.timeline import Timeline
 
@@ -33,7 +34,7 @@ def unexplained_dependences(
     """
     pairs = np.ones_like(graph) if skipped is None else ~(skipped | skipped.T)
     tests = max(_QUICK_TESTS, most)
-    if (lags is not None or seems_series(table)) and Timeline.of(table).run_length >= SHORTEST_RUN:
+    if (lags is not None or is_serial(table)) and Timeline.of(table).run_length >= SHORTEST_RUN:
         stated = {} if lags is None else {(a, b): [int(lags[a, b])] for a, b in np.argwhere(graph).tolist()}
         max_lag = max([usual_max_lag(table), *(lag for [lag] in stated.values())])
         series = SeriesTester(in_stretches(table, _QUICK_ROWS, max_lag), graph, stated, max_lag)

@@ -5,7 +5,6 @@ from functools import partial
 from typing import ClassVar
 
 import numpy as np
-from scipy.special import logit
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError
@@ -15,8 +14,9 @@ from tactic.fitting.sampling import NoiseKind, sample_datasets
 from tactic.graphs.dag import reachability, topological_order
 from tactic.methods.plus.search import Searched
 from tactic.networks.backbone import Backbone, Network
-from tactic.networks.pair.backbone import Prior
-from tactic.networks.pair.statistics.plain import N_STATISTICS, assemble, cross_moments
+from tactic.networks.pair.backbone import Pair, Prior, named, statistics_of
+from tactic.networks.pair.statistics import catalogue
+from tactic.networks.pair.statistics.plain import cross_moments
 from tactic.networks.pair.statistics.table import table_statistics
 from tactic.progress import Stopwatch
 from tactic.tables.prepared import Prepared
@@ -39,13 +39,6 @@ class Adapted:
     """(rows, d): a sample of the training data."""
     misfit: Floats
     """(d, d): the log ratio of the observed table's distance from the generated ones to their own scatter."""
-
-    def statistics(self) -> Floats:
-        """Return (d, d, 4) inputs for the blend: each edge's frequency, and the misfit at three levels."""
-        frequency = logit(np.clip(self.graphs.mean(axis=0), 0.02, 0.98)) / 3
-        by_node = self.misfit.sum(axis=0) / (len(self.misfit) - 1)
-        pairs = [np.stack([frequency, self.misfit], axis=-1)]
-        return assemble(pairs, [2 * by_node[:, None]], 2 * by_node.mean(keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -97,12 +90,10 @@ class Adaptation:
         with clock.stage("generate"):
             misfit = _misfit(observed, tuned.datasets[:COMPARED_DATASETS])
         network = tuned.network
-        if statistics is None:
-            logits = predict(backbone, network, observed, clock)
+        if statistics is not None and isinstance(backbone, Pair):
+            logits = apply(network, named(statistics, catalogue.NAMES, statistics_of(backbone)), clock)
         else:
-            logits = apply(
-                network, statistics if isinstance(backbone, Prior) else statistics[..., :N_STATISTICS], clock
-            )
+            logits = predict(backbone, network, observed, clock)
         rows = np.arange(len(observed))
         return Adapted(logits, tuned.losses, graphs, tuned.datasets[rows % len(graphs), rows], misfit)
 
@@ -120,7 +111,8 @@ class Adaptation:
         for values, graph in zip(datasets, graphs, strict=True):
             part = _families(graph, self.columns, rng)
             if isinstance(backbone, Prior):
-                inputs.append(table_statistics(Prepared.plain(values[:, part], unordered[part])))
+                statistics = table_statistics(Prepared.plain(values[:, part], unordered[part]))
+                inputs.append(named(statistics, catalogue.NAMES, backbone.statistics))
             else:
                 inputs.append(backbone.encode(values[None, :, part])[0])
             labels.append(graph[np.ix_(part, part)])

@@ -11,7 +11,7 @@ from scipy.special import expit, logit
 from tactic.arrays import Floats
 from tactic.errors import InputError
 from tactic.files import write_atomically
-from tactic.methods.plus.beliefs import hidden_cause_probabilities, link_and_direction
+from tactic.methods.plus.beliefs import any_hidden_cause, link_and_direction
 
 FILE, FORMAT_VERSION = "calibration.json", 1
 CLEAR_ODDS = 6
@@ -79,7 +79,5 @@ def save_calibrations(folder: Path, by_part: dict[str, Calibration]) -> None:
 
 def calibration_features(log_odds: Floats, serial: bool) -> Floats:
     """Return what the scales depend on, as (d, d, 3): a constant, serial rows, and hidden causes."""
-    hidden, ones = hidden_cause_probabilities(log_odds), np.ones(log_odds.shape[:2])
-    if hidden is None:
-        hidden = np.zeros_like(ones)
+    hidden, ones = any_hidden_cause(log_odds), np.ones(log_odds.shape[:2])
     return np.stack([ones, np.full_like(ones, serial), hidden], axis=-1)

@@ -7,11 +7,13 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.contrasts import level_codes, level_contrasts, places_within
-from tactic.tables.imputation import complete
+from tactic.tables.imputation import complete, complete_by_neighbours
 from tactic.tables.prepared import Prepared
-from tactic.tables.table import Table, skew_signs
+from tactic.tables.table import Table, column_means, skew_signs
+from tactic.tables.timeline import Timeline, stretches
 
 Matrix = TypeVar("Matrix", Floats, Bools)
+ROWS_PER_SUBJECT = 20
 DIGITS = 7
 """Sort keys are rounded, so that their last bits, which do depend on the units, decide nothing."""
 
@@ -53,20 +55,41 @@ def canonical(table: Table, max_rows: int, serial: bool, rng: np.random.Generato
 
     A longer table gives `max_rows` of its rows, and the same ones in whatever order they came.
     """
-    z = _standard_scores(table)
+    z, of_row = _standard_scores(table), groups_of(table)
     columns = _sorted_columns(z)
     z = z[:, columns]
     rows = np.arange(table.n) if serial else _sorted_rows(z)
-    of_row = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
     if table.n > max_rows:
-        rows = rows[_sample_rows(z[rows], of_row[rows], max_rows, serial, rng)]
+        sample = (
+            stretches(table.n, max_rows)
+            if serial
+            else _sample_rows(of_row[rows], table.subjects is not None, max_rows, rng)
+        )
+        rows = rows[_with_extremes(z, rows, sample)]
 
     z, unordered = z[rows], table.unordered[columns]
     groups = level_codes(of_row[rows]) if np.ptp(of_row[rows]) else None
     has_targets = groups is not None and table.acted_on.any()
     acted_on = table.acted_on[np.ix_(rows, columns)] if has_targets else None
-    prepared = Prepared(complete(z, unordered, groups, rng), np.isnan(z), unordered, groups, acted_on, serial)
+    timeline = Timeline.of(table).select(rows) if serial else None
+    subjects = None if table.subjects is None else level_codes(table.subjects[rows])
+    if timeline is None and subjects is None:
+        filled = complete(z, unordered, groups, rng)
+    else:
+        filled = complete_by_neighbours(z, unordered, subjects, timeline, rng)
+    prepared = Prepared(filled, np.isnan(z), unordered, groups, acted_on, timeline, table.max_lag)
     return Canonical(prepared, columns, table.values[np.ix_(rows, columns)])
+
+
+def groups_of(table: Table) -> Ints:
+    """Number each row's environment, or each subject within an environment.
+
+    An experiment with known targets is not split by subject, since each subject may have had one condition.
+    """
+    environments = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
+    if table.subjects is None or table.acted_on.any():
+        return environments
+    return level_codes(environments * (table.subjects.max() + 1) + table.subjects)
 
 
 def _standard_scores(table: Table) -> Floats:
@@ -78,33 +101,46 @@ def _standard_scores(table: Table) -> Floats:
         # A tiny offset for each level keeps apart those that have the same first contrast.
         offsets = 1e-5 * np.argsort(np.lexsort(scores.T[::-1]))
         values[:, column] = contrasts[:, 0] + offsets[codes]
-    values -= np.nanmean(values, axis=0)[None]
-    values /= np.nanstd(values, axis=0)[None]
-    return values * skew_signs(np.nan_to_num(values))[None]
+    seen = 1 - np.count_nonzero(table.missing, axis=0) / table.n
+    values -= (column_means(_without_gaps(values)) / seen)[None]
+    values /= np.sqrt(column_means(_without_gaps(values) ** 2) / seen)[None]
+    values *= skew_signs(_without_gaps(values))[None]
+    return values
+
+
+def _without_gaps(values: Floats, filling: float = 0) -> Floats:
+    gaps = np.isnan(values)
+    return np.where(gaps, filling, values) if gaps.any() else values
 
 
 def _sorted_columns(z: Floats) -> Ints:
     """Sort the columns by their dependence on the others, and then by their shape."""
-    known = np.nan_to_num(z)
+    known = _without_gaps(z)
     dependence = np.square(known.T @ known / len(z)).sum(axis=0)
-    skewness, mean_size = (known**2 * known).mean(axis=0), np.abs(known).mean(axis=0)
+    skewness, mean_size = column_means(known**2 * known), column_means(np.abs(known))
     return np.lexsort(np.round([mean_size, skewness, dependence], DIGITS))
 
 
 def _sorted_rows(z: Floats) -> Ints:
-    """Sort the rows as `np.lexsort(z.T)` does, but read all columns only where the last two tie."""
-    order = np.lexsort(z.T[-2:])
-    # A step that involves a gap is NaN, and counts as a tie.
-    ties_with_next = ~(np.abs(np.diff(z[order, -2:], axis=0)) > 0).any(axis=1)
-    tied = np.append(ties_with_next, False) | np.append(False, ties_with_next)
-    order[tied] = order[tied][np.lexsort(z[order[tied]].T)]
-    return order
+    """Sort the rows by a weighted sum of their cells, in which only equal rows tie."""
+    weights = np.log(np.arange(z.shape[1]) + np.pi)
+    return np.argsort(_without_gaps(z, np.e) @ weights, kind="stable")
 
 
-def _sample_rows(z: Floats, groups: Ints, count: int, serial: bool, rng: np.random.Generator) -> Ints:
-    """Choose rows as evenly from the environments as their sizes allow. A series gives its first rows."""
-    order = np.arange(len(z)) if serial else rng.permutation(len(z))
-    rows = order[np.argsort(places_within(groups[order]), kind="stable")[:count]]
-    # A column that is nearly constant, or nearly all gaps, keeps its extremes.
-    flat = ~(np.fmax.reduce(z[rows], axis=0) > np.fmin.reduce(z[rows], axis=0))
-    return np.union1d(rows, [np.nanargmin(z[:, flat], axis=0), np.nanargmax(z[:, flat], axis=0)])
+def _sample_rows(groups: Ints, are_subjects: bool, count: int, rng: np.random.Generator) -> Ints:
+    """Choose rows as evenly from the groups as their sizes allow. A subject gives several rows, or none."""
+    if not np.ptp(groups):
+        return rng.choice(len(groups), count, replace=False)
+    order = rng.permutation(len(groups))
+    turns = places_within(groups[order])
+    if are_subjects:
+        first_rows = np.unique(groups[order], return_index=True)[1]
+        turns = turns // ROWS_PER_SUBJECT * len(groups) + first_rows[level_codes(groups[order])]
+    return order[np.argsort(turns, kind="stable")[:count]]
+
+
+def _with_extremes(z: Floats, rows: Ints, sample: Ints) -> Ints:
+    """Add to the `sample` of the `rows` the extremes of each column that is constant or missing in it."""
+    flat = ~(np.fmax.reduce(z[rows[sample]], axis=0) > np.fmin.reduce(z[rows[sample]], axis=0))
+    rare = z[:, flat][rows]
+    return np.union1d(sample, [np.nanargmin(rare, axis=0), np.nanargmax(rare, axis=0)])

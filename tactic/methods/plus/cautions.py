@@ -5,16 +5,12 @@ import numpy as np
 from tactic.arrays import Bools, Floats
 from tactic.graphs.knowledge import Knowledge
 from tactic.tables.names import listed, quoted
-from tactic.tables.prepared import Prepared
-from tactic.tables.ranks import normal_scores, quantiles
 
 SERIAL_ROWS = (
-    "Each row depends on the rows before it, as in a time series, so the rows count for fewer than their "
-    "number and the method also read their changes. If their order means nothing, set method.serial=false."
+    "The rows depend on the rows before them, so they were read as a series, in which effects may be delayed "
+    "and may feed back. If their order means nothing, give --time none or method.serial=false."
 )
 UNSETTLED_CHAINS = "The search's chains disagree on many edges; effort=thorough runs them longer."
-WIDESPREAD, FEWEST_COLUMNS = 0.4, 4
-"""A hidden cause gets a warning if it is expected in this share of the pairs of this many columns."""
 FAVOURED = 0.8
 """Knowledge overrules the data if it forbids an edge that had more than this probability."""
 
@@ -29,18 +25,19 @@ def repeated_rows(kept: int, n: int) -> list[str]:
     ]
 
 
-def widespread_hidden_cause(table: Prepared, confounded: Floats | None) -> list[str]:
-    """Warn, if so many pairs seem confounded that one factor may lie behind the whole table."""
-    d = table.missing.shape[1]
-    if confounded is None or d < FEWEST_COLUMNS or confounded.sum() < WIDESPREAD * d * (d - 1):
-        return []
-    ranks = normal_scores(quantiles(table.completions[0].values))
-    share = np.linalg.eigvalsh(ranks.T @ ranks / len(ranks))[-1] / d
-    return [
-        "One unmeasured factor, or a split of the rows into populations, may explain much of this table: one "
-        f"direction holds {share:.0%} of its variation, and many pairs seem to have a hidden common cause. "
-        "If you can, add it as a column or as the environment."
-    ]
+def only_between(names: list[str], count: int, kind: str, is_judged: bool) -> str:
+    """Say what became of the columns `names`, which vary only between `count` subjects or environments."""
+    verb = "varies" if len(names) == 1 else "vary"
+    columns = f"{listed(map(quoted, names))} {verb} only between the {count:,} {kind}"
+    if is_judged:
+        return (
+            f"{columns}, so those links were judged on one row for each. Other differences between the "
+            f"{kind} may explain such a link."
+        )
+    return (
+        f"{columns}, which are too few to tell an effect from their other differences. That no edge is drawn "
+        "says nothing about it."
+    )
 
 
 def directions_overruled(

@@ -14,25 +14,31 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.methods.discovery import Discovery, Method
 from tactic.methods.plus import calibration, cautions
 from tactic.methods.plus.adaptation import Adaptation
-from tactic.methods.plus.beliefs import apply_knowledge, edge_probabilities, hidden_cause_probabilities
+from tactic.methods.plus.beliefs import apply_knowledge, edge_probabilities
+from tactic.methods.plus.between import discover_within_and_between
 from tactic.methods.plus.calibration import Calibration
-from tactic.methods.plus.canonical import Canonical, canonical
+from tactic.methods.plus.canonical import Canonical, canonical, groups_of
+from tactic.methods.plus.delays import choose_graph, with_delays
+from tactic.methods.plus.factors import hidden_causes
 from tactic.methods.plus.large.all_rows import usable_rows, with_weak_links
 from tactic.methods.plus.search import Search
-from tactic.methods.plus.stages import PARTS, Networks, Stages
+from tactic.methods.plus.stages import INPUT_NAMES, Networks, Stages
 from tactic.methods.plus.views import MAIN
 from tactic.networks.backbone import Backbone
 from tactic.networks.checkpoint_header import SHIPPED
 from tactic.networks.pair.backbone import Pair
+from tactic.tables.between import varies_only_between, without_lone_rows
+from tactic.tables.contrasts import can_centre, level_codes
 from tactic.tables.repeats import distinct_rows
 from tactic.tables.row_order import is_serial
+from tactic.tables.row_samples import keeping_rows
+from tactic.tables.slow_series import has_clock
 from tactic.tables.table import Table
 
 MOST_DISAGREEMENT = 0.15
 """The disagreement between chains above which the user is warned."""
 WIDEST = 120
 """A table of more columns is read in neighbourhoods."""
-STAGES = ("prior", "search", "adaptation")
 TIMED = ("seed", "refine", "generate", "train", "compile")
 """Times are recorded under the names of the paper's stages: the prior as `seed`, the search as `refine`."""
 MORE_ROWS = 1.5
@@ -78,8 +84,8 @@ class TacticPlus(Method):
     """Whether each row depends on those before it."""
     repeats: Literal["once", "keep"] = "once"
     """Whether rows that repeat another count once, or each time."""
-    revision: ClassVar[int] = 2
-    handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "rows", "wide")
+    revision: ClassVar[int] = 3
+    handles: ClassVar[tuple[str, ...]] = ("categories", "missing", "environments", "subjects", "rows", "wide")
 
     def __post_init__(self) -> None:
         if not 0 < self.threshold < 1:
@@ -89,36 +95,48 @@ class TacticPlus(Method):
         check_at_least(20, "method", max_rows=self.max_rows)
 
     def __call__(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
-        """Return calibrated edge probabilities that obey `knowledge`, and the DAG of the likely links."""
-        distinct, form = self.prepare(table, rng)
-        knowledge, serial = knowledge.select(form.columns), form.prepared.serial
+        """Return calibrated edge probabilities that obey `knowledge`, and the graph of the likely links."""
+        groups = groups_of(table)
+        if np.ptp(groups) and can_centre(level_codes(groups)) and not table.acted_on.any():
+            between = varies_only_between(table.values, groups)
+            if between.any():
+                return discover_within_and_between(
+                    self, table, knowledge, groups, between, self.threshold, rng
+                )
+        return self._discover(table, knowledge, rng)
+
+    def _discover(self, table: Table, knowledge: Knowledge, rng: np.random.Generator) -> Discovery:
+        used, form, warnings = self.prepare(table, rng)
+        knowledge, is_wide = knowledge.select(form.columns), table.d > WIDEST
         run = Stages(form.prepared, knowledge, self._networks(), self.search, self.adaptation, rng)
         answer = self.answer(run)
 
-        from_data = Calibration.load(run.networks.folder, answer.part).probabilities(answer.log_odds, serial)
+        from_data = Calibration.load(run.networks.folder, answer.part).probabilities(
+            answer.log_odds, run.past is not None
+        )
         with run.clock.stage("refine"):
-            from_data, row_warnings = _with_all_rows(distinct, form, from_data)
-        probabilities = apply_knowledge(knowledge, from_data)
-        confounded = hidden_cause_probabilities(answer.log_odds)
-        graph = knowledge.choose_links(probabilities, self.threshold)
+            from_data, row_warnings = _with_all_rows(used, form, from_data)
+        scores, delays = apply_knowledge(knowledge, from_data), None
+        if run.past is not None and run.past.max_lag:
+            scores, delays = with_delays(scores, answer.log_odds, run.past, knowledge, is_wide)
+        graph = choose_graph(scores, delays, knowledge, self.threshold)
+        confounded, factors = hidden_causes(answer.log_odds, knowledge)
 
-        names = [table.names[column] for column in form.columns]
-        warnings = cautions.repeated_rows(distinct.n, table.n)
-        if serial and self.serial == "auto":
-            warnings.append(cautions.SERIAL_ROWS)
-        warnings += [
-            *row_warnings,
-            *answer.warnings,
-            *cautions.widespread_hidden_cause(form.prepared, confounded),
-            *cautions.directions_overruled(names, answer.stages.get("prior", from_data), graph, knowledge),
-        ]
-        restore = form.restore_pairs
+        warnings += [*row_warnings, *answer.warnings]
+        if not (knowledge.is_empty or is_wide):
+            names = [table.names[column] for column in form.columns]
+            warnings += cautions.directions_overruled(
+                names, edge_probabilities(run.uninformed), graph, knowledge
+            )
+        restore, back = form.restore_pairs, np.argsort(form.columns)
         return Discovery(
-            restore(probabilities),
+            restore(scores),
             restore(graph),
             self.threshold,
             chosen_by="link",
             confounded=None if confounded is None else restore(confounded),
+            factors=None if factors is None else factors[:, back],
+            delays=None if delays is None else delays.select(back),
             stages={
                 name: restore(apply_knowledge(knowledge, scores)) for name, scores in answer.stages.items()
             },
@@ -130,12 +148,14 @@ class TacticPlus(Method):
             searched=None if answer.searched is None else np.stack([restore(dag) for dag in answer.searched]),
         )
 
-    def prepare(self, table: Table, rng: np.random.Generator) -> tuple[Table, Canonical]:
-        """Return the table less its repeated rows, and the canonical form in which the networks read it."""
-        if self.repeats == "once":
-            table = table.select_rows(distinct_rows(table))
-        serial = is_serial(table) if self.serial == "auto" else self.serial
-        return table, canonical(table, self.max_rows, serial, rng)
+    def prepare(self, table: Table, rng: np.random.Generator) -> tuple[Table, Canonical, list[str]]:
+        """Return the rows that count, the canonical form in which the networks read them, and warnings."""
+        used = keeping_rows(table, distinct_rows(table)) if self.repeats == "once" else table
+        warnings, used = cautions.repeated_rows(used.n, table.n), without_lone_rows(used)
+        serial = is_serial(used) if self.serial == "auto" else self.serial
+        if serial and self.serial == "auto" and table.serial is None and not has_clock(table):
+            warnings.append(cautions.SERIAL_ROWS)
+        return used, canonical(used, self.max_rows, serial, rng), warnings
 
     def answer(self, run: Stages) -> Answer:
         """Run the stages up to `until`, and collect their scores and diagnostics."""
@@ -173,7 +193,7 @@ class TacticPlus(Method):
                 *warnings,
                 "The probabilities are calibrated for fine-tuning the prior, not another network.",
             ]
-        answer.log_odds, adapted, d = run.blended, run.adapted, len(run.blended)
+        answer.log_odds, adapted, d = run.averaged, run.adapted, len(run.averaged)
         answer.stages |= {"combined": edge_probabilities(run.combined), "adapted": expit(adapted.logits)}
         answer.traces["loss"], answer.generated = adapted.losses, adapted.generated
         answer.searched = adapted.graphs
@@ -192,13 +212,13 @@ class TacticPlus(Method):
             return part.combined if self.until == "adaptation" else part.prior
 
         with run.clock.stage("seed"):
-            log_odds = read_in_neighbourhoods(run.table, answer, run.rng)
+            log_odds = read_in_neighbourhoods(run.table, run.past, answer, run.rng)
         return Answer(log_odds, "combiner" if self.until == "adaptation" else "prior")
 
     def input_files(self) -> list[Path]:
         """Return the checkpoints of the stages that run, and their calibration."""
         networks = self._networks()
-        used = PARTS[: STAGES.index(self.until) + 1]
+        used = ["prior"] if self.until == "prior" else INPUT_NAMES
         files = [path for part in used for path in networks.members(part)]
         files += networks.folder.glob(calibration.FILE)
         if self.until != "adaptation" or self._tunes_the_prior():
@@ -220,9 +240,13 @@ def _with_all_rows(table: Table, form: Canonical, probabilities: Floats) -> tupl
     if read == table.n:
         return probabilities, []
     usable = usable_rows(table)
-    which = "the first" if form.prepared.serial else "a random"
-    sample = f"The networks read {which} {read:,} of the {table.n:,} rows (see method.max_rows)"
-    if form.prepared.serial or table.d > WIDEST or usable.sum() < MORE_ROWS * read:
+    if form.prepared.timeline is not None:
+        return probabilities, [
+            f"The networks read {read:,} of the {table.n:,} rows, in stretches from the first to the last "
+            "(see method.max_rows)."
+        ]
+    sample = f"The networks read a random {read:,} of the {table.n:,} rows (see method.max_rows)"
+    if table.d > WIDEST or usable.sum() < MORE_ROWS * read:
         return probabilities, [f"{sample}."]
     probabilities = with_weak_links(table.select_rows(usable).select(form.columns), probabilities)
     return probabilities, [f"{sample}, and {usable.sum():,} were then searched for weak links."]

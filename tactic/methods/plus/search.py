@@ -10,6 +10,7 @@ from scipy.special import logit
 from tactic.arrays import Floats
 from tactic.cores import usable_cores
 from tactic.errors import InputError
+from tactic.fitting.past import Past
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.plus.views import Views
 from tactic.search.posterior import IMPOSSIBLE, OrderSearch, Posteriors
@@ -52,10 +53,18 @@ class Search:
             )
 
     def __call__(
-        self, table: Prepared, guess: Floats, knowledge: Knowledge, rng: np.random.Generator
+        self,
+        table: Prepared,
+        guess: Floats,
+        knowledge: Knowledge,
+        rng: np.random.Generator,
+        past: Past | None = None,
     ) -> Searched:
-        """Search `table`. The (d, d) probabilities `guess` name the candidates and set the density."""
-        d, views = len(guess), Views(table)
+        """Search `table`. The (d, d) probabilities `guess` name the candidates and set the density.
+
+        For a series, the search is over the edges without delay, given what the `past` predicts.
+        """
+        d, views = len(guess), Views(table, past)
         candidates = self._shortlist(guess, knowledge)
         pairs = d * (d - 1) / 2
         density = np.clip((guess.sum() + 0.5) / (pairs + 1), 0.5 / d, HIGHEST_DENSITY)

@@ -6,31 +6,36 @@ from scipy.special import logit
 from tactic.arrays import Floats
 from tactic.methods.plus.search import Searched
 from tactic.methods.plus.views import MAIN, REGRESSION_VIEWS
+from tactic.methods.plus.weak_causes import weak_cause_statistics
 from tactic.networks.pair.statistics.plain import assemble, residual_dependence, shape, squash
+from tactic.networks.pair.statistics.search_catalogue import COUNTS
 from tactic.tables.ranks import normal_scores, quantiles
 from tactic.tables.table import standardise
 
-N_COUNT_STATISTICS = 4
 FREER_AND_STRICTER_VIEWS = (
-    ("linear", "linear_gaussian"),  # The gain from noise of any shape, in a linear model.
-    ("gaussian", "linear_gaussian"),  # The gain from curves and products.
-    ("additive_noise", "gaussian"),  # The gain from noise of any shape, in a curved model.
-    ("uneven_noise", "additive_noise"),  # The gain from a spread that follows a parent.
-    ("ranks_gaussian", "gaussian"),  # The gain from taking ranks.
-    ("ranks_uneven_noise", "ranks_gaussian"),  # The gain from noise of any shape and spread, on ranks.
+    ("linear", "linear_gaussian"),
+    ("gaussian", "linear_gaussian"),
+    ("additive_noise", "gaussian"),
+    ("uneven_noise", "additive_noise"),
+    ("ranks_gaussian", "gaussian"),
+    ("ranks_uneven_noise", "ranks_gaussian"),
 )
+"""The differences between these measure the `FREEDOMS` of the catalogue."""
 
 
-def search_statistics(searched: Searched) -> tuple[Floats, Floats]:
+def search_statistics(searched: Searched) -> Floats:
     """Describe what each posterior says of each pair, and the signs that the fitted models miss the data.
 
-    Returns (d, d, 55) statistics of the regression views, and (d, d, 4) of the view of counts, which are 0
-    where there is no such view. The constants only bring each statistic to a range of about 1.
+    The (d, d, k) statistics are those of `search_catalogue.py`: of the regression views, of the view of
+    counts, which are 0 where there is none, and of weak causes. The constants only bring each statistic to a
+    range of about 1.
     """
     posteriors, values = searched.posteriors, searched.views.raw.fits.data
     (n, d), views = values.shape, len(REGRESSION_VIEWS)
     is_candidate, gains = _gains_of_candidates(searched)
-    residuals = _residuals_of_likeliest_parents(searched)
+    fits, parents = searched.views.raw.fits, _likeliest_parents(searched)
+    left = np.column_stack([fits.fit(node, tuple(own)).residuals for node, own in enumerate(parents)])
+    residuals = standardise(left)
 
     edge_log_odds = logit(np.clip(np.moveaxis(posteriors.edges, 0, -1), 1e-3, 1 - 1e-3)) / 4
     comes_first = (2 * np.moveaxis(posteriors.precedence, 0, -1) - 1) * is_candidate
@@ -46,10 +51,11 @@ def search_statistics(searched: Searched) -> tuple[Floats, Floats]:
     nodes = [np.arcsinh(view_gains / 4) / 2, shape(residuals)]
     view_gains_per_row = np.arcsinh(view_gains.mean(axis=0) / n * 30)
     overall = np.array([*view_gains_per_row, posteriors.exact, 4 * posteriors.disagreement[MAIN]])
-    of_regressions = assemble(pairs, nodes, overall)
-    if gains.shape[-1] == views:
-        return of_regressions, np.zeros((d, d, N_COUNT_STATISTICS), dtype=np.float32)
-    return of_regressions, assemble([statistic[..., views:] for statistic in by_view], [], np.ones(1))
+    of_counts: Floats = np.zeros((d, d, len(COUNTS)))
+    if gains.shape[-1] > views:
+        of_counts = assemble([statistic[..., views:] for statistic in by_view], [], np.ones(1))
+    of_weak_causes = weak_cause_statistics(fits, parents, left / fits.spread[None])
+    return assemble([assemble(pairs, nodes, overall), of_counts, of_weak_causes], [], np.zeros(0))
 
 
 def _gains_of_candidates(searched: Searched) -> tuple[Floats, Floats]:
@@ -69,15 +75,15 @@ def _gains_of_candidates(searched: Searched) -> tuple[Floats, Floats]:
     return is_candidate, gains
 
 
-def _residuals_of_likeliest_parents(searched: Searched) -> Floats:
-    """Return the standardised (n, d) residuals of each node on its likeliest parents in the main view."""
-    fits, posteriors = searched.views.raw.fits, searched.posteriors
-    residuals = np.zeros(fits.data.shape)
-    for node, candidates in enumerate(posteriors.candidates):
-        mask = int(posteriors.parent_sets[MAIN, node, : 1 << len(candidates)].argmax())
-        parents = tuple(parent for slot, parent in enumerate(candidates) if mask & (1 << slot))
-        residuals[:, node] = fits.fit(node, parents).residuals
-    return standardise(residuals)
+def _likeliest_parents(searched: Searched) -> list[list[int]]:
+    """List each node's likeliest parents in the main view."""
+    parents = []
+    for candidates, chances in zip(
+        searched.posteriors.candidates, searched.posteriors.parent_sets[MAIN], strict=True
+    ):
+        mask = int(chances[: 1 << len(candidates)].argmax())
+        parents.append([parent for slot, parent in enumerate(candidates) if mask & (1 << slot)])
+    return parents
 
 
 def _gains_of_freer_views(searched: Searched) -> Floats:

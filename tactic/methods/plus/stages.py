@@ -1,5 +1,6 @@
 """The stages of TACTIC+ on one prepared table. Pretraining runs the same code to make its examples."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count, takewhile
@@ -9,24 +10,28 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tactic.arrays import Floats
+from tactic.fitting.past import Past, past_of
 from tactic.graphs.knowledge import Knowledge
 from tactic.methods.plus.adaptation import Adaptation, Adapted
 from tactic.methods.plus.beliefs import apply_knowledge, edge_probabilities, log_odds_of_logits
 from tactic.methods.plus.search import Search, Searched
 from tactic.methods.plus.search_statistics import search_statistics
 from tactic.networks.pair.inference import StoredNetwork
-from tactic.networks.pair.layers import LOG_ODDS_SCALE
-from tactic.networks.pair.statistics.table import table_statistics
+from tactic.networks.pair.layers import EDGE, LOG_ODDS_SCALE
+from tactic.networks.pair.statistics import catalogue, search_catalogue
+from tactic.networks.pair.statistics.table import table_statistics, with_knowledge
 from tactic.progress import Stopwatch
 from tactic.tables.prepared import Prepared
 
 if TYPE_CHECKING:
     from tactic.networks.backbone import Backbone, Network
 
-PARTS = ("prior", "combiner", "blend")
-"""The three pretrained networks, in the order in which they are trained and used."""
+INPUT_NAMES = {"prior": catalogue.NAMES, "combiner": search_catalogue.NAMES}
+"""The two pretrained networks, in the order in which they are trained and used, and all they may read."""
 LARGEST_LOG_ODDS = 14.0
 """The largest log-odds that one network passes to the next."""
+ADAPTED_SHARE = 0.25
+"""The fine-tuned network counts for this much beside the combined answer, which is the mean of three."""
 
 
 class Networks:
@@ -49,19 +54,18 @@ class Networks:
         return [self.path(part), *takewhile(Path.exists, further)]
 
     def log_odds(self, part: str, inputs: Floats) -> Floats:
-        """Return the mean answer of the members of `part` to the (d, d, statistics) `inputs`."""
+        """Return the mean answer of the members of `part` to all its (d, d, statistics) `inputs`."""
         if part not in self._loaded:
             self._loaded[part] = list(map(StoredNetwork, self.members(part)))
-        return np.mean([network(inputs) for network in self._loaded[part]], axis=0)
+        return np.mean([network(inputs, INPUT_NAMES[part]) for network in self._loaded[part]], axis=0)
 
 
 @dataclass(eq=False)
 class Stages:
     """This runs each stage of TACTIC+ once, when it is first asked for.
 
-    Answers are (d, d, 2) log-odds: of i -> j against no edge, and of a hidden common cause. Checkpoints that
-    were trained without hidden causes give only the first. The clock names the stages as the paper's method
-    does, so the prior is timed as `seed` and the search as `refine`.
+    Answers are (d, d, answers) log-odds, which `beliefs.py` explains. The clock names the stages as the
+    paper's method does, so the prior is timed as `seed` and the search as `refine`.
     """
 
     table: Prepared
@@ -75,33 +79,57 @@ class Stages:
     clock: Stopwatch = field(default_factory=Stopwatch)
 
     @cached_property
-    def prior_inputs(self) -> Floats:
-        """Return the table's pair statistics."""
+    def past(self) -> Past | None:
+        """Return the regressions of a series on its past."""
+        return past_of(self.table)
+
+    @cached_property
+    def statistics(self) -> Floats:
+        """Return the table's pair statistics, without those of the knowledge."""
         with self.clock.stage("seed"):
-            return table_statistics(self.table)
+            return table_statistics(self.table, self.past)
+
+    @cached_property
+    def prior_inputs(self) -> Floats:
+        """Return the pair statistics of the table and of the knowledge."""
+        statistics = self.statistics
+        with self.clock.stage("seed"):
+            return with_knowledge(statistics, self.table, self.knowledge)
 
     @cached_property
     def prior(self) -> Floats:
         """Return the answer of the pretrained networks to the pair statistics."""
+        inputs = self.prior_inputs
         with self.clock.stage("seed"):
-            return self.networks.log_odds("prior", self.prior_inputs)
+            return self.networks.log_odds("prior", inputs)
+
+    @cached_property
+    def uninformed(self) -> Floats:
+        """Return what the prior would answer without the knowledge."""
+        return self.prior if self.knowledge.is_empty else self.networks.log_odds("prior", self.statistics)
 
     @cached_property
     def searched(self) -> Searched:
         """Return the posteriors over DAGs, among the candidate parents that the prior suggests."""
         guess = apply_knowledge(self.knowledge, edge_probabilities(self.prior))
         with self.clock.stage("refine"):
-            return self.search(self.table, guess, self.knowledge, self.rng)
+            return self.search(self.table, guess, self.knowledge, self.rng, self.past)
 
     @cached_property
     def combiner_inputs(self) -> Floats:
-        """Return the prior's answer and inputs, together with the statistics of the search."""
+        """Return the prior's answers, the statistics of the search, and the prior's own inputs."""
+        searched, answers = (
+            self.searched,
+            self.prior.clip(-LARGEST_LOG_ODDS, LARGEST_LOG_ODDS) / LOG_ODDS_SCALE,
+        )
         with self.clock.stage("refine"):
-            regressions, counts = search_statistics(self.searched)
-            prior = _as_input(self.prior)
-            # A combiner corrects its first input for edges, and its last for hidden causes.
-            edges, hidden_causes = prior[..., :1], prior[..., -1:]
-            return np.concatenate([edges, regressions, self.prior_inputs, counts, hidden_causes], axis=-1)
+            not_given = len(search_catalogue.ANSWERS) - answers.shape[-1]
+            parts: Sequence[Floats] = (
+                np.pad(answers, ((0, 0), (0, 0), (0, not_given))),
+                search_statistics(searched),
+                self.prior_inputs,
+            )
+            return np.concatenate(parts, axis=-1, dtype=np.float32)
 
     @cached_property
     def combined(self) -> Floats:
@@ -120,24 +148,8 @@ class Stages:
         return self.adaptation(backbone, network, self.searched, inputs, self.rng, self.clock)
 
     @cached_property
-    def blend_inputs(self) -> Floats:
-        """Return the combined answer, how the fine-tuned network differs, and how well the generated data
-        fit.
-        """
-        prior, combined = _as_input(self.prior[..., :1]), _as_input(self.combined[..., :1])
-        adapted = _as_input(log_odds_of_logits(self.adapted.logits))
-        return np.concatenate(
-            [combined, adapted - combined, adapted - prior, self.adapted.statistics()], axis=-1
-        )
-
-    @cached_property
-    def blended(self) -> Floats:
-        """Return the combined answer, corrected by the fine-tuned network as far as that can be trusted."""
-        with self.clock.stage("predict"):
-            return np.concatenate(
-                [self.networks.log_odds("blend", self.blend_inputs), self.combined[..., 1:]], axis=-1
-            )
-
-
-def _as_input(log_odds: Floats) -> Floats:
-    return (log_odds.clip(-LARGEST_LOG_ODDS, LARGEST_LOG_ODDS) / LOG_ODDS_SCALE).astype(np.float32)
+    def averaged(self) -> Floats:
+        """Return the combined answer, with its log-odds of edges moved towards the fine-tuned network's."""
+        log_odds = self.combined.copy()
+        log_odds[..., EDGE] += ADAPTED_SHARE * (log_odds_of_logits(self.adapted.logits) - log_odds[..., EDGE])
+        return log_odds

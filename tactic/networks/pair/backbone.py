@@ -3,6 +3,7 @@
 TACTIC+ holds these settings without training anything, so JAX is imported only where it is used.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
@@ -10,8 +11,10 @@ import numpy as np
 
 from tactic.arrays import Floats
 from tactic.errors import InputError
+from tactic.networks.pair.statistics import catalogue
 from tactic.networks.pair.statistics.plain import N_STATISTICS, pair_statistics
-from tactic.networks.pair.statistics.table import N_TABLE_STATISTICS, table_statistics
+from tactic.networks.pair.statistics.search_catalogue import ANSWERS
+from tactic.networks.pair.statistics.table import table_statistics
 from tactic.tables.prepared import Prepared
 
 if TYPE_CHECKING:
@@ -59,34 +62,46 @@ class Pair:
 
 @dataclass(frozen=True)
 class Prior(Pair):
-    """The prior is the first network of TACTIC+.
+    """The prior is the first network of TACTIC+. It reads any of the statistics, and gives more answers."""
 
-    It reads every statistic, and also predicts hidden causes.
-    """
+    statistics: tuple[str, ...] = catalogue.NAMES
+    answers: int = len(ANSWERS)
+    """How many of `search_catalogue.ANSWERS` it gives."""
 
     def build(self, key: "jax.Array") -> "Network":
-        """Return an untrained network with an answer for hidden causes."""
+        """Return an untrained network."""
         from tactic.networks.pair.network import PairNetwork
 
-        return PairNetwork(N_TABLE_STATISTICS, self.width, self.depth, key, hidden_causes=True)
+        return PairNetwork(len(self.statistics), self.width, self.depth, key, self.answers)
 
     def encode(self, data: Floats) -> Floats:
-        """Turn (K, n, d) complete data sets into all their statistics, as (K, d, d, N_TABLE_STATISTICS)."""
-        return np.stack([table_statistics(Prepared.plain(values)) for values in data])
+        """Turn (K, n, d) complete data sets into the (K, d, d, k) statistics that the network reads."""
+        every = np.stack([table_statistics(Prepared.plain(values)) for values in data])
+        return named(every, catalogue.NAMES, self.statistics)
 
 
 @dataclass(frozen=True)
-class Combiner(Pair):
-    """A combiner corrects another network's log-odds by a search or by a fine-tuned network.
+class Combiner(Prior):
+    """A combiner corrects the prior's answers by the search, so it cannot encode a data set by itself.
 
-    Its `inputs` statistics come from those stages, so it cannot encode a data set by itself.
+    Its `statistics` begin with the prior's answer for edges, and end with the prior's other answers.
     """
-
-    inputs: int = 1
-    hidden_causes: bool = False
 
     def build(self, key: "jax.Array") -> "Network":
         """Return an untrained network, whose correction starts near 0."""
         from tactic.networks.pair.network import CombinerNetwork, PairNetwork
 
-        return CombinerNetwork(PairNetwork(self.inputs, self.width, self.depth, key, self.hidden_causes))
+        return CombinerNetwork(PairNetwork(len(self.statistics), self.width, self.depth, key, self.answers))
+
+
+def statistics_of(backbone: Pair) -> tuple[str, ...]:
+    """Return the names of the statistics that a pair backbone reads."""
+    return backbone.statistics if isinstance(backbone, Prior) else tuple(catalogue.PLAIN)
+
+
+def named(inputs: Floats, names: Sequence[str], wanted: Sequence[str]) -> Floats:
+    """Take the `wanted` statistics from `inputs`, whose last axis has these `names`."""
+    places = {name: place for place, name in enumerate(names)}
+    if unknown := [name for name in wanted if name not in places]:
+        raise InputError(f"the network reads the statistic {unknown[0]!r}, which is unknown: upgrade TACTIC")
+    return inputs.take([places[name] for name in wanted], axis=-1)

@@ -1,5 +1,6 @@
 """A stored pair network, run in NumPy: no JAX to import, and nothing to compile."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -10,6 +11,8 @@ from tactic.arrays import Floats
 from tactic.errors import InputError
 from tactic.networks.checkpoint_header import read_header
 from tactic.networks.pair import layers
+from tactic.networks.pair.backbone import named
+from tactic.networks.pair.statistics import catalogue
 
 _LAYER_PARTS = ("messages", "nodes", "hidden", "output")
 
@@ -20,6 +23,7 @@ class StoredNetwork:
     def __init__(self, path: Path) -> None:
         self.header = read_header(path)
         self._corrects = self.header.get("backbone") == "Combiner"
+        self._statistics = self.header.get("settings", {}).get("statistics", tuple(catalogue.PLAIN))
         arrays = {
             name.removeprefix(".correction"): array
             for name, array in safetensors.numpy.load_file(path).items()
@@ -39,12 +43,9 @@ class StoredNetwork:
         except KeyError as error:
             raise InputError(f"{path} holds no pair network") from error
 
-    def __call__(self, inputs: Floats) -> Floats:
-        """Return the log-odds for (d, d, k) `inputs`.
-
-        A network that reads fewer statistics takes the first.
-        """
-        inputs = inputs[..., : len(self._weights.embed.weight) // 2].astype(np.float32)
+    def __call__(self, inputs: Floats, names: Sequence[str]) -> Floats:
+        """Return the log-odds for (d, d, k) `inputs` with these `names`, of which it reads its own."""
+        inputs = named(inputs, names, self._statistics).astype(np.float32, copy=False)
         answers = layers.log_odds(self._weights, inputs, _in_turn)
         return (layers.corrected(answers, inputs) if self._corrects else answers).astype(np.float64)
 

@@ -9,6 +9,8 @@ from typing import Any, TypeAlias
 
 Array: TypeAlias = Any
 Weights: TypeAlias = Any
+EDGE, HIDDEN, FACTOR, FEEDBACK, DELAYED = range(5)
+"""The places of a network's answers. Those of hidden causes, factors and feedback are the same both ways."""
 LOG_ODDS_SCALE = 3.0
 """Log-odds are divided by this where they are another network's input."""
 
@@ -48,23 +50,25 @@ def update_pairs(layer: Weights, pairs: Array) -> Array:
 
 
 def log_odds(network: Weights, inputs: Array, through_layers: Callable[[Weights, Array], Array]) -> Array:
-    """Map (d, d, k) `inputs` to (d, d, answers) log-odds: of i -> j, and perhaps of a hidden cause.
+    """Map (d, d, k) `inputs` to (d, d, answers) log-odds, of the first of `search_catalogue.ANSWERS`.
 
     `through_layers` applies `update_pairs` for each layer, as a loop in NumPy and as a scan in JAX.
     """
     xp = inputs.__array_namespace__()
     both_ways = xp.concatenate([inputs, inputs.swapaxes(0, 1)], axis=-1)
     pairs = through_layers(network.layers, dense(network.project, _relu(dense(network.embed, both_ways))))
-    # Each pair votes on its own edge, on the reverse edge, and perhaps on a hidden cause.
+    # Each pair votes on its own edge, on the reverse edge, and on the other answers.
     votes = 2 * dense(network.head, _normalise(pairs))
-    edge, hidden = votes[..., :1] + votes[..., 1:2].swapaxes(0, 1), votes[..., 2:]
-    return xp.concatenate([edge, hidden + hidden.swapaxes(0, 1)], axis=-1)
+    edge = votes[..., :1] + votes[..., 1:2].swapaxes(0, 1)
+    mutual, delayed = votes[..., 1 + HIDDEN : 1 + DELAYED], votes[..., 1 + DELAYED :]
+    return xp.concatenate([edge, mutual + mutual.swapaxes(0, 1), delayed], axis=-1)
 
 
 def corrected(correction: Array, inputs: Array) -> Array:
-    """Add a combiner's `correction` to its first input for edges, and to its last for hidden causes."""
+    """Add a combiner's `correction` to its first input for edges, and to its last for the other answers."""
     xp = inputs.__array_namespace__()
-    given = xp.stack([inputs[..., 0], inputs[..., -1]][: correction.shape[-1]], axis=-1)
+    others = inputs.shape[-1] - correction.shape[-1] + 1
+    given = xp.concatenate([inputs[..., :1], inputs[..., others:]], axis=-1)
     return LOG_ODDS_SCALE * given + correction
 
 

@@ -1,5 +1,6 @@
 """The pair networks as JAX modules, for training. `layers.py` has their arithmetic."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import equinox as eqx
@@ -7,11 +8,12 @@ import jax
 import jax.numpy as jnp
 
 from tactic.errors import InputError
-from tactic.networks.losses import edge_loss, three_way_loss
+from tactic.networks.losses import edge_loss, masked_loss, three_way_loss
 from tactic.networks.pair import layers
+from tactic.networks.pair.layers import DELAYED, EDGE, FACTOR, FEEDBACK, HIDDEN
 
-HIDDEN_CAUSE_WEIGHT = 0.25
-"""What the loss on hidden causes counts for, beside that on edges."""
+ANSWER_WEIGHTS = {HIDDEN: 0.25, FACTOR: 0.1, FEEDBACK: 0.5, DELAYED: 0.5}
+"""What the loss on each further answer counts for, beside that on edges."""
 
 
 class Dense(eqx.Module):
@@ -55,14 +57,12 @@ class PairNetwork(eqx.Module):
     """
     head: Dense
 
-    def __init__(
-        self, inputs: int, width: int, depth: int, key: jax.Array, hidden_causes: bool = False
-    ) -> None:
+    def __init__(self, inputs: int, width: int, depth: int, key: jax.Array, answers: int = 1) -> None:
         keys = jax.random.split(key, 4)
         self.embed = Dense(2 * inputs, 2 * width, keys[0])
         self.project = Dense(2 * width, width, keys[1])
         self.layers = jax.vmap(lambda k: PairLayer(width, k))(jax.random.split(keys[2], depth))
-        self.head = Dense(width, 3 if hidden_causes else 2, keys[3], gain=0.1)
+        self.head = Dense(width, answers + 1, keys[3], gain=0.1)
 
     def __call__(self, inputs: jax.Array, key: jax.Array | None = None) -> jax.Array:
         """Map (d, d, k) `inputs` to (d, d) logits. The probabilities of i -> j and j -> i sum to under 1."""
@@ -73,17 +73,18 @@ class PairNetwork(eqx.Module):
         return layers.log_odds(self, inputs, _scan)
 
     def loss_on(self, inputs: jax.Array, labels: jax.Array) -> jax.Array:
-        """Return the loss on one table. The (d, d) `labels` add 1 for an edge and 2 for a hidden cause."""
+        """Return the loss on one table. The (d, d) `labels` have one bit for each answer."""
         return _loss(self.log_odds(inputs), labels)
 
 
-def grown_from(trained: Any, fresh: Any) -> Any:
+def grown_from(trained: Any, fresh: Any, old_names: Sequence[str], new_names: Sequence[str]) -> Any:
     """Return `fresh`, made to answer as `trained` does. Its further inputs and layers start idle.
 
+    The names are those of the statistics that each reads.
     If `trained` is deeper or has another width, `fresh` is returned as it is.
     """
     if isinstance(fresh, CombinerNetwork) and isinstance(trained, CombinerNetwork):
-        return CombinerNetwork(grown_from(trained.correction, fresh.correction))
+        return CombinerNetwork(grown_from(trained.correction, fresh.correction, old_names, new_names))
     if not (isinstance(trained, PairNetwork) and isinstance(fresh, PairNetwork)):
         raise InputError("pretraining can start only from a pair network of the same kind")
     other_width = trained.project.bias.shape != fresh.project.bias.shape
@@ -93,11 +94,10 @@ def grown_from(trained: Any, fresh: Any) -> Any:
     def fill(old: jax.Array, new: jax.Array) -> jax.Array:
         return new.at[tuple(map(slice, old.shape))].set(old)
 
-    # The embedding reads a pair's inputs and then its reverse's, so each half grows at its own end.
-    halves = zip(jnp.split(trained.embed.weight, 2), jnp.split(0 * fresh.embed.weight, 2), strict=True)
-    trained = eqx.tree_at(
-        lambda n: n.embed.weight, trained, jnp.concatenate([fill(*pair) for pair in halves])
-    )
+    # The embedding reads a pair's inputs and then its reverse's, so each half is rearranged.
+    is_same = jnp.array([[new == old for old in old_names] for new in new_names], dtype=float)
+    embedding = jnp.concatenate([is_same @ half for half in jnp.split(trained.embed.weight, 2)])
+    trained = eqx.tree_at(lambda n: n.embed.weight, trained, embedding)
     idle = eqx.tree_at(lambda n: n.layers.output.weight, fresh, replace_fn=jnp.zeros_like)
     return jax.tree.map(fill, trained, idle)
 
@@ -121,9 +121,16 @@ class CombinerNetwork(eqx.Module):
 
 
 def _loss(log_odds: jax.Array, labels: jax.Array) -> jax.Array:
-    """Return the loss against `labels`, which add 1 for an edge and 2 for a hidden cause."""
-    edges, hidden_causes = labels % 2, labels // 2
-    if log_odds.shape[-1] == 1:
-        return edge_loss(layers.exclusive_logits(log_odds[..., 0]), edges)
-    on_edges = three_way_loss(log_odds[..., 0], edges)
-    return on_edges + HIDDEN_CAUSE_WEIGHT * edge_loss(log_odds[..., 1], hidden_causes)
+    """Return the loss against `labels`, in which each answer has the bit of its place."""
+    truths = [(labels >> answer) % 2 for answer in range(log_odds.shape[-1])]
+    edges = truths[EDGE]
+    if len(truths) == 1:
+        return edge_loss(layers.exclusive_logits(log_odds[..., EDGE]), edges)
+    # Feedback is asked only of links, and a delay only of edges.
+    apart = ~jnp.eye(len(edges), dtype=bool)
+    asked = {HIDDEN: apart, FACTOR: apart, FEEDBACK: edges + edges.T > 0, DELAYED: edges > 0}
+    loss = three_way_loss(log_odds[..., EDGE], edges)
+    for answer in range(HIDDEN, len(truths)):
+        weight = ANSWER_WEIGHTS[answer] * asked[answer].sum() / apart.sum()
+        loss += weight * masked_loss(log_odds[..., answer], truths[answer], asked[answer])
+    return loss

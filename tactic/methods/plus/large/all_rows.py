@@ -1,12 +1,15 @@
 """The weak links of a long table, which all its rows show and the sample that the networks read does not."""
 
+from collections.abc import Callable
+
 import numpy as np
 from scipy.special import expit, logit
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.dag import dag_of_links, reachability
-from tactic.tables.contrasts import centred_within, functions_of
-from tactic.tables.table import Table, standardise
+from tactic.methods.plus.canonical import groups_of
+from tactic.tables.contrasts import FEW_VALUES, level_codes
+from tactic.tables.table import Table
 
 WEAK = 0.03
 """The typical partial correlation of an edge that a few thousand rows miss."""
@@ -19,7 +22,9 @@ MOST_TRUST = 0.9
 LEAST_LEAK, LEAK_QUANTILE, LEAST_INDIRECT = 0.02, 0.85, 0.15
 """The leak is this quantile over the unlinked pairs with at least this much indirect dependence."""
 DEGREE, LARGEST_SCORE = 5, 6
-CHUNK_ROWS = 20_000
+KNOTS = 200
+"""A value's rank is interpolated between this many quantiles of its column."""
+CHUNK_ROWS = 4000
 
 
 def usable_rows(table: Table) -> Bools:
@@ -35,7 +40,10 @@ def with_weak_links(table: Table, probabilities: Floats) -> Floats:
     """
     off_diagonal, link = ~np.eye(table.d, dtype=bool), probabilities + probabilities.T
     graph = dag_of_links(probabilities, UNLINKED, off_diagonal, np.zeros_like(off_diagonal))
-    unlinked, chance_variance = (link < UNLINKED) & off_diagonal, 1 / table.n
+    unlinked, chance_variance = (
+        (link < UNLINKED) & off_diagonal,
+        1 / max(table.n - len(np.unique(groups_of(table))), 1),
+    )
     partial, indirect = _tests(table, graph)
 
     null_variance = chance_variance + np.square(
@@ -78,19 +86,48 @@ def _leak(partial: Floats, indirect: Floats, unlinked: Bools, chance_variance: f
 
 
 def _gram(table: Table) -> tuple[Floats, Ints]:
-    """Return the mean products of some functions of each column, and the column that each function is of."""
-    blocks = []
-    for column, is_unordered in zip(table.values.T, table.unordered, strict=True):
-        own = [] if is_unordered else [standardise(column[:, None]).clip(-LARGEST_SCORE, LARGEST_SCORE)]
-        blocks.append(np.column_stack([*own, functions_of(column, is_unordered, DEGREE)]).astype(np.float32))
-    owner = np.repeat(np.arange(table.d), [block.shape[1] for block in blocks])
-    groups = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
-    gram = np.zeros((len(owner),) * 2)
+    """Return the covariances of some functions of each column, and the column that each function is of.
+
+    They are taken within the table's environments and subjects.
+    """
+    describers = [_describer(*column) for column in zip(table.values.T, table.unordered, strict=True)]
+    groups = level_codes(groups_of(table))
+    owner = np.repeat(np.arange(table.d), [len(describe(slice(1))) for describe in describers])
+    gram, sums = np.zeros((len(owner),) * 2), np.zeros((len(owner), groups.max() + 1))
     for start in range(0, table.n, CHUNK_ROWS):
         rows = slice(start, start + CHUNK_ROWS)
-        part = centred_within(np.concatenate([block[rows] for block in blocks], axis=1), groups[rows])
-        gram += part.T @ part / table.n
-    return gram, owner
+        functions = np.concatenate([describe(rows) for describe in describers])
+        gram += functions @ functions.T
+        sums += (
+            [np.bincount(groups[rows], one, sums.shape[1]) for one in functions]
+            if groups.any()
+            else functions.sum(axis=1, keepdims=True)
+        )
+    return (gram - sums / np.bincount(groups)[None] @ sums.T) / table.n, owner
+
+
+def _describer(column: Floats, is_unordered: bool) -> Callable[[slice], Floats]:
+    """Return what gives (k, rows) functions of some rows of `column`: its levels, or value and rank."""
+    in_order, mean, spread = np.sort(column), column.mean(), column.std() or 1
+    levels = in_order[np.append(True, np.diff(in_order) > 0)]
+    if is_unordered or len(levels) <= FEW_VALUES:
+        knots = levels
+    else:
+        knots = np.unique(in_order[np.linspace(0, len(column) - 1, KNOTS).astype(int)])
+    below, up_to = (np.searchsorted(in_order, knots, side) / len(column) for side in ("left", "right"))
+
+    def describe(rows: slice) -> Floats:
+        own = [] if is_unordered else [((column[rows] - mean) / spread).clip(-LARGEST_SCORE, LARGEST_SCORE)]
+        if knots is levels:
+            # The commonest level leads, since the first function stands for the column.
+            common = np.argsort(below - up_to, kind="stable")
+            return np.vstack(
+                [*own, (column[rows] == levels[common, None]) / np.sqrt(up_to - below)[common, None]]
+            )
+        places = np.interp(column[rows], knots, below + up_to - 1)
+        return np.vstack([*own, np.polynomial.legendre.legvander(places, DEGREE).T[1:]])
+
+    return describe
 
 
 def _partial_correlations(gram: Floats, owner: Ints, node: int, given: Bools) -> tuple[Floats, Floats]:

@@ -9,9 +9,12 @@ from threadpoolctl import threadpool_limits
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.cores import usable_cores
+from tactic.fitting.past import Past
 from tactic.graphs.knowledge import Knowledge
-from tactic.methods.plus.beliefs import edge_probabilities, link_and_direction
+from tactic.methods.plus.beliefs import any_hidden_cause, edge_probabilities, link_and_direction
 from tactic.methods.plus.large.screening import Screening
+from tactic.networks.pair.layers import EDGE, FACTOR, FEEDBACK, HIDDEN
+from tactic.networks.pair.statistics.search_catalogue import ANSWERS
 from tactic.progress import track
 from tactic.tables.prepared import Prepared
 
@@ -19,8 +22,8 @@ SIZE, MOST_NEIGHBOURS = 26, 16
 """A group has at most `SIZE` columns, of which one centre brings at most `MOST_NEIGHBOURS`."""
 HINT_WEIGHT = 0.05
 """A pair that no network read gets the screening's hint, times this, as its probability."""
-NO_HIDDEN_CAUSE = -5.0
-"""The log-odds of a hidden cause, where no network has given any."""
+NOT_ANSWERED = -5.0
+"""The log-odds of an answer that the networks do not give."""
 LEAST_PROBABILITY, MOST_PROBABILITY = 1e-12, 1 - 1e-6
 
 
@@ -48,15 +51,18 @@ def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
 
 
 def read_in_neighbourhoods(
-    table: Prepared, answer: Callable[[Ints, np.random.Generator], Floats], rng: np.random.Generator
+    table: Prepared,
+    past: Past | None,
+    answer: Callable[[Ints, np.random.Generator], Floats],
+    rng: np.random.Generator,
 ) -> Floats:
-    """Join the log-odds that `answer` gives for some columns into those of the whole table, (d, d, 2).
+    """Join the log-odds that `answer` gives for some columns into those of the whole table.
 
     A pair counts only in the groups where one of the two is a centre, since there the columns that could
     explain their dependence are at hand.
     """
-    screening, d = Screening(table), table.missing.shape[1]
-    totals, counts = np.zeros((d, d, 2)), np.zeros((d, d))
+    screening, d = Screening(table, past), table.missing.shape[1]
+    totals, counts = np.zeros((d, d, len(ANSWERS))), np.zeros((d, d))
 
     def read(neighbours: Mapping[int, Ints]) -> Floats:
         groups = cover(neighbours)
@@ -67,7 +73,11 @@ def read_in_neighbourhoods(
             ):
                 is_centre, block = np.isin(members, centres).astype(float), np.ix_(members, members)
                 weights = is_centre[:, None] + is_centre[None]
-                totals[block] += weights[..., None] * _with_hidden_causes(log_odds)
+                totals[block] += weights[..., None] * np.pad(
+                    log_odds,
+                    ((0, 0), (0, 0), (0, len(ANSWERS) - log_odds.shape[-1])),
+                    constant_values=NOT_ANSWERED,
+                )
                 counts[block] += weights
         return _discounted(totals / np.maximum(counts, 1)[..., None], counts > 0, screening)
 
@@ -76,17 +86,16 @@ def read_in_neighbourhoods(
     return read(screening.overlooked(first, counts > 0))
 
 
-def _with_hidden_causes(log_odds: Floats) -> Floats:
-    """Add the answer for hidden causes to the log-odds of a network that gives none."""
-    if log_odds.shape[-1] > 1:
-        return log_odds
-    return np.concatenate([log_odds, np.full_like(log_odds, NO_HIDDEN_CAUSE)], axis=-1)
-
-
 def _discounted(log_odds: Floats, read: Bools, screening: Screening) -> Floats:
-    """Discount each pair by the screening's doubt, since the networks do not know how many were screened."""
+    """Discount each pair by the screening's doubt, since the networks do not know how many were screened.
+
+    No group shows all the columns of a factor, so any hidden cause is reported for its pairs.
+    """
     (link, direction), dependent = link_and_direction(log_odds), screening.dependent()
     link = np.where(read, expit(link) * dependent, HINT_WEIGHT * screening.hints())
-    edge = logit(link.clip(LEAST_PROBABILITY, MOST_PROBABILITY)) - np.logaddexp(0, -direction)
-    hidden = expit(np.where(read, log_odds[..., 1], NO_HIDDEN_CAUSE)) * dependent
-    return np.stack([edge, logit(hidden.clip(LEAST_PROBABILITY, MOST_PROBABILITY))], axis=-1)
+    hidden, log_odds = read * any_hidden_cause(log_odds) * dependent, log_odds.copy()
+    log_odds[..., EDGE] = logit(link.clip(LEAST_PROBABILITY, MOST_PROBABILITY)) - np.logaddexp(0, -direction)
+    log_odds[..., HIDDEN] = logit(hidden.clip(LEAST_PROBABILITY, MOST_PROBABILITY))
+    log_odds[..., FACTOR] = logit(LEAST_PROBABILITY)
+    log_odds[~read, FEEDBACK] = logit(LEAST_PROBABILITY)
+    return log_odds

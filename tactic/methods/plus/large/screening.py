@@ -4,11 +4,11 @@ import numpy as np
 from scipy.special import expit, logit
 
 from tactic.arrays import Bools, Floats, Ints
+from tactic.fitting.past import Past
 from tactic.graphs.dag import reachability
 from tactic.tables.contrasts import with_contrasts
 from tactic.tables.prepared import Prepared
 from tactic.tables.ranks import legendre, normal_scores, quantiles
-from tactic.tables.row_order import innovations
 from tactic.tables.table import column_means, standardise
 
 FIRST_ROUNDS, SECOND_ROUNDS = 8, 3
@@ -30,9 +30,9 @@ class Screening:
     It allows for the number of pairs by estimating the share of them that is linked.
     """
 
-    def __init__(self, table: Prepared) -> None:
+    def __init__(self, table: Prepared, past: Past | None) -> None:
         first, (n, d) = table.completions[0], table.missing.shape
-        values = innovations(first.values) if table.serial else first.values
+        values = first.values if past is None else past.innovations
         places = quantiles(values)
         functions, gaussian = legendre(places, DEGREE).copy(), normal_scores(places)
         # Ranks bend a sum, so they replace only the columns that are far from Gaussian.
@@ -48,6 +48,8 @@ class Screening:
         )
         self._marginal, self._picked = np.maximum(marginal, marginal.T), np.full((d, d), -np.inf)
         self._pick(np.zeros((d, d), dtype=bool), np.eye(d, dtype=bool), self._added, FIRST_ROUNDS)
+        if past is not None and past.max_lag:
+            self._picked = np.maximum(self._picked, self._delayed_causes(past))
         self._log_odds_of_link = logit(_density(np.maximum(self._picked, self._picked.T)))
 
     def neighbours(self) -> dict[int, Ints]:
@@ -82,6 +84,16 @@ class Screening:
         """Rank the pairs, as symmetric (d, d), by what each adds to the regressions and by its dependence."""
         adds_something = expit(np.maximum(self._added, self._added.T) + self._log_odds_of_link)
         return adds_something * np.sqrt(self.dependent())
+
+    def _delayed_causes(self, past: Past) -> Floats:
+        """Return the log Bayes factors of each column's few clearest delayed causes, and else -inf."""
+        strongest = np.square(past.echoes[0][..., 1 : past.max_lag + 1]).max(axis=-1).T
+        factors = (self._rows * strongest - np.log1p(self._rows * TYPICAL_STRAIGHT)) / 2 - np.log(
+            past.max_lag
+        )
+        np.fill_diagonal(factors, -np.inf)
+        bar = np.maximum(np.sort(factors, axis=1)[:, -FIRST_ROUNDS], self._least_gain)
+        return np.where(factors > bar[:, None], factors, -np.inf)
 
     def _pick(self, chosen: Bools, barred: Bools, added: Floats, rounds: int) -> Bools:
         """Grow each row of `chosen`. `added` holds what each column adds to it, and is kept up to date."""

@@ -1,7 +1,8 @@
-"""The name of each pair statistic, in the order in which the networks read them, and what it reveals.
+"""The name of each pair statistic, in the order in which they are computed, and what it reveals.
 
 Cell (i, j) describes the edge i -> j, so i is called the cause and j the effect. `NAMES.index(name)` is a
-statistic's place on the last axis. The other modules of this package compute them.
+statistic's place on the last axis. The other modules of this package compute them, and a checkpoint
+names those that its network reads.
 """
 
 from itertools import product
@@ -10,7 +11,8 @@ from typing import TypeAlias
 Group: TypeAlias = dict[str, str]
 
 
-def _within(context: str, meaning: str, group: Group) -> Group:
+def within(context: str, meaning: str, group: Group) -> Group:
+    """Return `group` as it is measured in one `context`, whose `meaning` leads each description."""
     return {f"{context}.{name}": f"{meaning}: {reveals}" for name, reveals in group.items()}
 
 
@@ -76,21 +78,21 @@ TIES: Group = {
 }
 
 PLAIN: Group = {
-    **_within("pair", "The two columns alone", _rank_moments(4)),
-    **_within("linear", "On the values", LINEAR),
-    **_within("ranked", "On normal scores", LINEAR),
-    **_within("additive", "In an additive model of the effect on all other columns", ADDITIVE),
-    **_within("line", "In a straight fit of the effect on the cause", BIVARIATE),
-    **_within("curve", "In a curved fit of the effect on the cause", BIVARIATE),
-    **_within("ranked_line", "In a straight fit on normal scores", BIVARIATE),
-    **_within("linear_residual", "After linear fits on all other columns", RESIDUALS),
-    **_within("additive_residual", "After additive fits on all other columns", RESIDUALS),
+    **within("pair", "The two columns alone", _rank_moments(4)),
+    **within("linear", "On the values", LINEAR),
+    **within("ranked", "On normal scores", LINEAR),
+    **within("additive", "In an additive model of the effect on all other columns", ADDITIVE),
+    **within("line", "In a straight fit of the effect on the cause", BIVARIATE),
+    **within("curve", "In a curved fit of the effect on the cause", BIVARIATE),
+    **within("ranked_line", "In a straight fit on normal scores", BIVARIATE),
+    **within("linear_residual", "After linear fits on all other columns", RESIDUALS),
+    **within("additive_residual", "After additive fits on all other columns", RESIDUALS),
     "interaction.in_effect": "Whether the cause acts on the effect in a product with a third column",
     "interaction.in_third": "Whether the product of the two acts on a third column, as in a collider",
-    **_within("shape", "Of the effect", SHAPE),
-    **_within("linear_noise", "Of the effect's linear residual", SHAPE),
-    **_within("additive_noise", "Of the effect's additive residual", SHAPE),
-    **_within("ties", "Of the effect", TIES),
+    **within("shape", "Of the effect", SHAPE),
+    **within("linear_noise", "Of the effect's linear residual", SHAPE),
+    **within("additive_noise", "Of the effect's additive residual", SHAPE),
+    **within("ties", "Of the effect", TIES),
     "size.rows": "The number of rows, on which every significance depends",
     "size.columns": "The number of columns",
 }
@@ -134,7 +136,7 @@ GAPS: Group = {
     "absence": "whether the cause predicts that the effect is missing",
 }
 TIME: Group = {
-    **_within("innovation", "between what is new in each row", LINEAR | _rank_moments(2)),
+    **within("innovation", "between what is new in each row", LINEAR | _rank_moments(2)),
     "inflation": "how much autocorrelation widens the error of a correlation",
     "significance": "how far the correlation exceeds chance, allowing for that",
     "memory": "the effect's correlation with its own last value",
@@ -170,14 +172,14 @@ EXPERIMENTS: Group = {
 }
 
 FURTHER: Group = {
-    **_within("factor", "Telling a link from a common factor", FACTORS),
-    **_within("stepwise", "In a stepwise regression of the effect", STEPWISE),
-    **_within("tail", "In the extreme rows", TAILS),
-    **_within("block", "Between all levels or curves of the two columns", BLOCKS),
-    **_within("gaps", "In a table with gaps, on the rows that have both columns", GAPS),
-    **_within("time", "In a time series", TIME),
-    **_within("batches", "Between environments", BATCHES),
-    **_within("experiments", "Where the targets of interventions are known", EXPERIMENTS),
+    **within("factor", "Telling a link from a common factor", FACTORS),
+    **within("stepwise", "In a stepwise regression of the effect", STEPWISE),
+    **within("tail", "In the extreme rows", TAILS),
+    **within("block", "Between all levels or curves of the two columns", BLOCKS),
+    **within("gaps", "In a table with gaps, on the rows that have both columns", GAPS),
+    **within("time", "In a time series", TIME),
+    **within("batches", "Between environments", BATCHES),
+    **within("experiments", "Where the targets of interventions are known", EXPERIMENTS),
     "loading.second": "How much the effect follows the second factor",
     "loading.first": "How much the effect follows the leading factor",
     "loading.mean_correlation": "How much it correlates with the other columns on average",
@@ -193,5 +195,99 @@ FURTHER: Group = {
 }
 """TACTIC+ reads these too. Those of gaps, time, batches and experiments are 0 where they do not apply."""
 
-STATISTICS: Group = PLAIN | FURTHER
+LIMITS: Group = {
+    "partial_correlation": "the least partial correlation in the rows where one such column is off its limit",
+    "significance": "how far that exceeds chance",
+    "drop": "how far it falls short of the one in all rows",
+    "pile": "the share of the effect's own rows that are at a limit",
+}
+
+OVER_LAGS: Group = {
+    "strongest": "the effect's strongest correlation with the cause at any delay",
+    "significance": "how far that exceeds chance",
+    "lag": "the delay at which it is found",
+    "all_lags": "how far the correlations at all delays together exceed chance",
+    "first": "the correlation at a delay of one step",
+    "second": "the correlation at a delay of two",
+    "at_usual_lag": "how far it exceeds chance at the delay that is strongest in the whole table",
+    "curved_at_usual_lag": "the same for the cause's square",
+    "usual_lag_share": "how much of the table's evidence lies at that delay",
+    "curved_significance": "how far the strongest with the cause's square exceeds chance",
+}
+DELAYED_TERMS: Group = {
+    **OVER_LAGS,
+    "product_significance": "the same for a product of the cause's last value with another column's",
+    "entry": "the evidence with which the cause's delayed terms entered",
+    "terms": "how many of them did",
+    "explained": "how well the regression predicts the effect",
+}
+SAME_ROW: Group = {
+    "partial_correlation": "what the cause adds without any delay",
+    "significance": "how far that exceeds chance",
+    "curved_significance": "how far its square does",
+}
+ECHOES: Group = {
+    **OVER_LAGS,
+    "same_row": "the correlation without delay",
+    "first_three": "the sum over the first three delays, which an effect that is spread out builds up",
+    "size": "whether a large surprise in the cause comes before one in the effect",
+}
+LEVELS: Group = {
+    "significance": "how far the correlation exceeds chance, allowing for memory",
+    "slow_correlation": "the correlation of the means over eight rows",
+    "lead": "how much more the effect follows the cause by one step than the reverse",
+    "later_lead": "the same by three steps",
+    "slow_lead": "the same for the means over eight rows",
+}
+COURSES: Group = {
+    "trend": "how much of it a smooth trend explains",
+    "season": "how much of the rest the seasons explain",
+    **{f"memory_{lag}": f"its autocorrelation at lag {lag}, beyond those" for lag in (1, 2, 4, 8)},
+    "unchanged": "how often it repeats its last value",
+    "one_way": "whether it moves mostly one way, as a running total does",
+    "step_skew": "whether it rises faster than it falls",
+}
+CLOCK: Group = {
+    "run_length": "the rows of a typical run",
+    "max_lag": "the longest delay that the regressions allow",
+    "uneven": "the share of its steps that are longer or shorter than usual",
+    "regressors": "the number of regressors for its trends and seasons",
+}
+PAST: Group = {
+    **within("past", "In a stepwise regression of normal scores on the past", DELAYED_TERMS),
+    **within("past_values", "In the same on the values", DELAYED_TERMS),
+    **within("past_and_present", "In one that may also take the same row", DELAYED_TERMS),
+    **within("present", "In that regression", SAME_ROW),
+    **within("echo", "Between what each column's own past does not predict", ECHOES),
+    **within("surprise", "Between what the whole past does not predict", LINEAR),
+    **within("surprise_line", "In a straight fit between those", BIVARIATE),
+    **within("detrended", "Without trends and seasons", LINEAR),
+    **within("level", "Without trends and seasons", LEVELS),
+    **within("course", "Of the effect through time", COURSES),
+    **within("clock", "Of the series", CLOCK),
+}
+"""These are 0 for independent rows."""
+
+RULES: Group = {
+    "ruled_out": "whether the edge is ruled out",
+    "required": "whether it is required",
+    "exogenous": "whether nothing causes the effect",
+    "open_share": "the share of the columns that may cause the effect",
+}
+REGRESSION: Group = {
+    "partial_correlation": "what the cause's line adds",
+    "significance": "how far that exceeds chance",
+    "gain": "how far its line and its curves together do",
+}
+KNOWN: Group = {
+    **within("known", "By the user's knowledge", RULES),
+    **within("allowed", "In an additive model of the effect on all that may cause it", REGRESSION),
+    **within("earlier", "In one on the columns that it cannot cause", REGRESSION),
+    **within("exogenous", "In one on the exogenous columns, where any dependence is an effect", REGRESSION),
+}
+"""These are 0 without knowledge."""
+
+STATISTICS: Group = (
+    PLAIN | FURTHER | within("limit", "Where columns pile up at a limit", LIMITS) | PAST | KNOWN
+)
 NAMES = tuple(STATISTICS)

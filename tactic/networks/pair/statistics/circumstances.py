@@ -1,4 +1,4 @@
-"""Statistics of how a table came about: its gaps, its order in time, and its environments."""
+"""Statistics of how a table came about: its gaps, its limits of measurement, and its environments."""
 
 import numpy as np
 
@@ -10,24 +10,20 @@ from tactic.networks.pair.statistics.plain import (
     linear_dependence,
     significance,
     squash,
+    with_leading,
 )
 from tactic.tables.contrasts import centred_within
-from tactic.tables.ranks import legendre, normal_scores, quantiles
-from tactic.tables.row_order import innovations
+from tactic.tables.prepared import Prepared
+from tactic.tables.ranks import normal_scores, quantiles
 from tactic.tables.table import standardise
 
-LAGS, LAG_WEIGHTS = (1, 2, 4, 8), (1, 1.5, 3, 8)
-"""Autocorrelations are measured at these lags, and each stands for this many of the lags around it."""
+LEAST_PILE, FEWEST_FINE_VALUES, MOST_PILED_COLUMNS = 0.04, 20, 12
+"""A column of many values piles up if this share of its rows has its lowest value or its highest."""
 FEWEST_FREE_ROWS = 5
 """A column that is left alone in fewer rows than this is treated as if it were never a target."""
 FEWEST_ROWS_FOR_A_SPREAD = 4
 FEWEST_CONTROL_ROWS = 20
 """With this many rows free of any intervention, they alone give a column's usual value and spread."""
-
-
-def _with_leading(group: catalogue.Group, leading: Floats, measures: dict[str, Floats]) -> Floats:
-    """Stack a group whose first statistics are the (d, d, k) `leading`, and whose others are `measures`."""
-    return in_order(group, dict(zip(group, np.moveaxis(leading, -1, 0), strict=False)) | measures)
 
 
 def gaps(polynomials: Floats, missing: Bools) -> Floats:
@@ -46,32 +42,52 @@ def gaps(polynomials: Floats, missing: Bools) -> Floats:
         "dependence": np.log1p(both * np.square(moments).sum(axis=-1)) / 2 - 1,
         "absence": np.abs(squash(known[..., 0].T @ standardise(1.0 * missing) / n)),
     }
-    return _with_leading(catalogue.GAPS, squash(moments), measures)
+    return with_leading(catalogue.GAPS, squash(moments), measures)
 
 
-def time(z: Floats, gaussian: Floats) -> Floats:
-    """Compute `catalogue.TIME`: the dependence between what is new in each row, and on the row before."""
-    n, d = z.shape
-    new_in_ranks, new_in_values = innovations(gaussian), innovations(z)
-    memory = np.stack([(gaussian[lag:] * gaussian[:-lag]).mean(axis=0) for lag in LAGS])
-    # Bartlett's factor, by which a correlation's variance exceeds that of independent rows.
-    inflation = np.maximum(1 + 2 * (memory.T * [LAG_WEIGHTS]) @ memory, 1)
-    before = np.concatenate([gaussian[:-1], new_in_ranks[:-1]], axis=1)
-    precision = np.linalg.inv(before.T @ before / n + (0.02 + d / n) * np.eye(2 * d))
-    lagged = precision @ before.T @ new_in_ranks[1:] / n / np.sqrt(precision.diagonal())[:, None]
-    following = new_in_ranks[:-1].T @ new_in_ranks[1:] / n
+def limits(table: Prepared) -> Floats:
+    """Compute `catalogue.LIMITS`: the dependence that stays in the rows where a piled-up column is measured.
+
+    Such a column hides its true value in the other rows, so there it cannot part its cause from its effect.
+    """
+    values = table.filled[0]
+    (n, d), at_limit = (
+        values.shape,
+        (values == values.min(axis=0)[None]) | (values == values.max(axis=0)[None]),
+    )
+    is_fine = (
+        np.array([len(np.unique(column)) >= FEWEST_FINE_VALUES for column in values.T]) & ~table.unordered
+    )
+    piles = at_limit.mean(axis=0) * (is_fine & (at_limit.sum(axis=0) > 4))
+    piled = [
+        column
+        for column in np.argsort(-piles, kind="stable")[:MOST_PILED_COLUMNS]
+        if piles[column] > LEAST_PILE
+    ]
+    if not piled:
+        return np.zeros((d, d, len(catalogue.LIMITS)))
+    z = table.completions[0].values
+    on_all_rows = _partial_sizes(z)
+    weakest, rows = on_all_rows, np.full((d, d), float(n))
+    for column in piled:
+        partial = _partial_sizes(z[~at_limit[:, column]])
+        partial[column] = partial[:, column] = 1
+        rows = np.where(partial < weakest, n - at_limit[:, column].sum(), rows)
+        weakest = np.minimum(weakest, partial)
     measures = {
-        "inflation": np.log(inflation) + 0.5,
-        "significance": significance(gaussian.T @ gaussian / n, n / inflation),
-        "memory": 2 * memory[:1],
-        "following": squash(following),
-        "following_significance": significance(following, n),
-        "lagged_value": squash(lagged[:d]),
-        "lagged_innovation": squash(lagged[d:]),
+        "partial_correlation": squash(weakest),
+        "significance": significance(weakest, rows),
+        "drop": significance(on_all_rows - weakest, rows) + 1,
+        "pile": 4 * piles[None],
     }
-    shapes = legendre(quantiles(new_in_values), 2)
-    of_innovations = [linear_dependence(new_in_ranks)[0], squash(cross_moments(shapes, shapes))]
-    return _with_leading(catalogue.TIME, np.concatenate(of_innovations, axis=-1), measures)
+    return in_order(catalogue.LIMITS, measures)
+
+
+def _partial_sizes(values: Floats) -> Floats:
+    """Return the size of each pair's partial correlation given all the other columns."""
+    (n, d), z = values.shape, standardise(values)
+    precision = np.linalg.inv(z.T @ z / n + (1e-6 + 0.1 * (d / n) ** 3) * np.eye(d))
+    return np.abs(precision) / np.sqrt(np.outer(precision.diagonal(), precision.diagonal()))
 
 
 def batches(z: Floats, groups: Ints) -> Floats:

@@ -44,9 +44,9 @@ def pair_statistics(values: Floats, contrasts: Mapping[int, Floats] | None = Non
         linear,
         ranked,
         additive,
-        _bivariate(basis[..., :1], z, polynomials),
-        _bivariate(basis, z, polynomials),
-        _bivariate(gaussian[..., None], gaussian, polynomials),
+        bivariate(basis[..., :1], z, polynomials),
+        bivariate(basis, z, polynomials),
+        bivariate(gaussian[..., None], gaussian, polynomials),
         residual_dependence(linear_residuals, z),
         residual_dependence(additive_residuals, gaussian),
         _interactions(ranked_residuals, polynomials[..., 0]),
@@ -73,6 +73,11 @@ def in_order(group: catalogue.Group, measures: Mapping[str, Floats | float]) -> 
     return np.stack(np.broadcast_arrays(*(measures[name] for name in group)), axis=-1)
 
 
+def with_leading(group: catalogue.Group, leading: Floats, measures: Mapping[str, Floats]) -> Floats:
+    """Stack a group whose first statistics are the (d, d, k) `leading`, and whose others are `measures`."""
+    return in_order(group, {**dict(zip(group, np.moveaxis(leading, -1, 0), strict=False)), **measures})
+
+
 def squash(correlations: Floats) -> Floats:
     """Stretch the small correlations, among which significance is decided."""
     return np.arcsinh(8 * correlations) * 0.7
@@ -80,14 +85,15 @@ def squash(correlations: Floats) -> Floats:
 
 def significance(correlations: Floats, rows: Floats | float) -> Floats:
     """Measure how far correlations on this many rows exceed chance, on a logarithmic scale."""
-    return _log_evidence(rows * _fisher(correlations) ** 2)
+    return log_evidence(rows * _fisher(correlations) ** 2)
 
 
 def _fisher(correlations: Floats) -> Floats:
     return np.arctanh(np.clip(correlations, -LARGEST_CORRELATION, LARGEST_CORRELATION))
 
 
-def _log_evidence(chi_square: Floats) -> Floats:
+def log_evidence(chi_square: Floats) -> Floats:
+    """Put chi-squares on a logarithmic scale."""
     return np.log1p(chi_square) / 2 - 1
 
 
@@ -191,9 +197,9 @@ def _additive(basis: Floats, z: Floats) -> tuple[Floats, Floats]:
     whiten = np.linalg.inv(np.linalg.cholesky(own[:, ::-1, ::-1]))[:, ::-1, ::-1]
     canonical = -whiten[:, None] @ blocks @ whiten[None].mT
     measures = {
-        "gain": _log_evidence(n * gain),
-        "curved_gain": _log_evidence(n * np.abs(gain - straight)),
-        "dependence": _log_evidence(n * (canonical**2).sum(axis=(2, 3))),
+        "gain": log_evidence(n * gain),
+        "curved_gain": log_evidence(n * np.abs(gain - straight)),
+        "dependence": log_evidence(n * (canonical**2).sum(axis=(2, 3))),
         "explained": -np.log(noise) / 2,
         "line_with_line": squash(canonical[..., 0, 0]),
         "line_with_square": squash(canonical[..., 0, 1]),
@@ -204,7 +210,7 @@ def _additive(basis: Floats, z: Floats) -> tuple[Floats, Floats]:
     return in_order(catalogue.ADDITIVE, measures), standardise(residuals)
 
 
-def _bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
+def bivariate(basis: Floats, z: Floats, polynomials: Floats) -> Floats:
     """Fit j on the `basis` of i alone, and describe the residual and its dependence on i, as (d, d, 10)."""
     n, d = z.shape
     effects = np.ascontiguousarray(z.T, dtype=np.float32)
