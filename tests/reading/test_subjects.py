@@ -161,3 +161,12 @@ def test_subjects_with_one_row_and_too_long_a_lag(load):
         load(frame, subject=["who"], time=["t"])
     with pytest.raises(InputError, match="the longest subject has 6 rows; give at most 2"):
         load(frame.assign(who=NAMES), max_lag=3)
+
+
+def test_a_few_words_under_subject_are_shown_only_on_request(load):
+    frame = VALUES.assign(Subject=np.array(["Alice", "Bruno", "Chen"])[WHO % 3])
+    reading = load(frame)
+    assert reading.table.levels == {"Subject": ("group a", "group b", "group c")}
+    assert reading.table.kinds[-1] == "unordered"
+    assert "Alice" not in " ".join((*reading.notes, *reading.warnings))
+    assert load(frame, categorical=["Subject"]).table.levels == {"Subject": ("Alice", "Bruno", "Chen")}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from string import ascii_letters
 from itertools import combinations
 
 import numpy as np
@@ -175,6 +176,14 @@ class _Interpreter:
             return reason
         if name in choice.ordinal:
             return grades(name, column, choice.ordinal[name], self._remarks)
+        if name not in choice.categorical and roles.may_name_people(name, column.labels):
+            column = column._replace(
+                labels=[f"group {letter}" for letter in ascii_letters[: len(column.labels)]]
+            )
+            self._remarks.notes.append(
+                f"The labels of {quoted(name)} might be people's names, so they are shown as letters. "
+                "Give it to --categorical to show them, or to --subject if they are."
+            )
         if found := category(name, column, name in choice.categorical, self._remarks):
             return found
         values = np.array([*map(numbers.rough_value, column.labels), np.nan])

@@ -19,7 +19,8 @@ _SERIAL_NAME = re.compile(rf"{_UNITS_OF_STUDY}|idx|serial( no| number)?|unnamed 
 _MAYBE_SERIAL_NAME = re.compile(r"index|key|no|nr|number")
 """These can also name a measurement, as NO does."""
 
-_STUDIED = "subject|subj|respondent|person|individual|volunteer|donor|user|customer|client|animal|mouse|rat"
+_PEOPLE = "subject|subj|respondent|person|individual|volunteer|donor|user|customer|client"
+_STUDIED = f"{_PEOPLE}|animal|mouse|rat"
 _OCCUPATIONS = "student|pupil|child|employee|worker|member|player|athlete|doctor|physician|nurse|teacher"
 _PERSON_NAME = re.compile(
     rf"({_STUDIED}|{_OCCUPATIONS}|patient|participant|pat|pt) ?s? ?(id|no|nr|num|number|code|name|initials)|"
@@ -113,6 +114,11 @@ def identifies_people(name: str, labels: Sequence[str]) -> bool:
         return bool(re.fullmatch(_STUDIED, phrase))  # `doctor` and `child` may well be counts
     plain = sum(bool(re.fullmatch(r"[^\W\d_]{2,}( [a-z]+)*", label)) for label in labels)
     return len(labels) > _FEW_WORDS or plain < len(labels) / 2
+
+
+def may_name_people(name: str, labels: Sequence[str]) -> bool:
+    """Say whether a category's `labels` might be first names, as a few words under `Subject` might."""
+    return bool(re.fullmatch(_PEOPLE, _phrase(name))) and not any(map(is_yes_or_no, labels))
 
 
 def names_a_unit(name: str) -> bool:
