@@ -14,11 +14,10 @@ from tactic.networks.pair.backbone import Pair
 
 
 def test_pretraining_writes_weights_that_discover_uses_and_repeats_no_work(tmp_path, unoptimised):
-    command = ["pretrain", "scale=smoke", f"out={tmp_path}", "effort.graphs=2", "effort.batch=1"]
-    command += ["method.adaptation.training.steps=0"]
+    command = ["pretrain", "scale=smoke", f"out={tmp_path}"]
     assert main(command) == 0
     work = {path: path.stat().st_mtime_ns for path in tmp_path.glob("work/*/*") if path.suffix != ".lock"}
-    assert len(work) == 12
+    assert len(work) == 4
     assert main(command) == 0
     assert work == {path: path.stat().st_mtime_ns for path in work}
 

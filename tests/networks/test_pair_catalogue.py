@@ -67,3 +67,13 @@ def test_the_statistics_of_knowledge_leave_out_what_comes_after_the_effect():
 
 def test_the_catalogue_names_the_views_that_the_search_has():
     assert VIEWS == REGRESSION_VIEWS
+
+
+def test_the_ends_of_a_chain_are_independent_where_its_middle_is_above_its_limit():
+    values = np.random.default_rng(0).normal(size=(2000, 3)).cumsum(axis=1)[:, [0, 2, 1]]
+    values[:, 2] = np.maximum(values[:, 2], 0)
+    found = of_first_pair(Prepared.plain(values))
+    on_all_rows, off_limit = (
+        np.expm1(2 * found[f"{name}significance"] + 2) for name in ("linear.partial_", "limit.")
+    )
+    assert on_all_rows > 50 and off_limit < 7

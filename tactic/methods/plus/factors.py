@@ -19,14 +19,15 @@ def hidden_causes(log_odds: Floats, knowledge: Knowledge) -> tuple[Floats | None
     if log_odds.shape[-1] <= HIDDEN:
         return None, None
     may_have = np.ones(len(log_odds)) if knowledge.exogenous is None else 1.0 * ~knowledge.exogenous
-    possible, tells_apart = np.outer(may_have, may_have), log_odds.shape[-1] > FACTOR
-    factors = find_factors(possible * probabilities_of(FACTOR if tells_apart else HIDDEN, log_odds))
-    beyond = probabilities_of(HIDDEN, log_odds) if tells_apart else 0
-    return possible * np.where(pairs_sharing(factors > 0.5), beyond, any_hidden_cause(log_odds)), factors
+    shared = np.outer(may_have, may_have) * any_hidden_cause(log_odds)
+    factors = find_factors(shared)
+    # A network with only one answer for hidden causes cannot say what a pair shares beyond its factor.
+    beyond = probabilities_of(HIDDEN, log_odds) if log_odds.shape[-1] > FACTOR else 0
+    return np.where(pairs_sharing(factors > 0.5), beyond, shared), factors
 
 
 def find_factors(shared: Floats) -> Floats:
-    """Find groups of columns in which the average pair more likely than not shares a factor.
+    """Find groups of columns in which the average pair more likely than not has a hidden cause.
 
     `shared` holds those (d, d) probabilities. The result is (factors, d), and gives each column's mean
     probability with the members of each group. A column is a member of at most one.
