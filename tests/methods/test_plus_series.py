@@ -7,7 +7,10 @@ from scipy.signal import lfilter
 
 import tactic
 from tactic.graphs.dag import is_dag
+from tactic.graphs.knowledge import Knowledge
+from tactic.harness.config import build_method, compose
 from tactic.methods.plus.delays import without_instant_cycles
+from tactic.tables.table import Table
 
 NAMES = list("abcde")
 
@@ -149,3 +152,11 @@ def test_edges_without_a_delay_form_a_dag(seed):
     kept = without_instant_cycles(lags, np.full((8, 8), 2), scores)
     assert (kept == 0).any() and is_dag(kept == 0)
     assert (kept[lags > 0] == lags[lags > 0]).all()
+
+
+@pytest.mark.parametrize("signs", [(1, 1), (1, -1), (-1, -1)])
+def test_the_strength_at_a_lag_has_the_sign_of_the_tables_own_columns(rng, signs):
+    values = rng.exponential(size=(300, 2))
+    values[4:, 1] += values[:-4, 0]
+    found = build_method(compose(["effort=fast"]))(Table.unnamed(values * [signs]), Knowledge.none(2), rng)
+    assert found.delays.strengths[0, 1, 4] * np.prod(signs) > 0.5

@@ -1,11 +1,12 @@
 """One form for all tables that differ only in units, offsets, labels, and the order of rows and columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
+from tactic.graphs.delays import Delays
 from tactic.tables.contrasts import level_codes, level_contrasts, places_within
 from tactic.tables.imputation import complete, complete_by_neighbours
 from tactic.tables.prepared import Prepared
@@ -32,6 +33,15 @@ class Canonical:
         """Put the first two axes of a (d, d, ...) array back in the order of the original columns."""
         back = np.argsort(self.columns)
         return matrix[np.ix_(back, back)]
+
+    def restore_delays(self, delays: Delays, values: Floats) -> Delays:
+        """Give `delays` the original order of columns, and their strengths the original signs.
+
+        They were measured on the (rows, d) `values`, in which a column may be turned upside down.
+        """
+        turned = np.nansum(values * (self.originals - np.nanmean(self.originals, axis=0)[None]), axis=0) < 0
+        signs = np.where(turned[:, None] != turned[None], -1, 1)[..., None]
+        return replace(delays, strengths=signs * delays.strengths).select(np.argsort(self.columns))
 
     def restore_rows(self, rows: Floats) -> Floats:
         """Give rows like those of the first completion the table's own units, levels and column order."""

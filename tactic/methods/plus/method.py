@@ -136,7 +136,9 @@ class TacticPlus(Method):
             chosen_by="link",
             confounded=None if confounded is None else restore(confounded),
             factors=None if factors is None else factors[:, back],
-            delays=None if delays is None else delays.select(back),
+            delays=None
+            if delays is None or run.past is None
+            else form.restore_delays(delays, run.past.values),
             stages={
                 name: restore(apply_knowledge(knowledge, scores)) for name, scores in answer.stages.items()
             },
