@@ -6,12 +6,15 @@ from scipy.special import chdtri, ndtri
 from tactic.arrays import Bools, Floats, Ints
 from tactic.tables.contrasts import centred_within, level_codes
 from tactic.tables.ranks import ranks
+from tactic.tables.slow_series import has_clock
 from tactic.tables.table import Table, standardise
 from tactic.tables.timeline import Timeline, stretches
 from tactic.tables.trends import trend_basis, without
 
 WEAKEST_MEMORY = 0.2
 """A column's memory is its correlation with the row before. Ignoring less than this does no harm."""
+WEAKEST_TREND = 0.1
+"""In a table without times, a trend counts only if it explains this share of a column."""
 STANDARD_ERRORS = 3.7
 """Among ten columns, a memory must exceed this many of its standard errors. More columns raise the bar."""
 FEWEST_ROWS, MOST_ROWS = 20, 20_000
@@ -32,7 +35,7 @@ def is_serial(table: Table) -> bool:
     """Return whether the rows depend on each other in time, unless the user has said so or denied it.
 
     They do if some column follows another's past. They also do if at least two columns follow their own past,
-    or the table's time. One such column alone cannot be mistaken for a link.
+    or a trend. One such column alone cannot be mistaken for a link.
     """
     if table.serial is not None:
         return table.serial
@@ -45,14 +48,12 @@ def is_serial(table: Table) -> bool:
     environments = np.zeros(table.n, dtype=int) if table.environments is None else table.environments.of_row
     groups = level_codes(environments * table.n + timeline.runs)
     keys, starts = _sort_keys(table, groups)
-    # A plain counter may only number the rows of a table that was sorted by one of its columns.
-    unit = "" if table.time is None else table.time.unit
-    has_times = bool(unit) and (unit != "step" or not keys.any())
-    if (
-        has_times
-        and _follow_the_time(_places(table.values[:, ~table.unordered], groups), timeline).sum() >= 2
-    ):
-        return True
+    # Without dates, a trend may only show that the table was sorted by one of its columns.
+    is_dated = table.time is not None and table.time.unit not in ("", "step")
+    if is_dated or not keys.any():
+        trends = _trend_shares(_places(table.values[:, ~table.unordered], groups), timeline)
+        if (trends > (0 if has_clock(table) else WEAKEST_TREND)).sum() >= 2:
+            return True
     places = _places(table.values[:, ~keys & ~table.unordered], groups)
     if table.subjects is not None:
         memory, error = _memory_within_runs(places, timeline)
@@ -76,11 +77,11 @@ def _places(values: Floats, groups: Ints) -> Floats:
     return np.where(gaps, np.nan, centred_within(np.where(gaps, 0.5, places), groups))
 
 
-def _follow_the_time(places: Floats, timeline: Timeline) -> Bools:
-    """Mark the columns of which a smooth trend explains clearly more than chance would."""
+def _trend_shares(places: Floats, timeline: Timeline) -> Floats:
+    """Return the share of each column that a smooth trend explains, or 0 where chance could explain that."""
     basis, z = trend_basis(timeline), standardise(np.nan_to_num(places))
     explained, freedom = z.var(axis=0) - without(basis, z).var(axis=0), len(z) - timeline.runs[-1]
-    return np.asarray(freedom * explained > chdtri(basis.shape[1], TREND_CHANCE / max(z.shape[1], 1)))
+    return explained * (freedom * explained > chdtri(basis.shape[1], TREND_CHANCE / max(z.shape[1], 1)))
 
 
 def _earlier(z: Floats, timeline: Timeline, lag: int) -> Floats:
@@ -167,7 +168,7 @@ def _memory_of_steps(places: Floats, starts: Bools) -> tuple[Floats, Floats]:
 
 
 def _beside_trend(places: Floats) -> Floats:
-    """Remove the trend that sorting by a column outside the table would leave."""
+    """Remove a smooth trend, which is judged apart from memory and delays."""
     position = (np.arange(len(places)) + 0.5) / len(places)
     trend = np.column_stack([np.polynomial.legendre.legvander(2 * position - 1, 3), ndtri(position)])
     return places - trend @ np.linalg.lstsq(trend, np.nan_to_num(places))[0]

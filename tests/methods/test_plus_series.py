@@ -59,6 +59,7 @@ def test_a_shared_trend_or_season_makes_no_edges(rng, course):
     day = np.arange(1, 241)
     frame = pd.DataFrame(rng.normal(size=(240, 5)) + course(day)[:, None], columns=NAMES).assign(day=day)
     assert not edges(tactic.discover(frame))
+    assert not edges(tactic.discover(frame.drop(columns="day")))
 
 
 def test_year_and_quarter_are_the_time_and_no_nodes(rng):

@@ -72,10 +72,11 @@ def test_subjects_offsets_are_no_memory_and_rare_events_no_delay(rng, visits):
     assert is_serial(replace(Table.unnamed(remembering), subjects=subjects)) == (visits > 2)
 
 
-def test_a_shared_trend_is_serial_by_its_dates_but_a_sorted_table_is_not_by_its_row_numbers(rng):
+def test_a_shared_trend_is_serial_even_without_dates_but_a_sorted_table_is_not(rng):
     steps = np.arange(200.0)
     trending = Table.unnamed(rng.normal(size=(200, 3)) + steps[:, None] / 100)
     assert is_serial(replace(trending, time=Time(steps, unit="day")))
+    assert is_serial(trending)
     values = rng.normal(size=(200, 3)).cumsum(axis=1)
     assert not is_serial(
         replace(Table.unnamed(values[values[:, 0].argsort()]), time=Time(steps, unit="step"))

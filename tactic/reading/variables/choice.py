@@ -3,8 +3,8 @@
 import re
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from string import ascii_letters
 from itertools import combinations
+from string import ascii_letters
 
 import numpy as np
 
