@@ -47,8 +47,7 @@ class Past:
         self.timeline, self._given_max_lag = timeline, table.max_lag
         self.values = table.completions[0].values * skew_signs(table.completions[0].values)[None]
         self.scores = normal_scores(quantiles(self.values))
-        has_past = timeline.has_past(1)
-        self.rows = has_past if has_past.sum() > OWN_LAGS + 2 else np.ones_like(has_past)
+        self.rows = timeline.has_past(1)
         """(n,): the rows that are regressed, which are all but the first of each run."""
         centres = table.groups is not None and table.acted_on is None and can_centre(table.groups)
         self._groups = table.groups[self.rows] if centres and table.groups is not None else None

@@ -161,3 +161,9 @@ def test_the_strength_at_a_lag_has_the_sign_of_the_tables_own_columns(rng, signs
     values[4:, 1] += values[:-4, 0]
     found = build_method(compose(["effort=fast"]))(Table.unnamed(values * [signs]), Knowledge.none(2), rng)
     assert found.delays.strengths[0, 1, 4] * np.prod(signs) > 0.5
+
+
+def test_a_panel_in_which_few_subjects_return_is_not_read_as_a_series(rng):
+    frame = pd.DataFrame(rng.normal(size=(80, 3)), columns=NAMES[:3])
+    frame = frame.assign(patient=np.r_[:76, :4], day=np.repeat([1, 2], [76, 4]))
+    assert not edges(tactic.discover(frame, time="day", subject="patient"))

@@ -14,6 +14,8 @@ from tactic.tables.table import Table, column_means, skew_signs
 from tactic.tables.timeline import Timeline, stretches
 
 Matrix = TypeVar("Matrix", Floats, Bools)
+FEWEST_WITH_PAST = 6
+"""A table is read as a series only if this many rows, and a third of all, follow another of their run."""
 ROWS_PER_SUBJECT = 20
 DIGITS = 7
 """Sort keys are rounded, so that their last bits, which do depend on the units, decide nothing."""
@@ -65,6 +67,7 @@ def canonical(table: Table, max_rows: int, serial: bool, rng: np.random.Generato
 
     A longer table gives `max_rows` of its rows, and the same ones in whatever order they came.
     """
+    serial = serial and Timeline.of(table).has_past(1).sum() >= max(FEWEST_WITH_PAST, table.n / 3)
     z, of_row = _standard_scores(table), groups_of(table)
     columns = _sorted_columns(z)
     z = z[:, columns]

@@ -154,10 +154,12 @@ class TacticPlus(Method):
         """Return the rows that count, the canonical form in which the networks read them, and warnings."""
         used = keeping_rows(table, distinct_rows(table)) if self.repeats == "once" else table
         warnings, used = cautions.repeated_rows(used.n, table.n), without_lone_rows(used)
-        serial = is_serial(used) if self.serial == "auto" else self.serial
-        if serial and self.serial == "auto" and table.serial is None and not has_clock(table):
+        is_open = self.serial == "auto" and table.serial is None
+        serial = is_serial(used) if self.serial == "auto" else self.serial and table.serial is not False
+        form = canonical(used, self.max_rows, serial, rng)
+        if form.prepared.timeline is not None and is_open and not has_clock(table):
             warnings.append(cautions.SERIAL_ROWS)
-        return used, canonical(used, self.max_rows, serial, rng), warnings
+        return used, form, warnings
 
     def answer(self, run: Stages) -> Answer:
         """Run the stages up to `until`, and collect their scores and diagnostics."""

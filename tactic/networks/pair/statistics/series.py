@@ -72,9 +72,7 @@ def whole_past(past: Past) -> Floats:
     overall = {
         "run_length": np.log(past.timeline.run_length / 50) / 2,
         "max_lag": np.log1p(past.max_lag),
-        "uneven": 4 * np.mean(np.abs(np.diff(past.timeline.steps)[past.timeline.has_past(1)[1:]] - 1) > 0.2)
-        if past.timeline.has_past(1).any()
-        else 0,
+        "uneven": 4 * np.mean(np.abs(np.diff(past.timeline.steps)[past.rows[1:]] - 1) > 0.2),
         "regressors": past.time_basis.shape[1] / 10,
     }
     return assemble(pairs, [_courses(past, memory)], in_order(catalogue.CLOCK, overall))
