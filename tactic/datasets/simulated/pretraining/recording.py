@@ -166,7 +166,7 @@ def _clumped_rows(values: Floats, severity: float, rng: Rng) -> Ints:
     length = float(np.clip(rng.lognormal(2.7, 1), 3, n / 2))
     batch = np.cumsum(rng.random(n) < 1 / length)
     rising = np.arange(n) - np.searchsorted(batch, batch)
-    course = [smoothed(rng.normal(size=n), length), rng.normal(size=n + 1)[batch], 1.0 * rising][
+    course = [smoothed(rng.standard_normal((n,)), length), rng.normal(size=n + 1)[batch], 1.0 * rising][
         rng.integers(3)
     ]
     places = np.argsort(np.argsort(unit_variance(course) + (1.1 - severity) * rng.normal(size=n)))
