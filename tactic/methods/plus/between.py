@@ -30,7 +30,8 @@ def discover_within_and_between(
 ) -> Discovery:
     """Run `method` within the (n,) `groups`, and between them for the pairs with a column of `between`."""
     found = run_on_kept(method, table, knowledge, np.flatnonzero(~between), rng)
-    scores, confounded, means = knowledge.impose(found.scores), found.confounded, one_row_each(table, groups)
+    scores = knowledge.impose(found.scores) if found.delays is None else found.scores
+    confounded, means = found.confounded, one_row_each(table, groups)
     concerned, is_judged = between[:, None] | between[None], means.n >= FEWEST_GROUPS
     if is_judged:
         varies = np.nanstd(means.values, axis=0) > 1e-9 * np.nanstd(table.values, axis=0)
@@ -38,8 +39,6 @@ def discover_within_and_between(
         scores = np.where(concerned, across.scores, found.scores)
         if across.confounded is not None:
             confounded = np.where(concerned, across.confounded, 0 if confounded is None else confounded)
-    elif found.delays is not None:
-        scores = np.where(concerned, scores, found.scores)
     scores, delays = np.where(knowledge.required, 1.0, scores), found.delays
     if delays is not None:
         delays = replace(delays, lags=without_instant_cycles(delays.lags, np.ones_like(delays.lags), scores))

@@ -107,15 +107,13 @@ class Recipe:
             history += repr([self.simulator, settings])
             for path in networks.members(part)[1 + len(settings.further_members) :]:
                 path.unlink(missing_ok=True)
-            progress = []
-            for steps in [settings.training.steps, *settings.further_members]:
+            lengths, progress = [settings.training.steps, *settings.further_members], []
+            for steps in lengths:
                 history += repr(steps)
                 progress.append(folder / work_name(history))
             # Processes that run the same command take different members, and then wait for each other.
             for member in shared_out(progress):
-                training = replace(
-                    settings.training, steps=[settings.training.steps, *settings.further_members][member]
-                )
+                training = replace(settings.training, steps=lengths[member])
                 start = settings.start_of(member)
                 network, losses = pretrain(
                     backbone, examples, training, seed + member, progress[member], start
