@@ -11,6 +11,7 @@ prior:
   start: null
   further_members: []
   unread: []
+  dropout: 0.0
 combiner: ${.prior}
 simulator:
   _target_: tactic.parts.Simulator

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
+import joblib
 from omegaconf import DictConfig, OmegaConf
 
 from tactic.arrays import Floats
+from tactic.cores import usable_cores
 from tactic.errors import InputError
 from tactic.files import write_atomically
 from tactic.harness.config import build_method, compose, hydra_values, resolved
@@ -74,7 +76,9 @@ def _train(cfg: DictConfig, seed: int, out: Path) -> Iterator[tuple[Path, Floats
     """Each version of the plug-ins trains in its own folder, so that an edit never resumes stale work."""
     code = load_code([resolved(cfg, key) for key in ("method", "pretrain") if key in cfg])
     if not code:
-        yield from _follow_recipe(cfg, seed, out)
+        # Workers would lack the plug-ins, so only TACTIC's own code simulates on every core.
+        with joblib.parallel_config(n_jobs=len(usable_cores())):
+            yield from _follow_recipe(cfg, seed, out)
         return
     folder = out / "work" / f"plugins-{digest([plugin.digest for plugin in code.values()])}"
     for path, losses in _follow_recipe(cfg, seed, folder):

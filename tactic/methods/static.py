@@ -69,7 +69,7 @@ class StaticTraining:
             for index, source in enumerate(self.sources[:total])
         ]
         [examples] = make_examples(folder, shards, encoder_of(self.backbone)).values()
-        return examples
+        return examples.read([0], len(examples))
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
 
+import jax
 import numpy as np
 
 from tactic.arrays import Floats, Ints
@@ -19,7 +20,7 @@ from tactic.methods.plus.method import TacticPlus
 from tactic.methods.plus.stages import INPUT_NAMES, Networks, Stages
 from tactic.networks.checkpoint import save_checkpoint
 from tactic.networks.checkpoint_header import SHIPPED
-from tactic.networks.pair.backbone import Combiner, Prior, named
+from tactic.networks.pair.backbone import Combiner, Prior
 from tactic.networks.pair.layers import DELAYED, EDGE, FACTOR, FEEDBACK, HIDDEN
 from tactic.networks.pair.statistics.search_catalogue import ANSWERS
 from tactic.tables.row_order import is_serial
@@ -48,12 +49,16 @@ class PretrainingStage:
     """The steps of each further network that is trained on the same tables. Their log-odds are averaged."""
     unread: tuple[str, ...] = ()
     """The statistics that the network does without, by name or by a pattern such as `tail.*`."""
+    dropout: float = 0.0
+    """The share of its statistics that is hidden from the network in each training example."""
 
     def __post_init__(self) -> None:
         if len(self.shares) != len(self.columns) or min(self.shares, default=0) < 1:
             raise InputError("pretraining needs a positive share for each number of columns")
         if self.tables < 2 * len(self.columns) or min(self.columns) < 2:
             raise InputError("pretraining needs at least 2 tables of each size, and at least 2 columns")
+        if not 0 <= self.dropout < 1:
+            raise InputError(f"pretraining needs a dropout from 0 to under 1, not {self.dropout}")
         for pattern in self.unread:
             if not any(fnmatchcase(name, pattern) for name in INPUT_NAMES["combiner"]):
                 raise InputError(f"no statistic is called {pattern!r}")
@@ -81,6 +86,24 @@ class PretrainingStage:
 
 
 @dataclass(frozen=True)
+class SomeStatistics:
+    """This shows a network the statistics that it `reads`, among those that are `stored`, with dropout.
+
+    The prior's answers are never hidden, since the combiner adds its correction to them.
+    """
+
+    stored: tuple[str, ...]
+    reads: tuple[str, ...]
+    dropout: float
+
+    def __call__(self, inputs: jax.Array, key: jax.Array) -> jax.Array:
+        """Return the (d, d, reads) statistics of one training example."""
+        kept = np.array([1 if name.startswith("prior.") else 1 - self.dropout for name in self.reads])
+        chosen = inputs[..., np.array([self.stored.index(name) for name in self.reads])]
+        return chosen * (jax.random.bernoulli(key, kept) / kept)[None, None]
+
+
+@dataclass(frozen=True)
 class Recipe:
     """A recipe says how to pretrain the two networks of TACTIC+, in this order."""
 
@@ -102,8 +125,7 @@ class Recipe:
             history += repr(preceding_step)
             folder, backbone = out / "work" / f"{part}-{work_name(history)}", settings.backbone(part)
             examples = self.examples(part, method, seed, networks, folder)
-            for d, (inputs, labels) in examples.items():
-                examples[d] = named(inputs, INPUT_NAMES[part], backbone.statistics), labels
+            view = SomeStatistics(INPUT_NAMES[part], backbone.statistics, settings.dropout)
             history += repr([self.simulator, settings])
             for path in networks.members(part)[1 + len(settings.further_members) :]:
                 path.unlink(missing_ok=True)
@@ -116,14 +138,14 @@ class Recipe:
                 training = replace(settings.training, steps=lengths[member])
                 start = settings.start_of(member)
                 network, losses = pretrain(
-                    backbone, examples, training, seed + member, progress[member], start
+                    backbone, examples, training, seed + member, progress[member], start, view
                 )
                 save_checkpoint(networks.path(part, member), backbone, network)
                 yield networks.path(part, member), losses
 
     def examples(
         self, part: str, method: TacticPlus, seed: int, networks: Networks, folder: Path
-    ) -> Examples:
+    ) -> dict[int, Examples]:
         """Simulate the tables for the network `part`, and keep its inputs and labels for them in `folder`."""
 
         def encode(instance: Instance, rng: np.random.Generator) -> Floats:

@@ -11,10 +11,10 @@
 format_version: 1
 
 presets:
-  pretraining: {paper: 10, textbook: 3, tidy: 12, untidy: 18, equilibrium: 4, amounts: 2.5, genes: 4, cells: 1.5,
-                groups: 5, diagnoses: 3.5, apparatus: 5, people: 7, trial: 2, few_rows: 1.5,
-                serial: 5, monitored: 8, loads: 3, rivers: 2, scans: 2.5, delays: 4, dynamics: 4, kinetics: 2.5,
-                flows: 1.5, panel: 2.5, unrelated_series: 2}
+  pretraining: {paper: 11, textbook: 3, tidy: 12, limits: 2, untidy: 15, crowded: 5, equilibrium: 3.5, amounts: 2.5,
+                genes: 4.5, cells: 1.5, groups: 5, diagnoses: 4, apparatus: 8, people: 6.5, trial: 4, specimens: 2,
+                few_rows: 1.5, serial: 5, monitored: 8, loads: 3.5, rivers: 2.5, scans: 3, delays: 4, dynamics: 4,
+                kinetics: 2.5, flows: 1.5, sweeps: 1.2, panel: 2.5, unrelated_series: 2.5}
   broad: {paper: 25, textbook: 9, tidy: 66}
   untidy: {untidy: 48, equilibrium: 11, amounts: 6, genes: 10, serial: 15, scans: 6, panel: 4}
   domains: {groups: 18, diagnoses: 9, apparatus: 17, people: 17, trial: 4, cells: 4,
@@ -46,6 +46,7 @@ usual:
     by_level: false  # whether each combination of categories has its own mean, slopes and spread
     designed: 0  # the share of roots that are settings, chosen by an experimenter
     in_steps: 1  # the share of those that take a few values
+    swept: 0  # the share of those that are raised steadily from row to row instead
   noise:
     kinds: &any_noise
       kinds: {gaussian: 50, uniform: 8, laplace: 7, student: 8, gamma: 7, gumbel: 4, lognormal: 4, mixture: 7, beta: 5}
@@ -72,6 +73,7 @@ usual:
     population_gap: {lognormal: [1.35, 0.5]}
     neighbourly: 0  # the strength of noise that neighbours in the graph share
     shared_spread: 0  # how much the size of all noise varies from row to row
+    plan: 0  # how strongly some of an experimenter's settings vary together
   time:
     serial: false  # the settings down to `missed` apply only if this is true
     memory: {lognormal: [3, 1.1]}  # the rows for which a disturbance lasts
@@ -115,7 +117,7 @@ usual:
     gaps: {sometimes: [0.1, {uniform: [0.02, 0.35]}]}  # the share of missing cells
     gap_pattern: {one_of: {by_chance: 55, by_another_column: 25, by_own_value: 8, together: 12}}
   knowledge:  # All of it is true.
-    given: {chance: 0.22}
+    given: {chance: 0.24}
     tiers: {one_of: [0, 2, 2, 3, 4, 100]}
     tiered: {one_of: [1, 1, {uniform: [0.3, 1]}]}  # the share of columns that have a tier
     exogenous: {one_of: [0, 0, 1, {uniform: [0, 1]}]}  # the share of the exogenous columns that is declared
@@ -174,6 +176,28 @@ fields:
     recording: {error: {sometimes: [0.2, *any]}, warp: {sometimes: [0.08, *any]}, skew: {sometimes: [0.16, *any]},
                 outliers: {sometimes: [0.06, *any]}, floor: {sometimes: [0.07, *any]}, rounding: {sometimes: [0.1, *any]},
                 cut: 0, clumped: 0, selected: false, gaps: {sometimes: [0.08, {uniform: [0.02, 0.35]}]}}
+
+  limits:  # Close relations between columns of which some pile up at a limit of detection.
+    rows: {lognormal: [700, 0.8]}
+    graph: {<<: *tidy_graph, edges_per_node: {lognormal: [1.1, 0.4]}}
+    mechanisms: {curves: {kinds: {linear: 3, monotone: 1}, mixed: 0.3}, strength: {lognormal: [1.5, 0.5]}}
+    time: *no_subjects
+    recording: {<<: *exact, share: {one_of: [0.25, 0.4, 0.7]}, floor: {sometimes: [0.85, {uniform: [0.5, 1]}]},
+                ceiling: {sometimes: [0.25, {uniform: [0.5, 1]}]}, skew: {sometimes: [0.3, *any]}}
+
+  crowded:  # The properties of products or materials: many links, and no hidden factor behind them.
+    graph: {shape: {one_of: {random: 45, out_hubs: 20, in_hubs: 10, local: 10, layers: 15}}, edges_per_node: {lognormal: [2.4, 0.35]}}
+    mechanisms:
+      curves: {kinds: {linear: 35, monotone: 35, index: 10, powers: 12, products: 8}, mixed: 1}
+      bend: {lognormal: [0.7, 0.4]}
+      strength: {lognormal: [1.5, 0.55]}
+      weight_spread: {one_of: [0.4, 0.8]}
+      negative: {one_of: [0, 0.2, 0.4]}
+    noise: {kinds: {<<: *any_noise, mixed: 0.8}, mixed_skew: {chance: 0.3}, proportional: {one_of: [0, 0.3, 0.7]}}
+    columns: {responses: {mixture: {quantity: 4, amount: 0.8, short_scale: 0.5, grade: 0.3, yes_no: 0.3, bounded_score: 0.3}}}
+    hidden: {local: {sometimes: [0.4, {uniform: [0.05, 0.25]}]}, populations: {sometimes: [0.15, {one_of: [2, 3]}]}}
+    time: *no_subjects
+    recording: {rounding: {sometimes: [0.6, {uniform: [0, 0.4]}]}, clumped: {sometimes: [0.45, *any]}, gaps: 0}
 
   untidy: &untidy  # Categories, hidden causes and experiments.
     mechanisms:
@@ -269,16 +293,18 @@ fields:
     mechanisms:
       curves: {kinds: {linear: 27, monotone: 24, index: 9, powers: 20, gain: 20}, mixed: 1}
       bend: {lognormal: [0.75, 0.4]}
-      strength: {lognormal: [8, 0.85]}
+      strength: {lognormal: [9, 1]}
       strength_spread: 0.8
-      weight_spread: {one_of: [0.4, 1.2, 1.8]}
+      weight_spread: {one_of: [0.4, 1.2, 1.8, 2.4]}
       negative: 0.33
-      designed: 1
+      designed: {one_of: [1, 1, 0.5, 0]}
       in_steps: {one_of: [0, 0.4, 1]}
     noise: {uneven: 0, proportional: {one_of: [0, 0.5, 1]}}
-    hidden: {traits: {sometimes: [0.35, {one_of: [1, 1, 2]}]}, factor_strength: {lognormal: [1.35, 0.6]}}
+    hidden: {traits: {sometimes: [0.35, {one_of: [1, 1, 2]}]}, factor_strength: {lognormal: [1.35, 0.6]},
+             plan: {sometimes: [0.25, {lognormal: [1, 0.6]}]}}
     time: *no_subjects
-    recording: {<<: *exact, ceiling: {sometimes: [0.3, *any]}, rounding: {sometimes: [0.5, {uniform: [0, 0.1]}]}, share: 0.4}
+    recording: {<<: *exact, ceiling: {sometimes: [0.3, *any]}, rounding: {sometimes: [0.5, {uniform: [0, 0.1]}]},
+                skew: {sometimes: [0.15, *any]}, share: {one_of: [0.4, 0.4, 1]}, clumped: {sometimes: [0.15, *any]}}
     knowledge: {given: {chance: 0.45}, exogenous: {one_of: [0, 1, 1]}}
 
   people: &people  # Surveys and records: weak effects, short scales, and traits that nobody measured.
@@ -309,7 +335,19 @@ fields:
     <<: *people
     rows: {lognormal: [400, 0.8]}
     graph: {shape: trial, unmeasured: 0}
-    knowledge: {given: {chance: 0.85}, tiers: {one_of: [0, 3, 3, 3, 100]}, tiered: 1, exogenous: {one_of: [0, 1, 1, 1]}}
+    knowledge: {given: {chance: 0.85}, tiers: {one_of: [0, 3, 3, 3, 100]}, tiered: 1, exogenous: {one_of: [0, 1, 1, 1, 1]}}
+
+  specimens:  # A few causes act on a size or a state that nobody measured, and many measurements follow it.
+    rows: *more
+    graph: {shape: through_one_state, unmeasured: 0.001}
+    mechanisms: {curves: {kinds: {linear: 4, monotone: 5, powers: 1}, mixed: 1}, bend: {lognormal: [0.7, 0.4]},
+                 strength: {lognormal: [2, 0.55]}, strength_spread: {uniform: [0.4, 0.9]}, negative: {one_of: [0, 0, 0.3]},
+                 grows_with_parents: false}
+    noise: {proportional: {one_of: [0, 0.5, 1]}}
+    columns: {responses: {mixture: {quantity: 4, amount: 1, bounded_score: 0.5, count: 0.4, yes_no: 0.3, unordered: 0.3}}}
+    time: *no_subjects
+    recording: {<<: *exact, rounding: {sometimes: [0.6, {uniform: [0, 0.3]}]}, skew: {sometimes: [0.3, {uniform: [0, 0.4]}]},
+                outliers: {sometimes: [0.15, {uniform: [0, 0.2]}]}, clumped: {sometimes: [0.4, *any]}}
 
   serial:  # Untidy tables whose rows follow each other, with most effects faster than the rows.
     <<: *untidy
@@ -417,6 +455,16 @@ fields:
     time: {serial: true, memory: 0, inertia: {lognormal: [14, 0.5]}, delayed: 1, lag: 0, steps_per_row: 4, averaged: false,
            run: 0, start: 1, trend: 0, season: 0, echoes: 0}
     recording: {<<: *exact, error: {sometimes: [0.7, {lognormal: [0.08, 0.9]}]}, share: 1}
+
+  sweeps:  # An experimenter raises a load or a dose steadily, and readings follow it.
+    rows: {lognormal: [300, 0.7]}
+    graph: {shape: {one_of: {settings: 2, out_hubs: 2, layers: 1}}, unmeasured: 0}
+    mechanisms: {curves: {kinds: {linear: 3, monotone: 2}, mixed: 0.5}, strength: {lognormal: [4, 0.8]},
+                 weight_spread: {one_of: [0.4, 1.2]}, negative: {one_of: [0, 0.3]}, designed: 0.8, swept: 0.7}
+    time: {serial: true, memory: {sometimes: [0.6, {lognormal: [2, 1]}]}, smoothing: {sometimes: [0.3, {lognormal: [1, 0.8]}]},
+           events: {sometimes: [0.4, *any]}, trend: 0, season: 0, run: 0}
+    recording: {<<: *exact, share: 0.7, rounding: {sometimes: [0.5, {uniform: [0, 0.2]}]}, outliers: {sometimes: [0.2, *any]},
+                held: {sometimes: [0.3, *any]}, late: {sometimes: [0.3, *any]}}
 
   panel:  # A few visits of each of many subjects.
     <<: *people

@@ -10,7 +10,7 @@ from tactic.graphs.random import ErdosRenyi, ScaleFree, shuffled
 
 MOST_EDGES_PER_NODE = 4
 SKIP_SHARE = 0.2
-"""How often a layer of findings takes its causes from all layers before it, and not only from the last."""
+"""How often findings take their causes from all layers before them, and not only from the last."""
 
 
 def draw_graph(nodes: int, settings: Settings, rng: Rng) -> Bools:
@@ -48,6 +48,8 @@ def _draw_dag(shape: str, nodes: int, per_node: float, rng: Rng) -> Bools:
             return _findings(nodes, rng)
         case "trial":
             return _trial(nodes, per_node, rng)
+        case "through_one_state":
+            return _through_one_state(nodes, rng)
     raise InputError(f"the distribution names the unknown shape of graph {shape!r}")
 
 
@@ -104,17 +106,24 @@ def _settings_and_outcomes(nodes: int, rng: Rng) -> Bools:
 
 
 def _findings(nodes: int, rng: Rng) -> Bools:
-    """Draw layers in which every node has a cause nearby, and those of the last layer have many."""
+    """Draw layers in which every node has a cause nearby, and those of the last layer have many.
+
+    In half of the graphs a node lies where its first cause does, so siblings tend to share their effects.
+    """
     layers = int(rng.choice([2, 3, 3, 4]))
     layer = rng.permutation(np.sort(np.append(rng.integers(layers, size=nodes - 2), [0, layers - 1])))
-    place, reach = rng.random(nodes), rng.choice([0.1, 0.3, 3])
+    place, inherited = rng.random(nodes), rng.random() < 0.5
+    reach, skips = rng.choice([0.03, 0.1] if inherited else [0.1, 0.3, 3]), rng.random() < SKIP_SHARE
     graph, earlier = np.zeros((nodes, nodes), dtype=bool), np.zeros(0, dtype=int)
     for depth in np.unique(layer):
-        further_causes = rng.uniform(0, 6 if depth == layers - 1 else 1)
+        further_causes = rng.uniform(0, 6) if depth == layers - 1 else rng.choice([0, rng.random()])
         for node in np.flatnonzero(layer == depth):
             nearness = rng.gumbel(size=len(earlier)) - np.abs(place[earlier] - place[node]) / reach
-            graph[earlier[np.argsort(-nearness)[: 1 + rng.poisson(further_causes)]], node] = True
-        earlier = np.flatnonzero((layer == depth) | ((layer < depth) & (rng.random() < SKIP_SHARE)))
+            causes = earlier[np.argsort(-nearness)[: 1 + rng.poisson(further_causes)]]
+            graph[causes, node] = True
+            if inherited and len(causes):
+                place[node] = place[causes[0]]
+        earlier = np.flatnonzero((layer == depth) | ((layer < depth) & skips))
     return graph
 
 
@@ -126,3 +135,13 @@ def _trial(nodes: int, per_node: float, rng: Rng) -> Bools:
     chance[:treatment, treatment + 1 :] = rng.uniform(0.1, 0.6)
     chance[:, treatment], chance[treatment, treatment + 1 :] = 0, 0.55
     return shuffled(rng.random((nodes, nodes)) < chance, rng)
+
+
+def _through_one_state(nodes: int, rng: Rng) -> Bools:
+    """Draw a few causes of the last node, which causes most others. Some of those cause each other too."""
+    causes, state = int(rng.integers(1, 2 + nodes // 6)), nodes - 1
+    graph = np.triu(rng.random((nodes, nodes)) < rng.choice([0.3, 1.5]) / nodes, 1)
+    graph[:, state] = np.arange(nodes) < causes
+    graph[state, causes:state] = rng.random(state - causes) < rng.choice([0.6, 1, 1])
+    order = np.append(rng.permutation(state), state)
+    return graph[np.ix_(order, order)]

@@ -27,8 +27,13 @@ class Background:
     """(causes, nodes): the nodes on which each hidden cause has a noticeable effect."""
 
 
-def draw_background(graph: Bools, spared: Bools, settings: Settings, clock: Clock, rng: Rng) -> Background:
-    """Draw hidden causes as the section `hidden` says. None acts on the nodes that are `spared`."""
+def draw_background(
+    graph: Bools, designed: Bools, randomised: Bools, settings: Settings, clock: Clock, rng: Rng
+) -> Background:
+    """Draw hidden causes as the section `hidden` says.
+
+    None acts on the nodes that are `randomised`, and only the experimenter's plan on the `designed` ones.
+    """
     steps, nodes = clock.steps, len(graph)
     trait_of = rng.integers(settings.traits + 1, size=nodes)
     reached = [rng.random(nodes) < rng.choice([0.6, 1, 1]) for _ in range(settings.factors)]
@@ -50,9 +55,12 @@ def draw_background(graph: Bools, spared: Bools, settings: Settings, clock: Cloc
         effects.append(settings.neighbourly * standardise(own @ near))
     if settings.shared_spread:
         spread *= np.exp(settings.shared_spread * clock.persist(rng.normal(size=steps), rng))[:, None]
+    exposed = ~(designed | randomised)[None]
+    effects = [effect * exposed for effect in effects]
+    if settings.plan:
+        effects.append(_cause(designed & ~randomised & (rng.random(nodes) < 0.7), settings.plan, clock, rng))
     shared = np.array([effect.std(axis=0) > NOTICEABLE for effect in effects], dtype=bool).reshape(-1, nodes)
-    inputs = sum(effects, clock.outside_effects(nodes, rng))
-    return Background(inputs * ~spared[None], spread, shared & ~spared[None])
+    return Background(sum(effects, clock.outside_effects(nodes, rng) * exposed), spread, shared)
 
 
 def _cause(members: Bools, strength: float, clock: Clock, rng: Rng) -> Floats:

@@ -44,7 +44,7 @@ class Simulator:
     """One field to draw from, in place of the preset."""
     distribution: Path | None = None
     """A file like `distribution.yaml`, in place of that one."""
-    revision: ClassVar[int] = 1
+    revision: ClassVar[int] = 2
 
     def __post_init__(self) -> None:
         check_columns(self.d)
@@ -95,7 +95,7 @@ def _draw_composed(d: int, n: int, settings: Settings, rng: Rng) -> Instance:
     graph = draw_graph(nodes, settings.graph, rng)
     designed = ~graph.any(axis=0) & (rng.random(nodes) < settings.mechanisms.designed)
     background = draw_background(
-        graph, designed | _randomised(graph, settings, rng), settings.hidden, clock, rng
+        graph, designed, _randomised(graph, settings, rng), settings.hidden, clock, rng
     )
     actions = draw_actions(clock.steps, d, nodes, settings.experiments, rng)
     system = System(settings, graph, clock.draw_lags(graph, rng), designed, clock, background, actions)

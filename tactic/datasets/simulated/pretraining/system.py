@@ -122,7 +122,8 @@ class Sampler:
         levels = self._level_count(form, rng)
         tendency = None
         if self._system.designed[node]:
-            column, form = self._system.actions.on_levels(node, self._setting(rng), rng), "quantity"
+            setting = self._as_planned(node, self._setting(rng), rng)
+            column, form = self._system.actions.on_levels(node, setting, rng), "quantity"
         elif (codes := self._category(node, form, levels, rng)) is not None:
             column = codes
         else:
@@ -230,9 +231,19 @@ class Sampler:
             cause[:] = system.clock.arriving(quantity, system.lags[parent, node], rng)
         return causes
 
+    def _as_planned(self, node: int, setting: Floats, rng: Rng) -> Floats:
+        """Rearrange the values of a `setting` to follow the experimenter's plan, if there is one."""
+        plan = self._system.background.inputs[:, node]
+        if not plan.any():
+            return setting
+        return np.sort(setting)[np.argsort(np.argsort(plan + rng.normal(size=len(plan))))]
+
     def _setting(self, rng: Rng) -> Floats:
         """Choose a setting for each step. A few values are crossed with earlier settings while rows allow."""
         steps = self._system.clock.steps
+        if rng.random() < self._settings.mechanisms.swept:
+            ramp = np.arange(steps) / steps * rng.choice([1, 1, rng.uniform(2, 25)]) % 1
+            return rng.choice([-1, 1, 1]) * ramp + rng.lognormal(-4.5, 1) * rng.normal(size=steps)
         if rng.random() > self._settings.mechanisms.in_steps:
             places = rng.beta(*[(1, 1), (1, 1), (3, 3), (1, 3)][rng.integers(4)], steps)
             return places if rng.random() < 0.8 else np.exp(rng.uniform(1, 4) * places)
