@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from tactic.effects.checks.independence import Dependence
 from tactic.errors import InputError
@@ -103,7 +104,7 @@ def write_outputs(findings: Findings, folder: Path, *, may_fork: bool = False) -
     The pictures are half of the work. A command, whose process is our own, `may_fork` to draw them meanwhile.
     """
     draw = partial(_pictures, findings)
-    with on_second_core(draw) if may_fork else nullcontext(draw) as pictures:
+    with threadpool_limits(1), on_second_core(draw) if may_fork else nullcontext(draw) as pictures:
         files, record = {name: make(findings) for name, make in _FILES.items()}, _record(findings)
         files |= pictures()
     FORMAT.write(folder, files, record)

@@ -13,6 +13,7 @@ from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.calibration import FILE, Calibration, save_calibrations
 from tactic.methods.plus.factors import find_factors
+from tactic.methods.plus.large.all_rows import with_weak_links
 from tactic.methods.plus.large.neighbourhoods import SIZE, cover
 from tactic.methods.plus.weak_causes import weak_cause_statistics
 from tactic.networks.pair.statistics.search_catalogue import WEAK_CAUSES
@@ -162,6 +163,19 @@ def test_all_rows_show_a_weak_link_that_the_sample_misses_and_no_other(run, rng)
     sample, whole = (run(part, settings={"max_rows": 500}).graph for part in (values[:500], values))
     assert np.argwhere(np.triu(sample | sample.T)).tolist() == [[0, 1], [1, 3]]
     assert np.argwhere(np.triu(whole | whole.T)).tolist() == [[0, 1], [0, 2], [1, 3]]
+
+
+@pytest.mark.parametrize("noise", ["even", "growing"])
+def test_all_rows_show_a_weak_cause_beside_a_nearly_exact_one(noise, rng):
+    (strong, weak, idle), errors = rng.uniform(size=(3, 60_000)), rng.normal(size=60_000)
+    effects = {
+        "even": 3 * strong + 0.01 * errors + 0.0012 * weak,
+        "growing": np.exp(5 * strong) * (1 + 0.05 * errors) + 0.025 * weak,
+    }
+    table = Table.unnamed(np.column_stack([strong, weak, idle, effects[noise]]))
+    probabilities = 0.001 * (1 - np.eye(4))
+    probabilities[0, 3] = 0.98
+    assert np.argwhere(with_weak_links(table, probabilities) > 0.5).tolist() == [[0, 3], [1, 3]]
 
 
 def test_a_wide_table_is_read_in_neighbourhoods(run, rng):

@@ -6,6 +6,7 @@ from typing import ClassVar, Literal
 
 import numpy as np
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.errors import InputError, check_at_least
@@ -109,7 +110,9 @@ class TacticPlus(Method):
         used, form, warnings = self.prepare(table, rng)
         knowledge, is_wide = knowledge.select(form.columns), table.d > WIDEST
         run = Stages(form.prepared, knowledge, self._networks(), self.search, self.adaptation, rng)
-        answer = self.answer(run)
+        # Threads inside the linear algebra slow down all but the large products of a wide table's screening.
+        with threadpool_limits(None if is_wide else 1):
+            answer = self.answer(run)
 
         from_data = Calibration.load(run.networks.folder, answer.part).probabilities(
             answer.log_odds, run.past is not None

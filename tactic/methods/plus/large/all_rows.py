@@ -1,14 +1,14 @@
 """The weak links of a long table, which all its rows show and the sample that the networks read does not."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy.special import expit, logit
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.graphs.dag import dag_of_links, reachability
 from tactic.methods.plus.canonical import groups_of
-from tactic.tables.contrasts import FEW_VALUES, level_codes
+from tactic.methods.plus.large.beside_strong_causes import beside_strong_causes
+from tactic.methods.plus.large.column_functions import CHUNK_ROWS, Describer, describer
+from tactic.tables.contrasts import level_codes
 from tactic.tables.table import Table
 
 WEAK = 0.03
@@ -21,10 +21,8 @@ MOST_TRUST = 0.9
 """A weak link gains at most this share of the probability that it lacks."""
 LEAST_LEAK, LEAK_QUANTILE, LEAST_INDIRECT = 0.02, 0.85, 0.15
 """The leak is this quantile over the unlinked pairs with at least this much indirect dependence."""
-DEGREE, LARGEST_SCORE = 5, 6
-KNOTS = 200
-"""A value's rank is interpolated between this many quantiles of its column."""
-CHUNK_ROWS = 4000
+GIVEN_PARENTS = 1
+"""The place among the tests of the one that is given the parents of i."""
 
 
 def usable_rows(table: Table) -> Bools:
@@ -44,30 +42,43 @@ def with_weak_links(table: Table, probabilities: Floats) -> Floats:
         (link < UNLINKED) & off_diagonal,
         1 / max(table.n - len(np.unique(groups_of(table))), 1),
     )
-    partial, indirect = _tests(table, graph)
-
-    null_variance = chance_variance + np.square(
-        _leak(partial, indirect, unlinked, chance_variance) * indirect
-    )
-    precision_lost = 1 / null_variance - 1 / (null_variance + WEAK**2)
-    log_bayes_factors = (partial**2 * precision_lost - np.log1p(WEAK**2 / null_variance)) / 2
+    describers = [describer(*column) for column in zip(table.values.T, table.unordered, strict=True)]
+    partial, indirect = _tests(table, describers, graph)
+    leak = _leak(partial, indirect, unlinked, chance_variance)
     before = logit(np.clip(link, LEAST_LINK, UNLINKED))
-    # A link must pass every test, so the least favourable one counts.
-    rise = expit(log_bayes_factors.min(axis=0) + before) - expit(before)
-    gain = unlinked * MOST_TRUST * (1 - link) * np.maximum(rise, 0)
 
+    def gain_from(log_bayes_factors: Floats) -> Floats:
+        rise = expit(log_bayes_factors + before) - expit(before)
+        return unlinked * MOST_TRUST * (1 - link) * np.maximum(rise, 0)
+
+    # A link must pass every test, so the least favourable one counts.
+    gain = gain_from(_log_bayes_factors(partial, chance_variance + (leak * indirect) ** 2).min(axis=0))
     # Where the graph already has a path between the two, three quarters of the gain go its way.
     reach = reachability(graph)
     direction = (probabilities + 1e-12) / (link + 2e-12)
-    return probabilities + gain * np.where(reach | reach.T, (direction + 3 * reach) / 4, direction)
+    shared_out = gain * np.where(reach | reach.T, (direction + 3 * reach) / 4, direction)
+
+    # Strong causes hide a weak one from every test that is not given them. That one test then counts alone,
+    # as far as they are known to be causes: given an effect of both, any two columns look dependent.
+    beside, variance = beside_strong_causes(table, describers, graph)
+    are_causes = np.where(graph, direction, 1).prod(axis=0)[None]
+    evidence = _log_bayes_factors(beside, variance + (leak * indirect[GIVEN_PARENTS].T) ** 2)
+    further = np.maximum(~reach.T * are_causes * gain_from(evidence) - gain, 0)
+    return probabilities + shared_out + further * (further > further.T)
 
 
-def _tests(table: Table, graph: Bools) -> tuple[Floats, Floats]:
+def _log_bayes_factors(partial: Floats, null_variance: Floats) -> Floats:
+    """Weigh a weak edge against none, by partial correlations that would have this variance without one."""
+    precision_lost = 1 / null_variance - 1 / (null_variance + WEAK**2)
+    return (partial**2 * precision_lost - np.log1p(WEAK**2 / null_variance)) / 2
+
+
+def _tests(table: Table, describers: list[Describer], graph: Bools) -> tuple[Floats, Floats]:
     """Return `_partial_correlations` as (6, d, d): given nothing, the parents or the neighbours of i or j."""
-    gram, owner = _gram(table)
+    gram, owner = _gram(table, describers)
     conditions = [np.zeros_like(graph), graph.T, graph | graph.T]
     tests = [
-        [_partial_correlations(gram, owner, node, given) for node, given in enumerate(condition)]
+        [_partial_correlations(gram, owner, node, given, table.n) for node, given in enumerate(condition)]
         for condition in conditions
     ]
     partial, indirect = np.moveaxis(np.array(tests), 2, 0)
@@ -85,12 +96,11 @@ def _leak(partial: Floats, indirect: Floats, unlinked: Bools, chance_variance: f
     return max(float(np.quantile(beyond_chance / through_others[judged], LEAK_QUANTILE)), LEAST_LEAK)
 
 
-def _gram(table: Table) -> tuple[Floats, Ints]:
+def _gram(table: Table, describers: list[Describer]) -> tuple[Floats, Ints]:
     """Return the covariances of some functions of each column, and the column that each function is of.
 
     They are taken within the table's environments and subjects.
     """
-    describers = [_describer(*column) for column in zip(table.values.T, table.unordered, strict=True)]
     groups = level_codes(groups_of(table))
     owner = np.repeat(np.arange(table.d), [len(describe(slice(1))) for describe in describers])
     gram, sums = np.zeros((len(owner),) * 2), np.zeros((len(owner), groups.max() + 1))
@@ -106,32 +116,13 @@ def _gram(table: Table) -> tuple[Floats, Ints]:
     return (gram - sums / np.bincount(groups)[None] @ sums.T) / table.n, owner
 
 
-def _describer(column: Floats, is_unordered: bool) -> Callable[[slice], Floats]:
-    """Return what gives (k, rows) functions of some rows of `column`: its levels, or value and rank."""
-    in_order, mean, spread = np.sort(column), column.mean(), column.std() or 1
-    levels = in_order[np.append(True, np.diff(in_order) > 0)]
-    if is_unordered or len(levels) <= FEW_VALUES:
-        knots = levels
-    else:
-        knots = np.unique(in_order[np.linspace(0, len(column) - 1, KNOTS).astype(int)])
-    below, up_to = (np.searchsorted(in_order, knots, side) / len(column) for side in ("left", "right"))
+def _partial_correlations(
+    gram: Floats, owner: Ints, node: int, given: Bools, n: int
+) -> tuple[Floats, Floats]:
+    """Correlate `node` with each column `given` some others, and say how far those explain both.
 
-    def describe(rows: slice) -> Floats:
-        own = [] if is_unordered else [((column[rows] - mean) / spread).clip(-LARGEST_SCORE, LARGEST_SCORE)]
-        if knots is levels:
-            # The commonest level leads, since the first function stands for the column.
-            common = np.argsort(below - up_to, kind="stable")
-            return np.vstack(
-                [*own, (column[rows] == levels[common, None]) / np.sqrt(up_to - below)[common, None]]
-            )
-        places = np.interp(column[rows], knots, below + up_to - 1)
-        return np.vstack([*own, np.polynomial.legendre.legvander(places, DEGREE).T[1:]])
-
-    return describe
-
-
-def _partial_correlations(gram: Floats, owner: Ints, node: int, given: Bools) -> tuple[Floats, Floats]:
-    """Correlate `node` with each column `given` some others, and say how far those explain both."""
+    What they might explain by chance in `n` rows does not count.
+    """
     first, used = np.flatnonzero(np.diff(owner, prepend=-1)), np.flatnonzero(given[owner])
     covariances = gram[np.ix_(used, first)]
     slopes = np.linalg.solve(gram[np.ix_(used, used)] + 1e-7 * np.eye(len(used)), covariances)
@@ -139,5 +130,5 @@ def _partial_correlations(gram: Floats, owner: Ints, node: int, given: Bools) ->
     partial = (gram[first[node], first] - covariances[:, node] @ slopes) / np.sqrt(
         unexplained * unexplained[node]
     )
-    explained = np.maximum(gram[first, first] / unexplained - 1, 0)
+    explained = np.maximum(gram[first, first] / unexplained - 1 - 3 * len(used) / n, 0)
     return np.where(given, 0, partial), np.minimum(np.sqrt(explained * explained[node]), 3)
