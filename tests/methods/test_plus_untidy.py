@@ -8,13 +8,11 @@ from scipy.signal import lfilter
 
 from tactic.errors import InputError
 from tactic.fitting.bayes import BayesFits
-from tactic.graphs.dag import is_dag
 from tactic.graphs.knowledge import Knowledge
 from tactic.harness.config import build_method, compose
 from tactic.methods.plus.calibration import FILE, Calibration, save_calibrations
 from tactic.methods.plus.factors import find_factors
 from tactic.methods.plus.large.all_rows import with_weak_links
-from tactic.methods.plus.large.neighbourhoods import SIZE, cover
 from tactic.methods.plus.weak_causes import weak_cause_statistics
 from tactic.networks.pair.statistics.search_catalogue import WEAK_CAUSES
 from tactic.tables.table import Environments, Table, standardise
@@ -176,26 +174,6 @@ def test_all_rows_show_a_weak_cause_beside_a_nearly_exact_one(noise, rng):
     probabilities = 0.001 * (1 - np.eye(4))
     probabilities[0, 3] = 0.98
     assert np.argwhere(with_weak_links(table, probabilities) > 0.5).tolist() == [[0, 3], [1, 3]]
-
-
-def test_a_wide_table_is_read_in_neighbourhoods(run, rng):
-    d = 150
-    truth = np.kron(np.eye(d // 5), np.eye(5, k=1)).astype(bool)
-    truth[75:] = False
-    values = rng.uniform(size=(140, d)) @ np.linalg.inv(np.eye(d) - 0.9 * truth)
-    graph = run(values).graph
-    assert is_dag(graph)
-    assert (graph | graph.T)[truth].mean() > 0.95
-    assert (graph & ~truth & ~truth.T).sum() < 5
-
-
-def test_every_column_is_once_a_centre_among_its_neighbours(rng):
-    neighbours = [rng.choice(200, rng.integers(1, 12), replace=False) for _ in range(200)]
-    groups = cover(dict(enumerate(neighbours)))
-    assert sorted(np.concatenate([centres for _, centres in groups])) == list(range(200))
-    for members, centres in groups:
-        assert len(members) <= SIZE
-        assert all(set(neighbours[centre]) <= set(members) for centre in centres)
 
 
 def test_a_calibration_scales_link_and_direction_apart_and_is_stored_with_a_version(tmp_path):

@@ -22,6 +22,12 @@ from tactic.methods.plus.canonical import Canonical, canonical, groups_of
 from tactic.methods.plus.delays import choose_graph, with_delays
 from tactic.methods.plus.factors import hidden_causes
 from tactic.methods.plus.large.all_rows import usable_rows, with_weak_links
+from tactic.methods.plus.large.neighbourhoods import (
+    SMALLEST_GROUP,
+    WIDEST,
+    group_size,
+    read_in_neighbourhoods,
+)
 from tactic.methods.plus.search import Search
 from tactic.methods.plus.stages import INPUT_NAMES, Networks, Stages
 from tactic.methods.plus.views import MAIN
@@ -38,8 +44,6 @@ from tactic.tables.table import Table
 
 MOST_DISAGREEMENT = 0.15
 """The disagreement between chains above which the user is warned."""
-WIDEST = 120
-"""A table of more columns is read in neighbourhoods."""
 TIMED = ("seed", "refine", "generate", "train", "compile")
 """Times are recorded under the names of the paper's stages: the prior as `seed`, the search as `refine`."""
 MORE_ROWS = 1.5
@@ -207,20 +211,21 @@ class TacticPlus(Method):
         answer.diagnostics["misfit"] = adapted.misfit.sum() / (d * (d - 1))
 
     def _answer_in_neighbourhoods(self, run: Stages) -> Answer:
-        """Read a wide table in groups of columns, by the prior alone.
+        """Read a wide table in groups of columns, which are searched as long as they are few and large.
 
-        Fine-tuning would take hours, so `until="adaptation"` searches each group in its place.
+        Fine-tuning would take hours, so `until="adaptation"` searches the groups of any table in its place.
         """
-        from tactic.methods.plus.large.neighbourhoods import read_in_neighbourhoods
+        are_few = group_size(len(run.knowledge.required)) >= 2 * SMALLEST_GROUP
+        searches = self.until == "adaptation" or (self.until == "search" and are_few)
 
         def answer(columns: Ints, rng: np.random.Generator) -> Floats:
             table, known = run.table.select(columns), run.knowledge.select(columns)
             part = Stages(table, known, run.networks, self.search, self.adaptation, rng)
-            return part.combined if self.until == "adaptation" else part.prior
+            return part.combined if searches else part.prior
 
         with run.clock.stage("seed"):
             log_odds = read_in_neighbourhoods(run.table, run.past, answer, run.rng)
-        return Answer(log_odds, "combiner" if self.until == "adaptation" else "prior")
+        return Answer(log_odds, "combiner" if searches else "prior")
 
     def input_files(self) -> list[Path]:
         """Return the checkpoints of the stages that run, and their calibration."""

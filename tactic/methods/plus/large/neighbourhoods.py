@@ -18,8 +18,10 @@ from tactic.networks.pair.statistics.search_catalogue import ANSWERS
 from tactic.progress import track
 from tactic.tables.prepared import Prepared
 
-SIZE, MOST_NEIGHBOURS = 26, 16
-"""A group has at most `SIZE` columns, of which one centre brings at most `MOST_NEIGHBOURS`."""
+WIDEST = 120
+"""A table of more columns is read in neighbourhoods."""
+SMALLEST_GROUP, MOST_NEIGHBOURS = 26, 16
+"""A group may always have `SMALLEST_GROUP` columns, of which one centre brings at most `MOST_NEIGHBOURS`."""
 HINT_WEIGHT = 0.05
 """A pair that no network read gets the screening's hint, times this, as its probability."""
 NOT_ANSWERED = -5.0
@@ -27,8 +29,17 @@ NOT_ANSWERED = -5.0
 LEAST_PROBABILITY, MOST_PROBABILITY = 1e-12, 1 - 1e-6
 
 
-def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
-    """Form groups of at most `SIZE` columns, and return each with its centres.
+def group_size(d: int) -> int:
+    """Return the most columns in a group of a table that has `d`.
+
+    Just beyond `WIDEST` a group holds nearly the whole table, so that one more column changes little. Groups
+    then shrink, since the time for a table grows with its columns times those of a group.
+    """
+    return max(WIDEST**2 // d, SMALLEST_GROUP)
+
+
+def cover(neighbours: Mapping[int, Ints], size: int) -> list[tuple[Ints, Ints]]:
+    """Form groups of at most `size` columns, and return each with its centres.
 
     A centre is a column whose neighbours are all in the group, and every column is a centre of one group.
     """
@@ -41,7 +52,7 @@ def cover(neighbours: Mapping[int, Ints]) -> list[tuple[Ints, Ints]]:
             inside = sorted(members & waiting.keys()) or [next(iter(waiting))]
             # The next centre is the member that brings the fewest new columns.
             node = min(inside, key=lambda node: len(families[node] - members))
-            if len(members | families[node]) > SIZE:
+            if len(members | families[node]) > size:
                 break
             members |= families[node]
             centres.append(node)
@@ -65,7 +76,7 @@ def read_in_neighbourhoods(
     totals, counts = np.zeros((d, d, len(ANSWERS))), np.zeros((d, d))
 
     def read(neighbours: Mapping[int, Ints]) -> Floats:
-        groups = cover(neighbours)
+        groups = cover(neighbours, group_size(d))
         with threadpool_limits(1), ThreadPoolExecutor(len(usable_cores())) as pool:
             answers = pool.map(answer, [members for members, _ in groups], rng.spawn(len(groups)))
             for (members, centres), log_odds in zip(
