@@ -14,7 +14,7 @@ import pandas as pd
 from tactic.arrays import Floats, Ints
 from tactic.effects.additive import FEWEST_ROWS, AdditiveFit, Basis, DirectEffect, Regressor, Units
 from tactic.effects.labelled_levels import LabelledLevels
-from tactic.effects.past import Past, Term
+from tactic.effects.past import EarlierValues, Term
 from tactic.tables.between import varies_only_between
 from tactic.tables.contrasts import centred_within
 from tactic.tables.table import Table
@@ -37,7 +37,7 @@ class DirectEffects:
     ) -> None:
         """`lags` are the (d, d) delays of the edges, if the rows are a series."""
         self._table, self._levels, self._lags = table, levels, lags
-        self._past = Past(table)
+        self._past = EarlierValues(table)
         self._usable = ~(table.missing | table.acted_on)
         self._units: dict[Units, Ints] = {}
         if table.environments is not None:

@@ -1,7 +1,7 @@
 """Choose the lags at which columns enter a regression, by adding the likeliest term for as long as one helps.
 
-Terms are numbered as by `Past.unrolled`: each feature at each lag in turn. Many choices are made at once from
-one Gram matrix, which each step updates by a column of its Cholesky factor.
+Terms are numbered as by `EarlierValues.unrolled`: each feature at each lag in turn. Many choices are made
+at once from one Gram matrix, which each step updates by a column of its Cholesky factor.
 """
 
 import math

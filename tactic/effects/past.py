@@ -33,7 +33,7 @@ def usual_max_lag(table: Table) -> int:
     return int(np.clip(affordable, 1, _USUAL_MAX_LAG))
 
 
-class Past:
+class EarlierValues:
     """Looks up the earlier values of a table's columns."""
 
     def __init__(self, table: Table) -> None:

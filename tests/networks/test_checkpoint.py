@@ -1,15 +1,15 @@
 import equinox as eqx
 import jax
-import numpy as np
 import pytest
 
+from tactic.datasets.simulated.pretraining.simulator import Simulator
 from tactic.errors import InputError
 from tactic.networks import checkpoint
 from tactic.networks.checkpoint import load_checkpoint, save_arrays, save_checkpoint
 from tactic.networks.pair.backbone import Pair
-from tactic.networks.pair.statistics.plain import N_STATISTICS
 from tactic.training import pretraining
 from tactic.training.settings import Training
+from tactic.training.shards import Shard, encoder_of, make_examples
 
 SMALL = Pair(width=4, depth=1)
 
@@ -47,8 +47,7 @@ def test_a_missing_or_foreign_file_is_refused(tmp_path):
 
 
 def test_interrupted_pretraining_resumes_to_the_same_network(tmp_path, monkeypatch):
-    rng = np.random.default_rng(0)
-    examples = {3: (rng.normal(size=(8, 3, 3, N_STATISTICS)).astype("f2"), rng.random((8, 3, 3)) < 0.3)}
+    examples = make_examples(tmp_path, [Shard(Simulator(3, 30, field="paper"), 8, 0)], encoder_of(SMALL))
     scans, take_steps = [], pretraining.take_steps
 
     def run(name):

@@ -16,7 +16,7 @@ from tactic.effects.background import Background
 from tactic.effects.checks.independence import LEAST_ROWS, LEVEL, Dependence, Tester, dependence_in
 from tactic.effects.checks.screening import own_residuals, residual_correlations, strongest
 from tactic.effects.lag_selection import choose_terms, clearest, own_odds
-from tactic.effects.past import Past, Term
+from tactic.effects.past import EarlierValues, Term
 from tactic.effects.rows import sampled_rows
 from tactic.effects.terms import plain_functions
 from tactic.graphs.dag import reachability
@@ -45,7 +45,7 @@ class SeriesTester:
         self.max_lag = int(np.clip(_SCREENED_PRODUCTS // (table.d**2 * table.n), 1, max(max_lag, 1)))
         background = Background.of(table, series=True)
         assert background is not None
-        self._background, self._past = background, Past(table)
+        self._background, self._past = background, EarlierValues(table)
         self.static = Tester(table, background)
         surely_instant = np.zeros_like(graph)
         for edge, stated in lags.items():

@@ -7,7 +7,7 @@ import numpy as np
 
 from tactic.arrays import Bools, Floats, Ints
 from tactic.effects.background import Background
-from tactic.effects.past import Past
+from tactic.effects.past import EarlierValues
 from tactic.effects.terms import plain_functions, terms_of
 from tactic.effects.total.question import Question, outcome_values
 from tactic.effects.total.regression import CauseTerms
@@ -19,7 +19,7 @@ from tactic.tables.table import Table, standardise
 class Variables:
     """Each column has straight features, which get an equation each, and a number also has curved ones."""
 
-    past: Past
+    past: EarlierValues
     background: Background
     max_lag: int
     features: Floats
@@ -36,7 +36,7 @@ class Variables:
     @classmethod
     def of(cls, table: Table, question: Question, max_lag: int) -> Self:
         """Expand the table, whose first two columns are the question's."""
-        past, background = Past(table), Background.of(table, series=True)
+        past, background = EarlierValues(table), Background.of(table, series=True)
         assert background is not None
         terms = np.hstack([background.terms, environment_terms(table).straight])
         ends = np.array([end.value for end in question.ends])
