@@ -20,10 +20,10 @@ def load_results(folder: str | os.PathLike[str], *, matrices: bool = False) -> p
     The columns are the chosen options (`method`, `data`, ...), `seed`, `split`, `status` and `cause`, each
     metric (`auroc`, ...; NaN unless the job finished), and dotted names for the rest: `stage.seed.auroc`,
     `seconds.total`, `method.alpha`. `outdated` marks a job whose code or files have changed since it ran.
-    With `matrices`, the columns `names`, `scores`, `chosen`, `truth`, `confounded`, `factors`, `lags` and
-    `true_lags` hold what a new metric needs, and `curves` the search's score and the training's loss, each as
-    a Series by step. Jobs that ran with `details=true` also have `searched` (K, d, d), `traces` (chains,
-    steps) and `generated` (rows, d).
+    With `matrices`, the columns `names`, `scores`, `links`, `chosen`, `truth`, `confounded`, `factors`,
+    `lags` and `true_lags` hold what a new metric needs, and `curves` the search's score and the training's
+    loss, each as a Series by step. Jobs that ran with `details=true` also have `searched` (K, d, d), `traces`
+    (chains, steps) and `generated` (rows, d).
     """
     root = Path(folder).expanduser()
     stores = (
@@ -64,6 +64,7 @@ def _matrices(record: Record) -> dict[str, Any]:
     found: dict[str, Any] = {
         "names": record.names,
         "scores": np.array(record.scores, dtype=np.float64),
+        "links": record.discovery().links,
         "chosen": graph_of(record.graph),
         "truth": graph_of(record.truth),
     }

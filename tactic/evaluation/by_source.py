@@ -5,7 +5,6 @@ import pandas as pd
 
 from tactic.errors import InputError
 from tactic.evaluation.classification import calibration_bin
-from tactic.graphs.dag import link_probabilities
 from tactic.tables.names import listed
 
 AVERAGED = ["auroc_offdiag", "graph_f1", "direction_accuracy", "direction_bits"]
@@ -50,7 +49,7 @@ def reliability(jobs: pd.DataFrame, links: bool = False) -> pd.DataFrame:
     for _, job in jobs[jobs["sure_edges"].notna()].iterrows():
         scores, truth, used = job["scores"], job["truth"], ~np.eye(len(job["truth"]), dtype=bool)
         if links:
-            scores, truth, used = link_probabilities(scores), truth | truth.T, np.triu(used)
+            scores, truth, used = job["links"], truth | truth.T, np.triu(used)
         columns = {"probability": scores[used], "true": truth[used], "bin": calibration_bin(scores[used])}
         cells.append(pd.DataFrame(columns).assign(source=source_of(job["data.name"])))
     pooled = pd.concat(cells)

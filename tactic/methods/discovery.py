@@ -7,6 +7,7 @@ from typing import ClassVar, Literal, Protocol, runtime_checkable
 import numpy as np
 
 from tactic.arrays import Bools, Floats
+from tactic.graphs.dag import link_probabilities
 from tactic.graphs.delays import Delays
 from tactic.graphs.knowledge import Knowledge
 from tactic.input_files import ReadsFiles
@@ -55,6 +56,12 @@ class Discovery(Diagnostics):
     """(factors, d): for each hidden cause of many columns, the probability that it drives each column."""
     delays: Delays | None = field(default=None, kw_only=True)
     """The lags and the feedback, if the rows were read as a series."""
+
+    @property
+    def links(self) -> Floats:
+        """The symmetric (d, d) probability of an edge in either direction, or in both."""
+        scores = np.asarray(self.scores, np.float64)
+        return self.delays.links(scores) if self.delays else link_probabilities(scores)
 
 
 class Method(ReadsFiles, Protocol):

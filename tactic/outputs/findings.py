@@ -111,8 +111,7 @@ class Findings:
     @cached_property
     def link_probabilities(self) -> Floats:
         """The symmetric (d, d) probability of an edge in either direction, or in both."""
-        scores, delays = np.asarray(self.discovery.scores, np.float64), self.discovery.delays
-        return delays.links(scores) if delays else link_probabilities(scores)
+        return self.discovery.links
 
     @cached_property
     def support(self) -> Floats:

@@ -68,6 +68,7 @@ def cases_figure(experiment: Experiment, stored: StoredResults) -> Drawing:
         {
             "data.name": record.settings["data"]["name"],
             "scores": np.array(record.scores, dtype=np.float64),
+            "links": record.discovery().links,
             "truth": graph_of(record.truth),
             "sure_edges": record.metrics["sure_edges"],
         }

@@ -88,4 +88,4 @@ def test_reliability_equals_scikit_learns_and_lets_no_large_source_dominate():
     )
     assert curve["count"].sum() == 870
     assert reliability(jobs).at[9, "true"] == pytest.approx((curve.at[9, "true"] + 1) / 2)
-    assert reliability(jobs[2:], links=True)["true"].tolist() == [0, 1, 1]
+    assert reliability(jobs[2:].assign(links=[SCORES + SCORES.T]), links=True)["true"].tolist() == [0, 1, 1]

@@ -79,6 +79,13 @@ def test_a_record_gives_back_the_delays_and_factors(details):
     assert record.true_lags == np.argwhere(TRUE_LAGS).tolist() and record.metrics["true_lag_edges"] == 2
 
 
+def test_a_link_counts_its_feedback_once():
+    # Of a pair's four outcomes, one edge has 0.2, the other 0.1, both together 0.3, and neither 0.4.
+    delays = Delays(np.ones((2, 2), dtype=int), np.array([[0, 0.3], [0.3, 0]]), np.zeros((2, 2, 2)))
+    found = replace(FOUND, scores=np.array([[0, 0.5], [0.4, 0]]), delays=delays)
+    np.testing.assert_allclose(found.links, [[0, 0.6], [0.6, 0]])
+
+
 def returning(found):
     return checked_call(lambda *arguments: found, SERIES.table, Knowledge.none(4), None)
 
