@@ -73,6 +73,9 @@ class TableEvidence:
             levels = LevelModel(fits.targets)
             of_straight, even = level_credit(levels, straight), level_credit(levels, fitted)
             uneven = even
+        elif not np.ptp(fits.targets[0]):
+            # The rows that are scored, such as those that have a past, may all hold one value.
+            of_straight = even = uneven = np.zeros(len(members))
         else:
             credit = NoiseCredit(fits.targets[0])
             of_straight, even = credit.even(straight[:, 0]), credit.even(fitted[:, 0])

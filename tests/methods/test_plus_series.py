@@ -167,3 +167,11 @@ def test_a_panel_in_which_few_subjects_return_is_not_read_as_a_series(rng):
     frame = pd.DataFrame(rng.normal(size=(80, 3)), columns=NAMES[:3])
     frame = frame.assign(patient=np.r_[:76, :4], day=np.repeat([1, 2], [76, 4]))
     assert not edges(tactic.discover(frame, time="day", subject="patient"))
+
+
+def test_a_flag_that_is_set_only_before_any_row_has_a_past_gets_no_edge(rng):
+    values = lfilter([1], [1, -0.7], rng.normal(size=(300, 5)), axis=0)
+    values[:, 1] += np.roll(values[:, 0], 1)
+    values[:, 4] = np.arange(300) < 2
+    found = edges(tactic.discover(dated(values)))
+    assert ("a", "b") in found and not any("e" in pair for pair in found)

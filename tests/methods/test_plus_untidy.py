@@ -88,7 +88,7 @@ def test_knowledge_about_direction_keeps_the_link_and_says_that_the_data_disagre
     backwards = Knowledge(np.zeros((2, 2), dtype=bool), np.eye(2, k=1, dtype=bool))
     found = run(values, backwards)
     assert found.graph.tolist() == [[False, False], [True, False]]
-    assert found.scores[1, 0] > 0.7
+    assert found.scores[1, 0] > 0.85
     assert "favoured the other" in found.warnings[0]
     assert not run(values, Knowledge(backwards.required, backwards.forbidden.T)).warnings
 
@@ -153,6 +153,30 @@ def test_the_statistics_show_weak_causes_under_uneven_noise_and_under_shared_noi
     plain, given_shared = (np.expm1(2 * found[name] + 2) for name in ("significance", "shared_significance"))
     assert plain[3, 1] > 50 and max(plain[3, 2], plain[4, 1]) < 10
     assert given_shared[4, 1] > 50 and given_shared[4, 2] < 10
+
+
+def test_a_weak_cause_beside_a_nearly_exact_one_is_an_edge(run, rng):
+    (strong, weak, idle), errors = rng.uniform(size=(3, 3000)), rng.normal(size=3000)
+    found = run(np.column_stack([strong, weak, idle, np.exp(2 * strong) + 0.03 * weak + 0.03 * errors]))
+    assert np.argwhere(found.graph).tolist() == [[0, 3], [1, 3]]
+
+
+def test_a_limit_of_detection_in_a_chain_does_not_join_its_ends(run, rng):
+    values = rng.normal(size=(1000, 3)).cumsum(axis=1)
+    values[:, 1] = np.maximum(values[:, 1], 0)
+    assert np.argwhere(np.triu(links(run(values)) > 0.5)).tolist() == [[0, 1], [1, 2]]
+
+
+def test_a_significant_dependence_on_a_randomised_column_is_an_effect(run, rng):
+    covariates, noise = rng.normal(size=(400, 4)), rng.normal(size=400)
+    treatment = standardise(rng.permutation(400)[:, None] % 2.0)[:, 0]
+    noise -= treatment * (noise @ treatment) / 400
+    # The effect is 3.2 standard errors.
+    values = np.column_stack([covariates, treatment, 0.4 * covariates[:, 0] + 0.16 * treatment + noise])
+    tiers, exogenous = np.array([1.0, 1, 1, 1, 2, 3]), np.arange(6) == 4
+    forbidden = (tiers[:, None] > tiers[None]) | exogenous[None]
+    found = run(values, Knowledge(np.zeros_like(forbidden), forbidden, tiers, exogenous))
+    assert found.graph[4, 5] and found.scores[4, 5] > links(run(values))[4, 5]
 
 
 def test_all_rows_show_a_weak_link_that_the_sample_misses_and_no_other(run, rng):

@@ -31,7 +31,7 @@ INPUT_NAMES = {"prior": catalogue.NAMES, "combiner": search_catalogue.NAMES}
 LARGEST_LOG_ODDS = 14.0
 """The largest log-odds that one network passes to the next."""
 ADAPTED_SHARE = 0.25
-"""The fine-tuned network counts for this much beside the combined answer, which is the mean of three."""
+"""The fine-tuned network counts for this much beside the combined answer."""
 
 
 class Networks:

@@ -29,7 +29,7 @@ def beside_strong_causes(table: Table, describers: list[Describer], graph: Bools
         rows = slice(start, start + CHUNK_ROWS)
         functions = [centred_within(describe(rows).T, groups[rows]) for describe in describers]
         lines = np.column_stack([own[:, 0] for own in functions]).astype(np.float32)
-        for effect in tested:
+        for effect in tested.tolist():
             parents = np.flatnonzero(graph[:, effect])
             partial, inflation, explained = _given_parents(functions, lines, effect, parents)
             if start == 0 and explained < STRONG:

@@ -260,8 +260,6 @@ PAST: Group = {
     **within("present", "In that regression", SAME_ROW),
     **within("echo", "Between what each column's own past does not predict", ECHOES),
     **within("surprise", "Between what the whole past does not predict", LINEAR),
-    **within("surprise_line", "In a straight fit between those", BIVARIATE),
-    **within("detrended", "Without trends and seasons", LINEAR),
     **within("level", "Without trends and seasons", LEVELS),
     **within("course", "Of the effect through time", COURSES),
     **within("clock", "Of the series", CLOCK),

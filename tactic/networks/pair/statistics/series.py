@@ -7,7 +7,6 @@ from tactic.fitting.past import LaggedFit, Past
 from tactic.networks.pair.statistics import catalogue
 from tactic.networks.pair.statistics.plain import (
     assemble,
-    bivariate,
     cross_moments,
     in_order,
     linear_dependence,
@@ -54,7 +53,6 @@ def whole_past(past: Past) -> Floats:
     """Compute `catalogue.PAST`, as (d, d, statistics)."""
     rows, detrended = int(past.rows.sum()), past.on_all_rows(standardise(past.adjusted(past.scores)))
     memory, present = _memory(detrended, past.timeline), past.with_present
-    new_in_values = standardise(past.on_values.residuals)
     same_row = {
         "partial_correlation": squash(present.lines[..., 0]),
         "significance": significance(present.lines[..., 0], rows),
@@ -65,8 +63,6 @@ def whole_past(past: Past) -> Floats:
         in_order(catalogue.SAME_ROW, same_row),
         _echoes(past, rows),
         linear_dependence(standardise(past.on_scores.residuals))[0],
-        bivariate(new_in_values[..., None], new_in_values, legendre(quantiles(new_in_values), 3)),
-        linear_dependence(detrended[past.rows])[0],
         _levels(detrended, memory, past.timeline),
     ]
     overall = {
