@@ -18,6 +18,8 @@ OWN_LAGS = 3
 """Every column is regressed on this many of its own last values, and delays this long are always allowed."""
 ROUNDS, ROWS_PER_ROUND = 10, 10
 MOST_COLUMNS_IN_PRODUCTS = 50
+FEWEST_ROWS_IN_PRODUCTS = 20
+"""A column must leave its usual value this often, or its products would fit those few rows exactly."""
 LARGEST_SCORE = 6
 BASE_PRICE, CURVE_PRICE = 3, 3
 """A term enters if its chi-square beats this, and twice the logarithm of the number of its rivals."""
@@ -127,8 +129,9 @@ class Past:
         bounded = z.clip(-LARGEST_SCORE, LARGEST_SCORE)
         curves = np.concatenate([z, standardise(bounded**2)], axis=1)
         has_products = not with_present and d <= MOST_COLUMNS_IN_PRODUCTS and self.max_lag > 0
-        first, second = np.triu_indices(d if has_products else 0, 1)
         last = bounded[self.timeline.before(1)]
+        varies = (last != np.median(last, axis=0)[None]).sum(axis=0) >= FEWEST_ROWS_IN_PRODUCTS
+        first, second = np.nonzero(np.triu(np.outer(varies, varies), 1) & has_products)
         # The candidates are, for each lag, every column and then every square. The products come last.
         blocks = [curves[self.timeline.before(lag)] for lag in lags.tolist()] + [
             last[:, first] * last[:, second]

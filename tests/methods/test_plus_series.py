@@ -169,9 +169,10 @@ def test_a_panel_in_which_few_subjects_return_is_not_read_as_a_series(rng):
     assert not edges(tactic.discover(frame, time="day", subject="patient"))
 
 
-def test_a_flag_that_is_set_only_before_any_row_has_a_past_gets_no_edge(rng):
+@pytest.mark.parametrize("days", [[0], range(5), range(200, 205)], ids=["first", "opening", "later"])
+def test_a_flag_for_a_few_days_gets_no_edge(rng, days):
     values = lfilter([1], [1, -0.7], rng.normal(size=(300, 5)), axis=0)
     values[:, 1] += np.roll(values[:, 0], 1)
-    values[:, 4] = np.arange(300) < 2
+    values[:, 4] = np.isin(np.arange(300), days)
     found = edges(tactic.discover(dated(values)))
     assert ("a", "b") in found and not any("e" in pair for pair in found)
