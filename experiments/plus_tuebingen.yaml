@@ -3,6 +3,7 @@ columns: [{data: tuebingen_pairs, label: Right direction (%), value: weighted_di
 panels:
   - rows:
       - {method: tactic_plus, note: ""}
+      - {method: tactic_plus, note: "", label: "TACTIC+, with the rows shuffled", overrides: +data.shuffle_rows=true}
       - {method: direct_lingam, label: DirectLiNGAM}
       - {method: cam, label: CAM}
       - resit

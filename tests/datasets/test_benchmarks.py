@@ -100,6 +100,9 @@ def test_a_tuebingen_pair_is_downloaded_checked_and_shuffled(server, monkeypatch
     assert set(causes) == {0, 1} and len(server.asked) == 2
     for instance, cause in zip(instances, causes, strict=True):
         assert instance.table.values[:, cause].tolist() == [1, 2, 4] and instance.weight == 0.25
+    shuffled = [tuebingen.Tuebingen(1, shuffle_rows=True)(np.random.default_rng(seed)) for seed in range(8)]
+    orders = {tuple(instance.table.values.sum(axis=1)) for instance in shuffled}
+    assert len(orders) > 1 and all(sorted(order) == [11, 22, 34] for order in orders)
 
 
 def test_sachs_conditions_are_downloaded_and_told_from_the_reagents(server, monkeypatch):

@@ -21,6 +21,8 @@ class Tuebingen:
     """This gives one of the pairs that have two columns, counted in their published order, and shuffled."""
 
     number: int = 1
+    shuffle_rows: bool = False
+    """Some pairs are published sorted, or in order of time. Shuffling hides that from a method."""
     revision: ClassVar[int] = 1
 
     def __post_init__(self) -> None:
@@ -36,6 +38,8 @@ class Tuebingen:
         values = np.loadtxt(_fetch(f"pair{pair:04.0f}.txt"), usecols=(int(cause) - 1, int(effect) - 1))
         # Every pair has the same truth before this draw, so it must differ between the pairs of one seed.
         swap = rng.random(PAIRS)[self.number - 1] < 0.5
+        if self.shuffle_rows:
+            values = rng.permutation(values)
         truth, known = np.eye(2, k=-1 if swap else 1, dtype=bool), ~np.eye(2, dtype=bool)
         return Instance(
             Table.unnamed(values[:, ::-1].copy() if swap else values), truth, known, weight=weight
