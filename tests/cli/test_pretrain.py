@@ -56,7 +56,7 @@ def test_the_cpu_scales_avici_has_a_shipped_checkpoint():
 def test_each_member_goes_on_from_its_own_shipped_network(tmp_path, monkeypatch):
     starts = []
 
-    def record(backbone, examples, training, seed, progress, start):
+    def record(backbone, examples, training, seed, progress, start, view):
         starts.append(start.name)
         return load_checkpoint(start)[1], np.zeros(1)
 

@@ -79,7 +79,8 @@ def test_a_setting_that_a_part_gained_leaves_its_stored_jobs_current(monkeypatch
 def test_the_brief_table_is_the_whole_one_without_its_matrices(run):
     run(), run("+method.names=[a]")
     brief, whole = (tactic.load_results("store", matrices=matrices) for matrices in (False, True))
-    assert brief.equals(whole.drop(columns=["names", "scores", "chosen", "truth", "confounded", "curves"]))
+    matrices = ["names", "scores", "links", "chosen", "truth", "confounded", "curves"]
+    assert brief.equals(whole.drop(columns=matrices))
     assert brief.auroc.notna().tolist() == [True, True]
 
 

@@ -303,5 +303,9 @@ def test_the_keyboard_chooses_a_column_or_skips_the_graph(findings, browser, tmp
     ]
     browser.find_element("id", "close").send_keys(Keys.SPACE)
     assert browser.switch_to.active_element.get_attribute("data-node") == "1"
-    browser.find_element("class name", "skip").send_keys(Keys.ENTER)
+    # The link is off the screen until it has the focus, so it is reached as a user reaches it.
+    for _ in graph:
+        if browser.switch_to.active_element.text != "Skip the graph":
+            browser.switch_to.active_element.send_keys(Keys.SHIFT, Keys.TAB)
+    browser.switch_to.active_element.send_keys(Keys.ENTER)
     assert browser.switch_to.active_element.get_attribute("id") == "edge-list"
