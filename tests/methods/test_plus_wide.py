@@ -56,6 +56,15 @@ def test_a_wide_table_may_have_knowledge_gaps_and_categories(method, rng):
     assert (graph & ~truth).sum() <= 5
 
 
+def test_a_cause_that_acts_only_in_a_product_with_another_stands_out_in_a_wide_table(method, rng):
+    values = rng.uniform(-1, 1, size=(600, 300))
+    main, scaling, effects = np.arange(30).reshape(3, 10)
+    values[:, effects] += 2 * values[:, main] ** 2 + 0.8 * values[:, main] * values[:, scaling]
+    scores = method(Table.unnamed(values), Knowledge.none(300), rng).scores
+    links = scores + scores.T
+    assert np.median(links[scaling, effects]) > np.quantile(links[30:], 0.999)
+
+
 def test_every_column_is_once_a_centre_among_its_neighbours(rng):
     neighbours = [rng.choice(200, rng.integers(1, 12), replace=False) for _ in range(200)]
     groups = cover(dict(enumerate(neighbours)), size=26)

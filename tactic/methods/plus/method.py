@@ -260,5 +260,6 @@ def _with_all_rows(table: Table, form: Canonical, probabilities: Floats) -> tupl
     sample = f"The networks read a random {read:,} of the {table.n:,} rows (see method.max_rows)"
     if table.d > WIDEST or usable.sum() < MORE_ROWS * read:
         return probabilities, [f"{sample}."]
-    probabilities = with_weak_links(table.select_rows(usable).select(form.columns), probabilities)
+    complete = table if usable.all() else table.select_rows(usable)
+    probabilities = with_weak_links(complete.select(form.columns), probabilities)
     return probabilities, [f"{sample}, and {usable.sum():,} were then searched for weak links."]

@@ -22,8 +22,8 @@ WIDEST = 120
 """A table of more columns is read in neighbourhoods."""
 SMALLEST_GROUP, MOST_NEIGHBOURS = 26, 16
 """A group may always have `SMALLEST_GROUP` columns, of which one centre brings at most `MOST_NEIGHBOURS`."""
-HINT_WEIGHT = 0.05
-"""A pair that no network read gets the screening's hint, times this, as its probability."""
+HINT_WEIGHT = 0.01
+"""An edge that no network read gets the screening's hint, times this, as its probability."""
 NOT_ANSWERED = -5.0
 """The log-odds of an answer that the networks do not give."""
 LEAST_PROBABILITY, MOST_PROBABILITY = 1e-12, 1 - 1e-6
@@ -94,7 +94,11 @@ def read_in_neighbourhoods(
 
     # The second pass reads the dependence that the first pass's graph leaves unexplained.
     first = Knowledge.none(d).choose_links(edge_probabilities(read(screening.neighbours())), 0.5)
-    return read(screening.overlooked(first, counts > 0))
+    further_causes = screening.further_causes(first)
+    log_odds = read(screening.overlooked(first, further_causes, counts > 0))
+    hints = HINT_WEIGHT * screening.hints(first, further_causes)[counts == 0]
+    log_odds[counts == 0, EDGE] = logit(hints.clip(LEAST_PROBABILITY))
+    return log_odds
 
 
 def _discounted(log_odds: Floats, read: Bools, screening: Screening) -> Floats:
@@ -103,7 +107,7 @@ def _discounted(log_odds: Floats, read: Bools, screening: Screening) -> Floats:
     No group shows all the columns of a factor, so any hidden cause is reported for its pairs.
     """
     (link, direction), dependent = link_and_direction(log_odds), screening.dependent()
-    link = np.where(read, expit(link) * dependent, HINT_WEIGHT * screening.hints())
+    link = read * expit(link) * dependent
     hidden, log_odds = read * any_hidden_cause(log_odds) * dependent, log_odds.copy()
     log_odds[..., EDGE] = logit(link.clip(LEAST_PROBABILITY, MOST_PROBABILITY)) - np.logaddexp(0, -direction)
     log_odds[..., HIDDEN] = logit(hidden.clip(LEAST_PROBABILITY, MOST_PROBABILITY))

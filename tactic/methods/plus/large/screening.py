@@ -20,6 +20,8 @@ SQUARE_PRICE = 3
 """Dependence that shows only in a column's square must pay this many nats."""
 TYPICAL_STRAIGHT, TYPICAL_CURVED = 0.08, 0.015
 """The variances expected of an edge's correlations: that of its straight part, and that of each curve."""
+TYPICAL_PRODUCT = 0.003
+"""The variance expected of the correlation with a product of two causes."""
 CONTEXT = 3
 """This many of a column's strongest associations are its neighbours, even if others explain them."""
 
@@ -40,14 +42,14 @@ class Screening:
         self._functions = _orthonormal(with_contrasts(functions, first.contrasts))
         self._rows, self._least_gain = n * table.seen_together, np.log(d) / 2
 
-        # These are (d, d) log Bayes factors: of what each column adds to a regression so far, of the pair
-        # alone, and of what a column added when it was picked.
-        self._added = self._log_bayes_factors(self._functions[:, 0], np.arange(d))
+        # These are (d, d) log Bayes factors: of the pair alone, and of what a column added to a regression
+        # when it was picked.
+        added = self._log_bayes_factors(self._functions[:, 0], np.arange(d))
         marginal = np.maximum(
-            self._added, self._log_bayes_factors(self._functions[:, 1], np.arange(d)) - SQUARE_PRICE
+            added, self._log_bayes_factors(self._functions[:, 1], np.arange(d)) - SQUARE_PRICE
         )
         self._marginal, self._picked = np.maximum(marginal, marginal.T), np.full((d, d), -np.inf)
-        self._pick(np.zeros((d, d), dtype=bool), np.eye(d, dtype=bool), self._added, FIRST_ROUNDS)
+        self._pick(np.zeros((d, d), dtype=bool), np.eye(d, dtype=bool), added, FIRST_ROUNDS)
         if past is not None and past.max_lag:
             self._picked = np.maximum(self._picked, self._delayed_causes(past))
         self._log_odds_of_link = logit(_density(np.maximum(self._picked, self._picked.T)))
@@ -61,14 +63,29 @@ class Screening:
             found[node] = np.array(list(without_repeats), dtype=int)
         return found
 
-    def overlooked(self, graph: Bools, read: Bools) -> dict[int, Ints]:
+    def further_causes(self, graph: Bools) -> Floats:
+        """Return the (d, d) log Bayes factors of i as a cause of j, beside j's parents in `graph`.
+
+        The cause may act by itself, or in products with those parents.
+        """
+        nodes, straight = np.arange(len(graph)), self._functions[:, 0].copy()
+        residuals = self._residuals(nodes, graph.T)
+        factors = self._log_bayes_factors(residuals, nodes)
+        for node in np.flatnonzero(graph.any(axis=0)):
+            # A product with a parent shows in the residual times that parent.
+            products = standardise((straight[graph[:, node]] * residuals[node]).T).astype(np.float32)
+            squares = np.square(straight @ products / len(products))
+            evidence = _evidence(squares, self._rows[node], TYPICAL_PRODUCT)
+            factors[node] += np.logaddexp(evidence, 0) - np.log(2)
+        return factors.T
+
+    def overlooked(self, graph: Bools, further_causes: Floats, read: Bools) -> dict[int, Ints]:
         """Return new neighbours where the parents in `graph` leave a dependence on a column not yet `read`.
 
         The first regressions take a column's effects too, which can hide its causes.
         """
-        nodes, barred = np.arange(len(graph)), reachability(graph) | np.eye(len(graph), dtype=bool)
-        added = self._log_bayes_factors(self._residuals(nodes, graph.T), nodes)
-        new = self._pick(graph.T, barred, added, SECOND_ROUNDS) & ~graph.T
+        barred = reachability(graph) | np.eye(len(graph), dtype=bool)
+        new = self._pick(graph.T, barred, further_causes.T.copy(), SECOND_ROUNDS) & ~graph.T
         return {
             node: np.concatenate([row.nonzero()[0] for row in (new[node], graph[:, node], graph[node])])
             for node in np.flatnonzero((new & ~read).any(axis=1)).tolist()
@@ -80,10 +97,13 @@ class Screening:
             np.maximum(np.maximum(self._picked, self._picked.T), self._marginal) + self._log_odds_of_link
         )
 
-    def hints(self) -> Floats:
-        """Rank the pairs, as symmetric (d, d), by what each adds to the regressions and by its dependence."""
-        adds_something = expit(np.maximum(self._added, self._added.T) + self._log_odds_of_link)
-        return adds_something * np.sqrt(self.dependent())
+    def hints(self, graph: Bools, further_causes: Floats) -> Floats:
+        """Rank the (d, d) edges by what each adds to the parents in `graph`, and by the pair's dependence.
+
+        The more parents a column has, the less each explains, and the likelier it is that one was missed.
+        """
+        prior = self._log_odds_of_link + np.log1p(graph.sum(axis=0))
+        return expit(further_causes + prior) * np.sqrt(self.dependent())
 
     def _delayed_causes(self, past: Past) -> Floats:
         """Return the log Bayes factors of each column's few clearest delayed causes, and else -inf."""
@@ -121,13 +141,18 @@ class Screening:
         """Weigh an effect of each column on each of the `targets` against none, as (nodes, d)."""
         (d, k, n), rows = self._functions.shape, self._rows[nodes]
         squares = np.square(targets @ self._functions.reshape(-1, n).T / n).reshape(len(targets), d, k)
-        straight, curved = rows * TYPICAL_STRAIGHT, rows * TYPICAL_CURVED
-        line = (rows * squares[..., 0] * straight / (1 + straight) - np.log1p(straight)) / 2
-        bend = (rows * squares[..., 1:].sum(axis=-1) * curved / (1 + curved) - (k - 1) * np.log1p(curved)) / 2
+        line = _evidence(squares[..., :1], rows, TYPICAL_STRAIGHT)
+        bend = _evidence(squares[..., 1:], rows, TYPICAL_CURVED)
         # The effect is a line, a line with a bend, or at 1/e of the weight a bend alone: 2.4 in all.
         factors = np.logaddexp(line, bend + np.logaddexp(line, -1)) - np.log(2.4)
         factors[np.arange(len(nodes)), nodes] = -np.inf
         return factors
+
+
+def _evidence(squares: Floats, rows: Floats, typical: float) -> Floats:
+    """Return the log Bayes factor that the correlations on the last axis have a `typical` variance, not 0."""
+    spread = rows * typical
+    return (rows * squares.sum(axis=-1) * spread / (1 + spread) - squares.shape[-1] * np.log1p(spread)) / 2
 
 
 def _largest(values: Floats, floor: float) -> Ints:
