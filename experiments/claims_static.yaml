@@ -2,6 +2,7 @@ title: The AUROC that a static network loses against i.i.d. training (the paper'
 kind: claims
 row_heading: Loss under
 columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshev_g_sf]
+instances: 30
 undecided_below: 80
 panels:
   - title: AVICI backbone
@@ -13,12 +14,10 @@ panels:
       - {method: iid, minus: {method: mixed}, label: Component-mixed}
   - title: Pair backbone
     overrides: backbone=pair
-    instances: 30
     rows: *shifts
   - title: SiCL backbone, skeleton AUROC
     overrides: backbone=sicl backbone.target=skeleton
     value: skeleton_auroc
-    instances: 30
     rows: *shifts
 notes:
   - Each model was trained once, so an interval covers the test instances and not the luck of the training.

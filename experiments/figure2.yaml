@@ -3,6 +3,7 @@ title: AUROC of static networks under shift
 kind: shift_figure
 row_heading: Training
 columns: [rff_g_er, rff_g_sf, linear_u_er, linear_u_sf, chebyshev_g_er, chebyshev_g_sf]
+instances: 30
 undecided_below: 80
 panels:
   - title: AVICI backbone
@@ -15,7 +16,6 @@ panels:
       - {method: mixed}
   - title: Pair backbone
     overrides: backbone=pair
-    instances: 30
     rows: *shifts
 notes:
   - AVICI's training waits eight epochs for a gain, and the pair backbone's three.

@@ -28,4 +28,4 @@ panels:
 notes:
   - Each job had one core. Its time leaves out JAX's compiling, and includes the imports if it was its worker's first job.
   - TACTIC's time leaves out its NOTEARS seed graph, so add that of NOTEARS. A store computes that graph once, so NOTEARS must be timed in a store that does not hold it yet.
-  - The methods were not all timed in one sitting, so only large differences mean anything.
+  - All were timed in one sitting on an AMD EPYC, whose other core was busy.
