@@ -18,7 +18,7 @@ PAIRS = 102
 
 @dataclass(frozen=True)
 class Tuebingen:
-    """This gives one of the pairs that have two columns, counted in their published order, and shuffled."""
+    """This gives one of the two-column pairs, counted as published, with its columns in random order."""
 
     number: int = 1
     shuffle_rows: bool = False

@@ -8,6 +8,7 @@ from tactic.graphs.dag import dag_of_links, reachability
 from tactic.methods.plus.canonical import groups_of
 from tactic.methods.plus.large.beside_strong_causes import beside_strong_causes
 from tactic.methods.plus.large.column_functions import CHUNK_ROWS, Describer, describer
+from tactic.methods.plus.large.correlation_evidence import correlation_evidence
 from tactic.tables.contrasts import level_codes
 from tactic.tables.table import Table
 
@@ -69,8 +70,7 @@ def with_weak_links(table: Table, probabilities: Floats) -> Floats:
 
 def _log_bayes_factors(partial: Floats, null_variance: Floats) -> Floats:
     """Weigh a weak edge against none, by partial correlations that would have this variance without one."""
-    precision_lost = 1 / null_variance - 1 / (null_variance + WEAK**2)
-    return (partial**2 * precision_lost - np.log1p(WEAK**2 / null_variance)) / 2
+    return correlation_evidence(partial[..., None] ** 2, 1 / null_variance, WEAK**2)
 
 
 def _tests(table: Table, describers: list[Describer], graph: Bools) -> tuple[Floats, Floats]:

@@ -6,6 +6,7 @@ from scipy.special import expit, logit
 from tactic.arrays import Bools, Floats, Ints
 from tactic.fitting.past import Past
 from tactic.graphs.dag import reachability
+from tactic.methods.plus.large.correlation_evidence import correlation_evidence
 from tactic.tables.contrasts import with_contrasts
 from tactic.tables.prepared import Prepared
 from tactic.tables.ranks import legendre, normal_scores, quantiles
@@ -75,7 +76,7 @@ class Screening:
             # A product with a parent shows in the residual times that parent.
             products = standardise((straight[graph[:, node]] * residuals[node]).T).astype(np.float32)
             squares = np.square(straight @ products / len(products))
-            evidence = _evidence(squares, self._rows[node], TYPICAL_PRODUCT)
+            evidence = correlation_evidence(squares, self._rows[node], TYPICAL_PRODUCT)
             factors[node] += np.logaddexp(evidence, 0) - np.log(2)
         return factors.T
 
@@ -141,18 +142,12 @@ class Screening:
         """Weigh an effect of each column on each of the `targets` against none, as (nodes, d)."""
         (d, k, n), rows = self._functions.shape, self._rows[nodes]
         squares = np.square(targets @ self._functions.reshape(-1, n).T / n).reshape(len(targets), d, k)
-        line = _evidence(squares[..., :1], rows, TYPICAL_STRAIGHT)
-        bend = _evidence(squares[..., 1:], rows, TYPICAL_CURVED)
+        line = correlation_evidence(squares[..., :1], rows, TYPICAL_STRAIGHT)
+        bend = correlation_evidence(squares[..., 1:], rows, TYPICAL_CURVED)
         # The effect is a line, a line with a bend, or at 1/e of the weight a bend alone: 2.4 in all.
         factors = np.logaddexp(line, bend + np.logaddexp(line, -1)) - np.log(2.4)
         factors[np.arange(len(nodes)), nodes] = -np.inf
         return factors
-
-
-def _evidence(squares: Floats, rows: Floats, typical: float) -> Floats:
-    """Return the log Bayes factor that the correlations on the last axis have a `typical` variance, not 0."""
-    spread = rows * typical
-    return (rows * squares.sum(axis=-1) * spread / (1 + spread) - squares.shape[-1] * np.log1p(spread)) / 2
 
 
 def _largest(values: Floats, floor: float) -> Ints:
